@@ -1,0 +1,3 @@
+//! Kös and Mangala: their rules, a gRPC service that runs them, and its client.
+
+pub mod rules;

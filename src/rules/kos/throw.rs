@@ -1,0 +1,73 @@
+use std::fmt;
+
+/// A throw, named by how many of the four sticks fall open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Throw {
+    /// One open: one step, and the only throw that crosses a border.
+    Kos,
+    /// Two open: two steps.
+    Ikilinc,
+    /// Three open: three steps.
+    Uculunc,
+    /// Four open: four steps.
+    AkDort,
+    /// None open: six steps.
+    Alti,
+}
+
+impl Throw {
+    /// Every throw, by ascending steps.
+    pub const ALL: [Throw; 5] = [Throw::Kos, Throw::Ikilinc, Throw::Uculunc, Throw::AkDort, Throw::Alti];
+
+    /// How far it moves an er.
+    pub const fn steps(self) -> u8 {
+        [1, 2, 3, 4, 6][self as usize]
+    }
+
+    /// The throw worth that many steps.
+    pub fn from_steps(steps: u32) -> Option<Throw> {
+        Throw::ALL.into_iter().find(|throw| u32::from(throw.steps()) == steps)
+    }
+
+    /// Whether the player throws again.
+    pub const fn earns_extra_throw(self) -> bool {
+        !matches!(self, Throw::Ikilinc | Throw::Uculunc)
+    }
+
+    /// Its chance with fair sticks, in sixteenths.
+    pub const fn sixteenths(self) -> u8 {
+        [4, 6, 4, 1, 1][self as usize]
+    }
+}
+
+impl fmt::Display for Throw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["Kös", "İkilinç", "Üçülünç", "Ak Dört", "Altı"][*self as usize])
+    }
+}
+
+/// How the four sticks fell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sticks(u8);
+
+impl Sticks {
+    /// Stick `i` is open if bit `i` is set. The upper four bits play no part.
+    pub const fn from_bits(bits: u8) -> Sticks {
+        Sticks(bits & 0x0f)
+    }
+
+    /// The inverse of [`Sticks::from_bits`].
+    pub const fn bits(self) -> u8 {
+        self.0
+    }
+
+    /// Which sticks are open.
+    pub fn open(self) -> [bool; 4] {
+        std::array::from_fn(|stick| self.0 >> stick & 1 == 1)
+    }
+
+    /// What they are worth.
+    pub const fn throw(self) -> Throw {
+        [Throw::Alti, Throw::Kos, Throw::Ikilinc, Throw::Uculunc, Throw::AkDort][self.0.count_ones() as usize]
+    }
+}

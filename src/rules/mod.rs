@@ -1,0 +1,10 @@
+//! The rules of both games, as small `Copy` positions with no I/O and no clock.
+//!
+//! In each game an unchecked `Setup` becomes a legal `Position` in one place, a refused move
+//! changes nothing, and listing moves does not allocate.
+
+pub mod kos;
+pub mod mangala;
+mod side;
+
+pub use side::{BySide, Side};
