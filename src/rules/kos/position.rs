@@ -62,6 +62,12 @@ impl Position {
         self.ending().is_none().then_some(self.seat)
     }
 
+    /// Like [`Position::seat`], but an ended game keeps the seat at which it stopped.
+    #[cfg(feature = "server")]
+    pub(crate) fn last_seat(&self) -> u8 {
+        self.seat
+    }
+
     pub(super) fn side(&self) -> Side {
         Side::of_seat(self.seat)
     }

@@ -1,0 +1,92 @@
+use super::fields::{InvalidField, Parsed, Within, side, timestamp};
+use super::{kos, mangala};
+use crate::proto::{self, game_state, r#move::Kind};
+use crate::rules::Side;
+use crate::table::{Board, EndReason, Game, Move, Occupant, Outcome, State, Status, Turn, Verdict};
+
+pub(crate) fn state(game: &Game, state: &State) -> proto::GameState {
+    let is_running = !state.has_ended();
+    proto::GameState {
+        version: state.head.version,
+        tag: state.head.tag.get(),
+        board: Some(match &state.board {
+            Board::Mangala(board) => game_state::Board::Mangala(mangala::state(board, is_running)),
+            Board::Kos(board) => game_state::Board::Kos(kos::state(&board.position, is_running)),
+        }),
+        status: Some(match &state.status {
+            Status::Running(running) => game_state::Status::Turn(turn(game, &state.board, running)),
+            Status::Ended(ended) => game_state::Status::Outcome(outcome(game, ended)),
+        }),
+        draw_offer: side(state.draw_offer),
+    }
+}
+
+fn turn(game: &Game, board: &Board, turn: &Turn) -> proto::Turn {
+    let (player_id, clock) = match game.occupant(turn.seat) {
+        Occupant::Player(player) => (player.as_str().into(), game.terms.clock),
+        Occupant::Bot(_) => (String::new(), None),
+    };
+    let legal_moves = board.legal_moves().into_iter().map(|legal| proto::LegalMove {
+        r#move: Some(board_move(legal.play)),
+        steps: legal.steps.into(),
+        captures: legal.captures,
+    });
+    proto::Turn {
+        seat: turn.seat.into(),
+        side: side(Side::of_seat(turn.seat)),
+        player_id,
+        must_throw: board.must_throw(),
+        legal_moves: legal_moves.collect(),
+        deadline: clock.and(timestamp(turn.due)),
+    }
+}
+
+/// The only place where a seed leaves the service.
+pub(crate) fn outcome(game: &Game, outcome: &Outcome) -> proto::Outcome {
+    let verdict = match outcome.verdict {
+        Verdict::Won(Side::First) => proto::Verdict::FirstWon,
+        Verdict::Won(Side::Second) => proto::Verdict::SecondWon,
+        Verdict::Draw => proto::Verdict::Draw,
+        Verdict::Void => proto::Verdict::Void,
+    };
+    let reason = match outcome.reason {
+        EndReason::PlayedOut => proto::EndReason::PlayedOut,
+        EndReason::Resigned => proto::EndReason::Resigned,
+        EndReason::Forfeited => proto::EndReason::Forfeited,
+        EndReason::DrawAgreed => proto::EndReason::DrawAgreed,
+        EndReason::QuietTurnLimit => proto::EndReason::QuietTurnLimit,
+        EndReason::Cancelled => proto::EndReason::Cancelled,
+        EndReason::NoShow => proto::EndReason::NoShow,
+        EndReason::Abandoned => proto::EndReason::Abandoned,
+    };
+    proto::Outcome {
+        verdict: verdict.into(),
+        reason: reason.into(),
+        first_points: f64::from(outcome.half_points[Side::First]) / 2.0,
+        second_points: f64::from(outcome.half_points[Side::Second]) / 2.0,
+        mars: outcome.mars,
+        seat: outcome.seat.map_or(0, u32::from),
+        end_time: timestamp(outcome.end_time),
+        seed: game.seed.as_ref().map_or_else(Vec::new, |seed| seed.reveal().to_vec()),
+    }
+}
+
+pub(crate) fn board_move(play: Move) -> proto::Move {
+    let kind = match play {
+        Move::Sow(pit) => Kind::Mangala(proto::MangalaMove { pit: pit.number().into() }),
+        Move::Er { from, to } => {
+            Kind::Kos(proto::KosMove { from_hole: from.number().into(), to_hole: to.number().into() })
+        }
+        Move::Waive => Kind::Waive(proto::Waive {}),
+    };
+    proto::Move { kind: Some(kind) }
+}
+
+pub(crate) fn parse_move(play: Option<proto::Move>) -> Parsed<Move> {
+    match play.and_then(|play| play.kind) {
+        Some(Kind::Mangala(play)) => mangala::parse_move(play).within("move.mangala"),
+        Some(Kind::Kos(play)) => kos::parse_move(play).within("move.kos"),
+        Some(Kind::Waive(_)) => Ok(Move::Waive),
+        None => Err(InvalidField::new("move", "set one of mangala, kos and waive")),
+    }
+}

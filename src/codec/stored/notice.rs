@@ -1,0 +1,50 @@
+use prost::Message;
+
+use super::fields::{FORMAT, Read, check_format, decode, need};
+use super::{read_event, read_state, record};
+use crate::table::{Change, Game, Head, Tag};
+
+/// One commit, as its watchers' replicas hear of it.
+#[derive(Debug)]
+pub(crate) struct Notice {
+    pub after: Head,
+    pub head: Head,
+    record: record::Notice,
+}
+
+impl Notice {
+    pub fn write(after: Head, tag: Tag, state: &[u8], events: &[Vec<u8>]) -> Vec<u8> {
+        let notice = record::Notice {
+            format: FORMAT,
+            after_version: after.version,
+            after_tag: after.tag.get(),
+            tag: tag.get(),
+            state: state.to_vec(),
+            events: events.to_vec(),
+        };
+        notice.encode_to_vec()
+    }
+
+    pub fn read(bytes: &[u8]) -> Read<Notice> {
+        let record: record::Notice = decode(bytes, "notice")?;
+        check_format(record.format)?;
+        let count = u32::try_from(record.events.len()).ok().filter(|&count| count > 0);
+        let version = need(count.and_then(|count| record.after_version.checked_add(count)), "version")?;
+        Ok(Notice {
+            after: Head { version: record.after_version, tag: need(Tag::new(record.after_tag), "tag")? },
+            head: Head { version, tag: need(Tag::new(record.tag), "tag")? },
+            record,
+        })
+    }
+
+    pub fn change(&self, game: &Game) -> Read<Change> {
+        let versions = self.after.version + 1..=self.head.version;
+        let events = self.record.events.iter().zip(versions);
+        Ok(Change {
+            state: read_state(&self.record.state, game, self.head)?,
+            events: events
+                .map(|(bytes, version)| read_event(bytes, Head { version, ..self.head }))
+                .collect::<Read<_>>()?,
+        })
+    }
+}

@@ -1,0 +1,63 @@
+use prost::Message;
+use sha2::{Digest, Sha256};
+
+use super::fields::{Read, decode};
+use super::record;
+use crate::table::{Action, Command, Move, PlayerId, RequestId};
+
+/// What a request id was used for, and which events it led to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Receipt {
+    fingerprint: u64,
+    pub after_version: u32,
+    pub events: u32,
+}
+
+impl Receipt {
+    pub fn new(command: &Command, after_version: u32, events: u32) -> Receipt {
+        Receipt { fingerprint: fingerprint(command), after_version, events }
+    }
+
+    pub fn is_for(&self, command: &Command) -> bool {
+        self.fingerprint == fingerprint(command)
+    }
+
+    pub fn write(self) -> Vec<u8> {
+        let Receipt { fingerprint, after_version, events } = self;
+        record::Receipt { fingerprint, after_version, events }.encode_to_vec()
+    }
+
+    pub fn read(bytes: &[u8]) -> Read<Receipt> {
+        let record::Receipt { fingerprint, after_version, events } = decode(bytes, "receipt")?;
+        Ok(Receipt { fingerprint, after_version, events })
+    }
+}
+
+/// Where a receipt is filed. A digest is short enough for Redis to pack the hash tightly.
+pub(crate) fn request_key(player: Option<&PlayerId>, request: &RequestId) -> [u8; 16] {
+    // No player id is empty or holds a NUL, so no two pairs run together.
+    let caller = player.map_or("", PlayerId::as_str);
+    prefix(Sha256::new().chain_update(caller).chain_update([0]).chain_update(request.as_str()))
+}
+
+fn fingerprint(command: &Command) -> u64 {
+    let mut digest = Sha256::new();
+    if let Command::Seat { action, expected_version, .. } = command {
+        digest.update(expected_version.map_or(u64::MAX, u64::from).to_be_bytes());
+        match action {
+            Action::Throw(entropy) => digest = digest.chain_update([1]).chain_update(entropy),
+            Action::Move(Move::Sow(pit)) => digest.update([2, pit.number()]),
+            Action::Move(Move::Er { from, to }) => digest.update([3, from.number(), to.number()]),
+            Action::Move(Move::Waive) => digest.update([4]),
+            Action::Resign => digest.update([5]),
+            Action::OfferDraw => digest.update([6]),
+            Action::AnswerDraw { accept } => digest.update([7, u8::from(*accept)]),
+        }
+    }
+    u64::from_be_bytes(prefix(digest))
+}
+
+fn prefix<const N: usize>(digest: Sha256) -> [u8; N] {
+    let bytes = digest.finalize();
+    std::array::from_fn(|index| bytes[index])
+}

@@ -1,0 +1,123 @@
+//! What players and backends may do, and the order in which it is judged.
+
+use std::fmt;
+
+use super::kos::Entropy;
+use super::step::Step;
+use super::{Actor, Change, Context, EndReason, EventKind, Game, Move, State};
+use crate::rules::Side;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    Seat { seat: u8, action: Action, expected_version: Option<u32> },
+    Abort,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Throw(Entropy),
+    Move(Move),
+    Resign,
+    OfferDraw,
+    AnswerDraw { accept: bool },
+}
+
+impl Command {
+    /// A throw or move, which is good only for the position that it was meant for.
+    pub fn is_positional(&self) -> bool {
+        matches!(self, Command::Seat { action: Action::Throw(_) | Action::Move(_), .. })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("the game is at version {version}, which is not the position that the call was meant for")]
+    VersionMismatch { version: u32 },
+    #[error("the game has ended")]
+    GameOver,
+    #[error("that call or move belongs to the other game")]
+    WrongGameKind,
+    #[error("it is the turn of seat {seat}")]
+    NotYourTurn { seat: u8 },
+    #[error("the sticks have not been thrown this turn")]
+    MustThrow,
+    #[error("the sticks have been thrown this turn")]
+    MustMove,
+    #[error("{explanation}")]
+    IllegalMove { rule: &'static str, explanation: String },
+    #[error("the other side has no draw offer standing")]
+    NoOffer,
+    #[error("this side may offer a draw again only after it has thrown or moved")]
+    AlreadyOffered,
+}
+
+impl Refusal {
+    pub(super) fn illegal(rule: &'static str, explanation: impl fmt::Display) -> Refusal {
+        Refusal::IllegalMove { rule, explanation: explanation.to_string() }
+    }
+}
+
+pub(crate) fn apply(
+    game: &Game,
+    state: &State,
+    command: &Command,
+    context: Context,
+) -> Result<Change, Refusal> {
+    let version = state.head.version;
+    if let Command::Seat { expected_version: Some(expected), .. } = command
+        && !(state.last_action..=version).contains(expected)
+    {
+        return Err(Refusal::VersionMismatch { version });
+    }
+    let turn = state.turn().ok_or(Refusal::GameOver)?;
+    let &Command::Seat { seat, ref action, .. } = command else {
+        let mut step = Step::new(game, state, context, None, Actor::Service);
+        step.void(EndReason::Cancelled, None);
+        return Ok(step.finish());
+    };
+
+    let actor = if game.bot_in(seat).is_some() { Actor::Bot } else { Actor::Player };
+    let mut step = Step::new(game, state, context, Some(seat), actor);
+    let is_offered = state.draw_offer == Some(!Side::of_seat(seat));
+    match action {
+        Action::Throw(_) if !state.board.needs_seed() => return Err(Refusal::WrongGameKind),
+        Action::Move(play) if !state.board.knows(*play) => return Err(Refusal::WrongGameKind),
+        Action::Throw(_) | Action::Move(_) if seat != turn.seat => {
+            return Err(Refusal::NotYourTurn { seat: turn.seat });
+        }
+        Action::Throw(entropy) => {
+            let thrown = step.state.board.throw(game.seed.as_ref(), entropy)?;
+            step.advance(seat, thrown);
+        }
+        Action::Move(play) => {
+            let played = step.state.board.play(*play)?;
+            step.advance(seat, played);
+        }
+        Action::Resign => step.concede(seat, EndReason::Resigned),
+        Action::OfferDraw | Action::AnswerDraw { accept: true } if is_offered => step.agree_draw(),
+        Action::AnswerDraw { .. } if is_offered => step.decline_draw(),
+        Action::AnswerDraw { .. } => return Err(Refusal::NoOffer),
+        Action::OfferDraw => step.offer_draw(Side::of_seat(seat))?,
+    }
+    Ok(step.finish())
+}
+
+impl Step<'_> {
+    fn offer_draw(&mut self, side: Side) -> Result<(), Refusal> {
+        if std::mem::replace(&mut self.state.has_offered[side], true) {
+            return Err(Refusal::AlreadyOffered);
+        }
+        self.state.draw_offer = Some(side);
+        self.record(EventKind::DrawOffered);
+        if self.game.seats_of(!side).all(|seat| self.game.bot_in(seat).is_some()) {
+            (self.seat, self.actor) = (self.game.seats_of(!side).next(), Actor::Bot);
+            self.decline_draw();
+        }
+        Ok(())
+    }
+
+    fn decline_draw(&mut self) {
+        self.state.draw_offer = None;
+        self.record(EventKind::DrawDeclined);
+    }
+}

@@ -1,0 +1,29 @@
+use super::{BoardEvent, Outcome, Tag, Time};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Event {
+    pub version: u32,
+    pub tag: Tag,
+    pub time: Time,
+    pub seat: Option<u8>,
+    pub actor: Actor,
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Actor {
+    Player,
+    Bot,
+    Clock,
+    Service,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum EventKind {
+    Created,
+    Board(BoardEvent),
+    DrawOffered,
+    DrawDeclined,
+    ClockRestarted,
+    Ended(Outcome),
+}

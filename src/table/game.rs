@@ -1,0 +1,80 @@
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
+use super::{Board, GameId, PlayerId, Time, TimeControl};
+use crate::rules::Side;
+use crate::rules::kos::Seed;
+
+/// What never changes about a game.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Game {
+    pub id: GameId,
+    pub uid: Uuid,
+    pub create_time: Time,
+    pub terms: Terms,
+    /// Present in a game of chance.
+    pub seed: Option<Seed>,
+}
+
+/// What its creator asked for, with defaults filled in. Equal terms make a repeated create a replay.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Terms {
+    /// As many as the board has seats.
+    pub seats: Vec<Occupant>,
+    pub opening: Board,
+    pub clock: Option<TimeControl>,
+    pub rated: bool,
+    pub allow_spectators: bool,
+    pub labels: BTreeMap<String, String>,
+    pub chosen_seed: Option<Seed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Occupant {
+    Player(PlayerId),
+    Bot(BotLevel),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BotLevel {
+    Easy,
+    Medium,
+    Hard,
+}
+
+impl Game {
+    pub fn occupant(&self, seat: u8) -> &Occupant {
+        &self.terms.seats[usize::from(seat) - 1]
+    }
+
+    pub fn bot_in(&self, seat: u8) -> Option<BotLevel> {
+        match self.occupant(seat) {
+            Occupant::Bot(level) => Some(*level),
+            Occupant::Player(_) => None,
+        }
+    }
+
+    pub fn seat_of(&self, player: &PlayerId) -> Option<u8> {
+        self.seats().find(|&seat| matches!(self.occupant(seat), Occupant::Player(held) if held == player))
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = &PlayerId> {
+        self.terms.seats.iter().filter_map(|occupant| match occupant {
+            Occupant::Player(player) => Some(player),
+            Occupant::Bot(_) => None,
+        })
+    }
+
+    pub fn seats_of(&self, side: Side) -> impl Iterator<Item = u8> + use<> {
+        self.seats().filter(move |&seat| Side::of_seat(seat) == side)
+    }
+
+    pub fn is_open_to(&self, player: &PlayerId) -> bool {
+        self.terms.allow_spectators || self.seat_of(player).is_some()
+    }
+
+    fn seats(&self) -> impl Iterator<Item = u8> + use<> {
+        1..=self.terms.opening.seat_count()
+    }
+}

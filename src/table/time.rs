@@ -1,0 +1,35 @@
+use std::ops::Add;
+use std::time::{Duration, SystemTime};
+
+/// Microseconds since the Unix epoch, by the store's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Time(pub u64);
+
+impl Time {
+    /// This machine's clock. Only a store that has no other may use it for games.
+    pub fn of_this_machine() -> Time {
+        Time(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
+
+    pub fn from_millis(millis: u64) -> Time {
+        Time(millis.saturating_mul(1000))
+    }
+
+    /// Rounded up, so that nothing scheduled by it is early.
+    pub fn millis(self) -> u64 {
+        self.0.div_ceil(1000)
+    }
+
+    /// Zero if `earlier` is later.
+    pub fn since(self, earlier: Time) -> Duration {
+        Duration::from_micros(self.0.saturating_sub(earlier.0))
+    }
+}
+
+impl Add<Duration> for Time {
+    type Output = Time;
+
+    fn add(self, duration: Duration) -> Time {
+        Time(self.0.saturating_add(duration.as_micros().try_into().unwrap_or(u64::MAX)))
+    }
+}
