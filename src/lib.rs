@@ -1,10 +1,34 @@
-//! Kös and Mangala: their rules, a gRPC service that runs them, and its client.
+//! Kös and Mangala, two traditional Turkish board games: their rules, a gRPC service that runs
+//! them, and its client.
+//!
+//! | Module | Cargo feature | |
+//! |---|---|---|
+//! | [`rules`] | none | Positions and moves |
+//! | `proto` | `client` | The API's messages and generated clients |
+//! | `server` | `server`, the default | The service, to run inside a program or its tests |
 
-#[cfg(feature = "server")]
-mod codec;
+pub mod rules;
+
 #[cfg(feature = "client")]
 pub mod proto;
-pub mod rules;
+
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "server")]
+mod codec;
+#[cfg(feature = "server")]
+mod files;
+#[cfg(feature = "server")]
+mod grpc;
+#[cfg(feature = "server")]
+mod metrics;
+#[cfg(feature = "server")]
+mod runtime;
+#[cfg(feature = "server")]
+pub mod server;
+#[cfg(feature = "server")]
+mod store;
 #[cfg(feature = "server")]
 mod table;
 #[cfg(all(test, feature = "server"))]

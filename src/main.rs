@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `meydan` binary.
+
+fn main() -> std::process::ExitCode {
+    meydan::cli::main()
+}

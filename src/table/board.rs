@@ -3,7 +3,7 @@
 use super::kos::{self, Entropy};
 use super::{EndReason, Refusal, Score, mangala};
 use crate::rules::Side;
-use crate::rules::kos::{Hole, Rights, Seed, Sticks};
+use crate::rules::kos::{Hole, Rights, Sticks};
 use crate::rules::mangala::{Pit, SetResult, Sowing};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,11 +92,11 @@ impl Board {
 
     pub(super) fn throw(
         &mut self,
-        seed: Option<&Seed>,
         entropy: &Entropy,
+        sticks: impl Fn(u32, &[u8]) -> Sticks,
     ) -> Result<(Vec<BoardEvent>, Progress), Refusal> {
-        match (self, seed) {
-            (Board::Kos(table), Some(seed)) => table.throw(seed, entropy),
+        match self {
+            Board::Kos(table) => table.throw(entropy, sticks),
             _ => Err(Refusal::WrongGameKind),
         }
     }

@@ -71,14 +71,13 @@ fn restart(game: &Game, state: &State, turn: Turn, lost: Duration, context: Cont
 impl Step<'_> {
     fn finish_turn(&mut self, seat: u8, mut choose: impl FnMut(&[Move]) -> Move) -> Option<()> {
         loop {
-            let board = &mut self.state.board;
-            let played = if board.must_throw() {
-                board.throw(self.game.seed.as_ref(), &Entropy::new())
+            let progress = if self.state.board.must_throw() {
+                self.throw(seat, &Entropy::new())
             } else {
-                let moves = board.legal_moves().into_iter().map(|legal| legal.play);
-                board.play(choose(&moves.filter(|&play| play != Move::Waive).collect::<Vec<_>>()))
+                let moves = self.state.board.legal_moves().into_iter().map(|legal| legal.play);
+                self.play(seat, choose(&moves.filter(|&play| play != Move::Waive).collect::<Vec<_>>()))
             };
-            if self.advance(seat, played.ok()?) != Progress::SameTurn {
+            if progress.ok()? != Progress::SameTurn {
                 return Some(());
             }
         }

@@ -85,14 +85,8 @@ pub(crate) fn apply(
         Action::Throw(_) | Action::Move(_) if seat != turn.seat => {
             return Err(Refusal::NotYourTurn { seat: turn.seat });
         }
-        Action::Throw(entropy) => {
-            let thrown = step.state.board.throw(game.seed.as_ref(), entropy)?;
-            step.advance(seat, thrown);
-        }
-        Action::Move(play) => {
-            let played = step.state.board.play(*play)?;
-            step.advance(seat, played);
-        }
+        Action::Throw(entropy) => _ = step.throw(seat, entropy)?,
+        Action::Move(play) => _ = step.play(seat, *play)?,
         Action::Resign => step.concede(seat, EndReason::Resigned),
         Action::OfferDraw | Action::AnswerDraw { accept: true } if is_offered => step.agree_draw(),
         Action::AnswerDraw { .. } if is_offered => step.decline_draw(),

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::board::Progress;
 use super::{BoardEvent, EndReason, LegalMove, Move, Refusal, Score};
-use crate::rules::kos::{Ending, Hole, IllegalMove, Position, Rights, Seed};
+use crate::rules::kos::{Ending, Hole, IllegalMove, Position, Rights, Sticks};
 
 /// A player's own contribution to their throws.
 pub(crate) type Entropy = ArrayVec<u8, 32>;
@@ -34,7 +34,7 @@ impl Table {
         ers.chain(self.position.may_waive().then_some(waiver)).collect()
     }
 
-    pub(super) fn throw(&mut self, seed: &Seed, offered: &Entropy) -> Played {
+    pub(super) fn throw(&mut self, offered: &Entropy, sticks_of: impl Fn(u32, &[u8]) -> Sticks) -> Played {
         let seat = self.position.seat().ok_or(Refusal::GameOver)?;
         let entropy = &mut self.entropy[usize::from(seat) - 1];
         if entropy.is_empty() {
@@ -43,7 +43,7 @@ impl Table {
         let (mut chain, mut events) = (Vec::new(), Vec::new());
         loop {
             let index = self.throws_made;
-            let sticks = seed.sticks(index, entropy);
+            let sticks = sticks_of(index, entropy);
             self.throws_made = index.wrapping_add(1);
             chain.push(sticks.throw());
             events.push(BoardEvent::SticksThrown { sticks, index, entropy: entropy.clone() });

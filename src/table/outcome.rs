@@ -31,6 +31,21 @@ pub(crate) enum EndReason {
     Abandoned,
 }
 
+impl EndReason {
+    pub fn name(self) -> &'static str {
+        match self {
+            EndReason::PlayedOut => "played_out",
+            EndReason::Resigned => "resigned",
+            EndReason::Forfeited => "forfeited",
+            EndReason::DrawAgreed => "draw_agreed",
+            EndReason::QuietTurnLimit => "quiet_turn_limit",
+            EndReason::Cancelled => "cancelled",
+            EndReason::NoShow => "no_show",
+            EndReason::Abandoned => "abandoned",
+        }
+    }
+}
+
 /// Points so far, counted in halves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Score {

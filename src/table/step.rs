@@ -3,18 +3,22 @@
 use std::time::Duration;
 
 use super::board::Progress;
+use super::kos::Entropy;
 use super::{
-    Actor, BoardEvent, EndReason, Event, EventKind, Game, Head, Outcome, Score, State, Status, Tag, Time,
-    Turn, Verdict,
+    Actor, BoardEvent, EndReason, Event, EventKind, Game, Head, Move, Outcome, Refusal, Score, State, Status,
+    Tag, Time, Turn, Verdict,
 };
+use crate::rules::kos::Sticks;
 use crate::rules::{BySide, Side};
 
 /// What a step needs from the outside world.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Context {
+pub(crate) struct Context<'a> {
     pub now: Time,
     pub tag: Tag,
     pub pace: Pace,
+    /// Every throw of the game, for replaying a log whose seed is not revealed. Otherwise empty.
+    pub shown_sticks: &'a [Sticks],
 }
 
 /// The service's own timing, for turns that no clock covers.
@@ -53,7 +57,7 @@ pub(crate) fn open(game: &Game, context: Context) -> Change {
 pub(super) struct Step<'a> {
     pub game: &'a Game,
     pub state: State,
-    pub context: Context,
+    pub context: Context<'a>,
     /// The seat and actor of the events recorded next.
     pub seat: Option<u8>,
     pub actor: Actor,
@@ -61,7 +65,13 @@ pub(super) struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    pub fn new(game: &'a Game, state: &State, context: Context, seat: Option<u8>, actor: Actor) -> Step<'a> {
+    pub fn new(
+        game: &'a Game,
+        state: &State,
+        context: Context<'a>,
+        seat: Option<u8>,
+        actor: Actor,
+    ) -> Step<'a> {
         Step { game, state: state.clone(), context, seat, actor, events: Vec::new() }
     }
 
@@ -76,8 +86,24 @@ impl<'a> Step<'a> {
         self.events.push(Event { version, tag, time, seat: self.seat, actor: self.actor, kind });
     }
 
+    pub fn throw(&mut self, seat: u8, entropy: &Entropy) -> Result<Progress, Refusal> {
+        let (seed, shown) = (&self.game.seed, self.context.shown_sticks);
+        let sticks = |index: u32, entropy: &[u8]| match seed {
+            Some(seed) => seed.sticks(index, entropy),
+            // Past the end of the log, two open sticks end the chain.
+            None => shown.get(index as usize).copied().unwrap_or(Sticks::from_bits(0b11)),
+        };
+        let thrown = self.state.board.throw(entropy, sticks)?;
+        Ok(self.advance(seat, thrown))
+    }
+
+    pub fn play(&mut self, seat: u8, play: Move) -> Result<Progress, Refusal> {
+        let played = self.state.board.play(play)?;
+        Ok(self.advance(seat, played))
+    }
+
     /// Records a throw or move that the board has taken from `seat`, and moves the game on.
-    pub fn advance(&mut self, seat: u8, (events, progress): (Vec<BoardEvent>, Progress)) -> Progress {
+    fn advance(&mut self, seat: u8, (events, progress): (Vec<BoardEvent>, Progress)) -> Progress {
         events.into_iter().for_each(|event| self.record(EventKind::Board(event)));
         self.state.last_action = self.state.head.version;
         let side = Side::of_seat(seat);

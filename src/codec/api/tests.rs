@@ -95,7 +95,7 @@ proptest! {
         let stored = crate::codec::stored::read_game(&crate::codec::stored::write_game(&made));
         prop_assert_eq!(stored.as_ref(), Ok(&made));
 
-        let context = Context { now: Time(1), tag: Tag::MIN, pace: Default::default() };
+        let context = Context { now: Time(1), tag: Tag::MIN, pace: Default::default(), shown_sticks: &[] };
         let opened = table::open(&made, context).state;
         state(&made, &opened);
         let late = Context { now: Time(u64::MAX), ..context };

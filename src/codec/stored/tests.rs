@@ -57,7 +57,8 @@ fn a_damaged_record_is_refused_or_can_be_shown_and_played_on() {
         };
         api::game(&game);
         api::state(&game, &state);
-        let context = Context { now: Time(u64::MAX), tag: Tag::MAX, pace: Default::default() };
+        let context =
+            Context { now: Time(u64::MAX), tag: Tag::MAX, pace: Default::default(), shown_sticks: &[] };
         let resign = Command::Seat { seat: 1, action: Action::Resign, expected_version: None };
         let _ = table::apply(&game, &state, &resign, context);
         played += usize::from(table::expire(&game, &state, &[], context, |moves| moves[0]).is_some());

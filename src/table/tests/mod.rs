@@ -169,7 +169,7 @@ impl Sitting {
     }
 }
 
-fn context(now: Time, events: usize) -> Context {
+fn context(now: Time, events: usize) -> Context<'static> {
     let pace = Pace { idle_limit: IDLE_LIMIT, bot_delay: Duration::from_millis(500) };
-    Context { now, tag: Tag::new(events as u32 + 1000).unwrap(), pace }
+    Context { now, tag: Tag::new(events as u32 + 1000).unwrap(), pace, shown_sticks: &[] }
 }

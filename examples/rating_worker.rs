@@ -1,0 +1,170 @@
+//! Keeps Glicko-2 ratings in SQLite from Meydan's results.
+//!
+//!     cargo run --example rating_worker -- run
+//!     cargo run --example rating_worker -- leaderboard
+//!
+//! Results arrive at least once. Each game counts exactly once because its uid is stored in the
+//! same transaction as its ratings, and is acknowledged only after that has committed.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use meydan::proto::result_service_client::ResultServiceClient;
+use meydan::proto::*;
+use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
+use skillratings::Outcomes;
+use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
+use tonic::metadata::AsciiMetadataValue;
+use tonic::transport::Endpoint;
+use tonic::{Code, Request, Status};
+
+const SUBSCRIPTION: &str = "ratings";
+/// Three missed heartbeats mean that the connection is dead.
+const LONGEST_SILENCE: Duration = Duration::from_secs(45);
+
+const SCHEMA: &str = "
+    CREATE TABLE IF NOT EXISTS handled (uid TEXT PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS ratings (
+        kind TEXT, player TEXT, rating REAL, deviation REAL, volatility REAL,
+        games INTEGER, points REAL, mars INTEGER, PRIMARY KEY (kind, player)
+    );";
+
+#[derive(Parser)]
+struct Arguments {
+    #[arg(value_parser = ["run", "leaderboard"])]
+    command: String,
+    #[arg(long, default_value = "ratings.db")]
+    database: PathBuf,
+    #[arg(long, default_value = "127.0.0.1:50051")]
+    target: String,
+    /// A backend's token
+    #[arg(long, env = "MEYDAN_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    #[arg(long, default_value = "30s", value_parser = humantime::parse_duration)]
+    ack_timeout: Duration,
+}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let mut database = Connection::open(&arguments.database)?;
+    database.execute_batch(SCHEMA)?;
+    if arguments.command == "leaderboard" {
+        return print_leaderboard(&database);
+    }
+    loop {
+        let Err(error) = consume(&arguments, &mut database).await;
+        let will_pass = |status: &Status| {
+            use Code::*;
+            matches!(
+                status.code(),
+                Unavailable | Unknown | Internal | Cancelled | DeadlineExceeded | ResourceExhausted
+            )
+        };
+        if !error.downcast_ref().is_some_and(will_pass) {
+            return Err(error);
+        }
+        eprintln!("reconnecting: {error}");
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+}
+
+async fn consume(arguments: &Arguments, database: &mut Connection) -> Result<std::convert::Infallible> {
+    let bearer: Option<AsciiMetadataValue> =
+        arguments.token.as_ref().map(|t| format!("Bearer {t}").parse()).transpose()?;
+    let endpoint =
+        Endpoint::from_shared(format!("http://{}", arguments.target))?.timeout(Duration::from_secs(10));
+    let mut results =
+        ResultServiceClient::with_interceptor(endpoint.connect_lazy(), move |mut call: Request<()>| {
+            if let Some(bearer) = &bearer {
+                call.metadata_mut().insert("authorization", bearer.clone());
+            }
+            Ok(call)
+        });
+    let subscription = || SUBSCRIPTION.to_owned();
+    let ack_timeout = Some(arguments.ack_timeout.try_into()?);
+    results
+        .create_subscription(CreateSubscriptionRequest { subscription: subscription(), ack_timeout })
+        .await?;
+    let request = StreamResultsRequest { subscription: subscription(), max_unacked: 50 };
+    let mut stream = results.stream_results(request).await?.into_inner();
+    loop {
+        let message = tokio::time::timeout(LONGEST_SILENCE, stream.message()).await.unwrap_or(Ok(None))?;
+        let mut ack_ids = Vec::new();
+        for GameResult { ack_id, game, outcome } in
+            message.ok_or(Status::unavailable("the stream fell silent"))?.results
+        {
+            let (game, outcome) = game.zip(outcome).context("a result is incomplete")?;
+            if rate_once(database, &game, &outcome)? {
+                println!("rated {}", game.game_id);
+            }
+            ack_ids.push(ack_id);
+        }
+        if !ack_ids.is_empty() {
+            results.ack_results(AckResultsRequest { subscription: subscription(), ack_ids }).await?;
+        }
+    }
+}
+
+/// False for a game that is unrated, void, against a bot or counted already.
+fn rate_once(database: &mut Connection, game: &Game, outcome: &Outcome) -> Result<bool> {
+    let players = game.seats.iter().map(|seat| match &seat.occupant {
+        Some(seat::Occupant::PlayerId(id)) => Some(id.as_str()),
+        _ => None,
+    });
+    let by_side = match outcome.verdict() {
+        Verdict::FirstWon => Some([Outcomes::WIN, Outcomes::LOSS]),
+        Verdict::SecondWon => Some([Outcomes::LOSS, Outcomes::WIN]),
+        Verdict::Draw => Some([Outcomes::DRAW; 2]),
+        _ => None,
+    };
+    let (true, Some(players), Some(by_side)) = (game.rated, players.collect::<Option<Vec<_>>>(), by_side)
+    else {
+        return Ok(false);
+    };
+    let kind = if matches!(game.setup, Some(game::Setup::Kos(_))) { "kos" } else { "mangala" };
+
+    let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    if transaction.execute("INSERT OR IGNORE INTO handled VALUES (?)", [&game.uid])? == 0 {
+        return Ok(false);
+    }
+    let before =
+        players.iter().map(|player| rating_of(&transaction, kind, player)).collect::<Result<Vec<_>>>()?;
+    for (index, player) in players.iter().enumerate() {
+        // In team Kös a player is rated against each of the two opponents.
+        let side = index % 2;
+        let opponents = before.iter().skip(1 - side).step_by(2).map(|opponent| (*opponent, by_side[side]));
+        let after =
+            glicko2_rating_period(&before[index], &opponents.collect::<Vec<_>>(), &Glicko2Config::new());
+        let points = [outcome.first_points, outcome.second_points][side];
+        let mars = outcome.mars && by_side[side] == Outcomes::WIN;
+        transaction.execute(
+            "INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, ?5, 1, ?6, ?7) ON CONFLICT DO UPDATE SET rating = ?3,
+             deviation = ?4, volatility = ?5, games = games + 1, points = points + ?6, mars = mars + ?7",
+            params![kind, player, after.rating, after.deviation, after.volatility, points, mars],
+        )?;
+    }
+    transaction.commit()?;
+    Ok(true)
+}
+
+fn rating_of(transaction: &Transaction, kind: &str, player: &str) -> Result<Glicko2Rating> {
+    let query = "SELECT rating, deviation, volatility FROM ratings WHERE kind = ? AND player = ?";
+    let found = transaction.query_row(query, [kind, player], |row| {
+        Ok(Glicko2Rating { rating: row.get(0)?, deviation: row.get(1)?, volatility: row.get(2)? })
+    });
+    Ok(found.optional()?.unwrap_or_default())
+}
+
+fn print_leaderboard(database: &Connection) -> Result<()> {
+    println!("game     rating  games  points  mars  player");
+    let mut query = database
+        .prepare("SELECT kind, rating, games, points, mars, player FROM ratings ORDER BY 1, 2 DESC")?;
+    for row in query.query_map([], |row| row.try_into())? {
+        let (kind, rating, games, points, mars, player): (String, f64, u32, f64, u32, String) = row?;
+        println!("{kind:<8} {rating:>6.0} {games:>6} {points:>7} {mars:>5}  {}", player.escape_debug());
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! The `meydan` command: flags in, library calls out.
+
+mod arguments;
+mod health;
+mod narrate;
+mod serve;
+mod target;
+mod telemetry;
+mod token;
+mod verify;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use arguments::Command;
+
+/// Runs the command line. It is public only for the binary's sake.
+pub fn main() -> ExitCode {
+    crate::server::install_crypto();
+    let outcome = match arguments::parse() {
+        Command::Serve(arguments) => serve::run(*arguments),
+        Command::Token(arguments) => token::run(arguments),
+        Command::Health(arguments) => block_on(health::run(arguments)),
+        Command::Verify(arguments) => block_on(verify::run(arguments)),
+    };
+    outcome.unwrap_or_else(|error| {
+        // A reader that has closed its pipe wants no message.
+        if error.downcast_ref::<std::io::Error>().is_none_or(|io| io.kind() != ErrorKind::BrokenPipe) {
+            eprintln!("error: {}", narrate::printable(&format!("{error:#}")));
+        }
+        ExitCode::FAILURE
+    })
+}
+
+fn block_on(work: impl Future<Output = anyhow::Result<ExitCode>>) -> anyhow::Result<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(work);
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,0 +1,25 @@
+//! Reads the files that flags name, with a bound on their size and their path in any error.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+
+/// Ample for any secret, key or bundle of certificates.
+pub(crate) const SMALL: usize = 4 << 20;
+
+pub(crate) fn read(path: &Path, most_bytes: usize) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {path:?}"))?;
+    ensure!(bytes.len() <= most_bytes, "{path:?} is over {most_bytes} bytes");
+    Ok(bytes)
+}
+
+/// A small file without its trailing newline.
+pub(crate) fn read_line(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let bytes = read(path, SMALL)?;
+    Ok(bytes.strip_suffix(b"\r\n").or(bytes.strip_suffix(b"\n")).unwrap_or(&bytes).to_vec())
+}

@@ -1,0 +1,110 @@
+use std::collections::HashMap;
+use std::time::Duration;
+
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+use crate::codec::api::InvalidField;
+use crate::codec::stored::Unreadable;
+use crate::proto::ErrorReason;
+use crate::runtime::Failure;
+use crate::table::Refusal;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(super) enum Error {
+    #[error(transparent)]
+    Invalid(#[from] InvalidField),
+    #[error(transparent)]
+    Failed(#[from] Failure),
+    #[error("{0}")]
+    BadToken(&'static str),
+    #[error("the token has expired")]
+    TokenExpired,
+    #[error("{0}")]
+    Forbidden(&'static str),
+    #[error("too many {what}")]
+    LimitReached { what: &'static str, retry_after: Duration },
+    #[error("this replica is stopping; try again")]
+    ShuttingDown,
+}
+
+impl Error {
+    pub fn too_many(what: &'static str) -> Error {
+        Error::LimitReached { what, retry_after: Duration::from_secs(1) }
+    }
+
+    fn classify(
+        &self,
+        details: &mut ErrorDetails,
+        metadata: &mut HashMap<String, String>,
+    ) -> (Code, ErrorReason) {
+        use {Code::*, ErrorReason as Reason};
+        match self {
+            Error::Invalid(InvalidField { field, problem }) => {
+                details.add_bad_request_violation(field, problem);
+                (InvalidArgument, Reason::InvalidField)
+            }
+            Error::BadToken(_) => (Unauthenticated, Reason::BadToken),
+            Error::TokenExpired => (Unauthenticated, Reason::TokenExpired),
+            Error::Forbidden(_) => (PermissionDenied, Reason::Forbidden),
+            Error::ShuttingDown => (Unavailable, Reason::ShuttingDown),
+            Error::LimitReached { retry_after, .. } => {
+                details.set_retry_info(Some(*retry_after));
+                (ResourceExhausted, Reason::LimitReached)
+            }
+            Error::Failed(failure) => match failure {
+                Failure::GameNotFound => (NotFound, Reason::GameNotFound),
+                Failure::GameExists => (AlreadyExists, Reason::GameExists),
+                Failure::NotSeated => (PermissionDenied, Reason::NotSeated),
+                Failure::RequestIdReused => (InvalidArgument, Reason::RequestIdReused),
+                Failure::HistoryChanged => (OutOfRange, Reason::HistoryChanged),
+                Failure::SubscriptionNotFound => (NotFound, Reason::SubscriptionNotFound),
+                Failure::TooManySubscriptions => {
+                    details.set_retry_info(Some(Duration::from_secs(60)));
+                    (ResourceExhausted, Reason::LimitReached)
+                }
+                Failure::Unavailable { .. } | Failure::Unreadable(Unreadable::NewerFormat(_)) => {
+                    (Unavailable, Reason::StoreUnavailable)
+                }
+                Failure::Unreadable(Unreadable::Corrupt(_)) => (DataLoss, Reason::GameUnreadable),
+                Failure::Refused(Refusal::VersionMismatch { version }) => {
+                    metadata.insert("version".into(), version.to_string());
+                    (Aborted, Reason::VersionMismatch)
+                }
+                Failure::Refused(Refusal::IllegalMove { rule, .. }) => {
+                    metadata.insert("rule".into(), rule.to_string());
+                    (FailedPrecondition, Reason::IllegalMove)
+                }
+                Failure::Refused(Refusal::WrongGameKind) => (InvalidArgument, Reason::WrongGameKind),
+                Failure::Refused(Refusal::GameOver) => (FailedPrecondition, Reason::GameOver),
+                Failure::Refused(Refusal::NotYourTurn { .. }) => (FailedPrecondition, Reason::NotYourTurn),
+                Failure::Refused(Refusal::MustThrow) => (FailedPrecondition, Reason::MustThrow),
+                Failure::Refused(Refusal::MustMove) => (FailedPrecondition, Reason::MustMove),
+                Failure::Refused(Refusal::NoOffer | Refusal::AlreadyOffered) => {
+                    (FailedPrecondition, Reason::DrawNotPossible)
+                }
+            },
+        }
+    }
+}
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Status {
+        let (mut details, mut metadata) = (ErrorDetails::new(), HashMap::new());
+        let (code, reason) = error.classify(&mut details, &mut metadata);
+        details.set_error_info(reason.as_str_name().trim_start_matches("ERROR_REASON_"), "meydan", metadata);
+        Status::with_error_details(code, error.to_string(), details)
+    }
+}
+
+impl From<InvalidField> for Status {
+    fn from(invalid: InvalidField) -> Status {
+        Error::from(invalid).into()
+    }
+}
+
+impl From<Failure> for Status {
+    fn from(failure: Failure) -> Status {
+        Error::from(failure).into()
+    }
+}

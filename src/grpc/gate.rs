@@ -1,0 +1,217 @@
+//! The way in for every request: its span and metrics, its token, then its service.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use http::{HeaderValue, Request, Response, StatusCode, Version, header};
+use prost::Message;
+use tokio_util::sync::CancellationToken;
+use tonic::body::Body;
+use tonic::{Code, Status};
+use tonic_health::pb::health_server::HealthServer;
+use tower::{Layer, ServiceExt};
+use tower_http::cors::CorsLayer;
+use tracing::Instrument;
+
+use super::auth::{Auth, Caller};
+use super::error::Error;
+use super::generated::game_service_server::GameServiceServer;
+use super::generated::result_service_server::ResultServiceServer;
+use super::health::Health;
+use super::limits::{Limiter, Limits, Peer};
+use super::service::{Origin, Service};
+use super::web;
+use crate::codec::api::{DESCRIPTORS, InvalidField};
+use crate::runtime::Runtime;
+
+/// From a request's headers to its answer, or to the opening of its stream.
+const CALL_TIMEOUT: Duration = Duration::from_secs(15);
+const HEALTH: &str = "grpc.health.v1.Health";
+
+const DESCRIPTOR_SETS: [&[u8]; 4] = [
+    DESCRIPTORS,
+    tonic_health::pb::FILE_DESCRIPTOR_SET,
+    tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET,
+    tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET,
+];
+
+/// Each path with its service and method. Only these names reach logs and metrics.
+static METHODS: LazyLock<HashMap<String, (String, String)>> = LazyLock::new(|| {
+    let sets = DESCRIPTOR_SETS
+        .map(|set| prost_types::FileDescriptorSet::decode(set).expect("generated descriptors"));
+    let mut methods = HashMap::new();
+    for file in sets.iter().flat_map(|set| &set.file) {
+        for service in &file.service {
+            let name = format!("{}.{}", file.package(), service.name());
+            let entry = |method: &str| (format!("/{name}/{method}"), (name.clone(), method.into()));
+            methods.extend(service.method.iter().map(|method| entry(method.name())));
+        }
+    }
+    methods
+});
+
+type Route =
+    Box<dyn Fn(Request<Body>) -> BoxFuture<'static, Result<Response<Body>, Infallible>> + Send + Sync>;
+
+fn route<S>(service: S) -> (&'static str, Route)
+where
+    S: tower::Service<Request<Body>, Response = Response<Body>, Error = Infallible, Future: Send>,
+    S: tonic::server::NamedService + Clone + Send + Sync + 'static,
+{
+    (S::NAME, Box::new(move |request| service.clone().oneshot(request).boxed()))
+}
+
+pub(crate) struct Gate {
+    service: Arc<Service>,
+    routes: Vec<(&'static str, Route)>,
+    auth: Option<Arc<Auth>>,
+    cors: CorsLayer,
+}
+
+impl Gate {
+    /// Readiness turns off at `draining`, and streams end at `stopping`.
+    pub fn new(
+        runtime: Arc<Runtime>,
+        auth: Option<Arc<Auth>>,
+        limits: Limits,
+        origins: Vec<HeaderValue>,
+        (draining, stopping): (CancellationToken, CancellationToken),
+    ) -> Result<Gate, tonic_reflection::server::Error> {
+        let health = Health { store_is_ready: runtime.readiness(), draining, stopping: stopping.clone() };
+        let limiter = Arc::new(Limiter::new(limits, runtime.metrics.open_streams.clone()));
+        let service = Arc::new(Service { runtime, limiter, stopping });
+        let reflection = || {
+            let builder = tonic_reflection::server::Builder::configure().include_reflection_service(false);
+            DESCRIPTOR_SETS
+                .into_iter()
+                .fold(builder, |builder, set| builder.register_encoded_file_descriptor_set(set))
+        };
+        let size = limits.request_bytes;
+        let routes = vec![
+            route(GameServiceServer::from_arc(service.clone()).max_decoding_message_size(size)),
+            route(ResultServiceServer::from_arc(service.clone()).max_decoding_message_size(size)),
+            route(HealthServer::new(health).max_decoding_message_size(size)),
+            route(reflection().build_v1()?.max_decoding_message_size(size)),
+            route(reflection().build_v1alpha()?.max_decoding_message_size(size)),
+        ];
+        Ok(Gate { service, routes, auth, cors: web::cors(origins) })
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.service.limiter.limits
+    }
+
+    pub async fn handle(self: Arc<Self>, peer: Peer, request: Request<Body>) -> Response<Body> {
+        let content_type = request.headers().get(header::CONTENT_TYPE);
+        let is_grpc =
+            content_type.is_some_and(|kind| kind == "application/grpc" || kind == "application/grpc+proto");
+        if is_grpc && request.version() == Version::HTTP_2 {
+            return self.call(peer, request).await;
+        }
+        self.handle_web(peer, request).boxed().await
+    }
+
+    async fn handle_web(self: Arc<Self>, peer: Peer, request: Request<Body>) -> Response<Body> {
+        let cors = self.cors.clone();
+        let inner = tower::service_fn(move |request: Request<Body>| {
+            let (gate, peer) = (self.clone(), peer.clone());
+            async move {
+                // Any page may post a form without asking first, so only gRPC's own type gets in.
+                if request.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != "application/grpc") {
+                    let mut refusal = Response::default();
+                    *refusal.status_mut() = StatusCode::UNSUPPORTED_MEDIA_TYPE;
+                    return Ok::<_, Infallible>(refusal);
+                }
+                Ok(gate.call(peer, request).await)
+            }
+        });
+        let Ok(response) = cors.layer(tonic_web::GrpcWebLayer::new().layer(inner)).oneshot(request).await;
+        response
+    }
+
+    async fn call(&self, peer: Peer, request: Request<Body>) -> Response<Body> {
+        let start = Instant::now();
+        let known = METHODS.get(request.uri().path());
+        let (service, method) = known.map_or(("", "unknown"), |(service, method)| (service, method));
+        let span = tracing::info_span!("call", method, game_id = tracing::field::Empty);
+
+        let answer = tokio::time::timeout(CALL_TIMEOUT, self.dispatch(service, peer, request));
+        let answer = answer.instrument(span.clone()).await;
+        let answer =
+            answer.unwrap_or_else(|_| Err(Status::deadline_exceeded("the request did not arrive in time")));
+        let response = answer.unwrap_or_else(Status::into_http);
+
+        let status = response.extensions().get::<Status>();
+        let (code, metrics) =
+            (code_name(status.map_or(Code::Ok, Status::code)), &self.service.runtime.metrics);
+        metrics.call(method, code, start.elapsed());
+        match status {
+            Some(status) if status.code() == Code::DataLoss => {
+                metrics.unreadable_games.inc();
+                tracing::error!(parent: &span, "{}", status.message());
+            }
+            _ => tracing::debug!(parent: &span, code, error = status.map(Status::message), "answered"),
+        }
+        response
+    }
+
+    async fn dispatch(
+        &self,
+        service: &str,
+        peer: Peer,
+        mut request: Request<Body>,
+    ) -> Result<Response<Body>, Status> {
+        let route = self.routes.iter().find(|(name, _)| *name == service);
+        let (_, route) = route.ok_or_else(|| Status::unimplemented("there is no such method"))?;
+        if peer.is_surplus && service != HEALTH {
+            return Err(Error::too_many("connections to this replica").into());
+        }
+        if service.starts_with("meydan.") {
+            let caller = match &self.auth {
+                Some(auth) => auth.identify(request.headers().get(header::AUTHORIZATION)).await?,
+                None => Caller::TRUSTED,
+            };
+            caller.player.iter().try_for_each(|player| self.service.limiter.count_call(player))?;
+            request.extensions_mut().insert(Origin { caller, peer });
+        }
+        let Ok(response) = route(request).await;
+        // tonic refuses an oversized or badly framed message itself, without the contract's details.
+        match response.extensions().get::<Status>().filter(|status| status.details().is_empty()) {
+            Some(status) if status.code() == Code::OutOfRange => {
+                let limit = self.limits().request_bytes;
+                Err(InvalidField::new("request", format_args!("must be at most {limit} bytes")).into())
+            }
+            Some(status) if status.code() == Code::Internal => {
+                Err(InvalidField::new("request", "must be one whole gRPC message").into())
+            }
+            _ => Ok(response),
+        }
+    }
+}
+
+fn code_name(code: Code) -> &'static str {
+    const NAMES: [&str; 17] = [
+        "OK",
+        "CANCELLED",
+        "UNKNOWN",
+        "INVALID_ARGUMENT",
+        "DEADLINE_EXCEEDED",
+        "NOT_FOUND",
+        "ALREADY_EXISTS",
+        "PERMISSION_DENIED",
+        "RESOURCE_EXHAUSTED",
+        "FAILED_PRECONDITION",
+        "ABORTED",
+        "OUT_OF_RANGE",
+        "UNIMPLEMENTED",
+        "INTERNAL",
+        "UNAVAILABLE",
+        "DATA_LOSS",
+        "UNAUTHENTICATED",
+    ];
+    NAMES[code as usize]
+}

@@ -1,0 +1,73 @@
+//! Health checks. tonic's own service is not used, because its streams cannot be ended and would
+//! hold up every shutdown.
+
+use futures_util::{StreamExt, stream};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use tonic::{Request, Response, Status};
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse, health_server};
+
+use super::error::Error;
+use super::service::{Messages, Reply};
+
+pub(crate) const READINESS: &str = "meydan.v1.GameService";
+const ALSO_READINESS: [&str; 2] = ["meydan.v1.ResultService", "meydan.v1.AnalysisService"];
+
+#[derive(Clone)]
+pub(super) struct Health {
+    pub store_is_ready: watch::Receiver<bool>,
+    pub draining: CancellationToken,
+    pub stopping: CancellationToken,
+}
+
+impl Health {
+    fn status(&self, service: &str) -> ServingStatus {
+        match service {
+            "" => ServingStatus::Serving,
+            _ if service != READINESS && !ALSO_READINESS.contains(&service) => ServingStatus::ServiceUnknown,
+            _ if *self.store_is_ready.borrow() && !self.draining.is_cancelled() => ServingStatus::Serving,
+            _ => ServingStatus::NotServing,
+        }
+    }
+
+    async fn next_status(
+        &mut self,
+        service: &str,
+        last: Option<ServingStatus>,
+    ) -> Result<ServingStatus, Error> {
+        loop {
+            let (was_draining, status) = (self.draining.is_cancelled(), self.status(service));
+            if last != Some(status) {
+                return Ok(status);
+            }
+            tokio::select! {
+                biased;
+                () = self.draining.cancelled(), if !was_draining => {}
+                () = self.stopping.cancelled() => return Err(Error::ShuttingDown),
+                Ok(()) = self.store_is_ready.changed() => {}
+            }
+        }
+    }
+}
+
+#[tonic::async_trait]
+impl health_server::Health for Health {
+    type WatchStream = Messages<HealthCheckResponse>;
+
+    async fn check(&self, request: Request<HealthCheckRequest>) -> Reply<HealthCheckResponse> {
+        match self.status(&request.get_ref().service) {
+            ServingStatus::ServiceUnknown => Err(Status::not_found("there is no such service")),
+            status => Ok(Response::new(HealthCheckResponse { status: status.into() })),
+        }
+    }
+
+    async fn watch(&self, request: Request<HealthCheckRequest>) -> Reply<Self::WatchStream> {
+        let start = (self.clone(), request.into_inner().service, None);
+        let statuses = stream::try_unfold(start, |(mut health, service, last)| async move {
+            let status = health.next_status(&service, last).await?;
+            Ok(Some((HealthCheckResponse { status: status.into() }, (health, service, Some(status)))))
+        });
+        Ok(Response::new(statuses.boxed()))
+    }
+}

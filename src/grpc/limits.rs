@@ -1,0 +1,121 @@
+//! What one replica lets its callers use. Past a limit the refusal is immediate: nothing queues.
+
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use governor::clock::Clock;
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use parking_lot::Mutex;
+use prometheus_client::metrics::gauge::Gauge;
+use quick_cache::sync::Cache;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
+
+use super::error::Error;
+use crate::table::PlayerId;
+
+/// A player may use this many seconds' worth of calls at once.
+const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
+const PLAYERS_RATED: usize = 100_000;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub request_bytes: usize,
+    pub calls_in_flight: usize,
+    pub calls_per_player: NonZeroU32,
+    pub streams: usize,
+    pub streams_per_connection: usize,
+    pub streams_per_player: usize,
+}
+
+/// One client connection.
+#[derive(Clone)]
+pub(crate) struct Peer {
+    streams: Arc<Semaphore>,
+    /// It is past the limit on connections, and is open only to be told so.
+    pub(super) is_surplus: bool,
+}
+
+impl Peer {
+    pub fn new(limits: &Limits, is_surplus: bool) -> Peer {
+        Peer { streams: Arc::new(Semaphore::new(limits.streams_per_connection)), is_surplus }
+    }
+}
+
+pub(super) struct Limiter {
+    pub limits: Limits,
+    calls: Semaphore,
+    rates: Cache<PlayerId, Arc<DefaultDirectRateLimiter>>,
+    streams: Arc<Semaphore>,
+    player_streams: Mutex<HashMap<PlayerId, usize>>,
+    open_streams: Gauge,
+}
+
+impl Limiter {
+    pub fn new(limits: Limits, open_streams: Gauge) -> Limiter {
+        Limiter {
+            calls: Semaphore::new(limits.calls_in_flight),
+            rates: Cache::new(PLAYERS_RATED),
+            streams: Arc::new(Semaphore::new(limits.streams)),
+            player_streams: Mutex::default(),
+            limits,
+            open_streams,
+        }
+    }
+
+    pub fn start_call(&self) -> Result<SemaphorePermit<'_>, Error> {
+        self.calls.try_acquire().map_err(|_| Error::too_many("calls in flight on this replica"))
+    }
+
+    pub fn count_call(&self, player: &PlayerId) -> Result<(), Error> {
+        let rate = self.limits.calls_per_player;
+        let quota = Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
+        let limiter =
+            self.rates.get_or_insert_with(player, || Ok::<_, Error>(Arc::new(RateLimiter::direct(quota))))?;
+        limiter.check().map_err(|denied| Error::LimitReached {
+            what: "calls a second from this player",
+            retry_after: denied.wait_time_from(limiter.clock().now()),
+        })
+    }
+
+    pub fn open_stream(
+        self: &Arc<Self>,
+        peer: &Peer,
+        player: Option<&PlayerId>,
+    ) -> Result<StreamPermit, Error> {
+        let take =
+            |from: &Arc<Semaphore>, what| from.clone().try_acquire_owned().map_err(|_| Error::too_many(what));
+        let _permits = [
+            take(&peer.streams, "streams on this connection")?,
+            take(&self.streams, "streams on this replica")?,
+        ];
+        if let Some(player) = player {
+            let mut players = self.player_streams.lock();
+            let open = players.entry(player.clone()).or_default();
+            if *open >= self.limits.streams_per_player {
+                return Err(Error::too_many("streams for this player"));
+            }
+            *open += 1;
+        }
+        self.open_streams.inc();
+        Ok(StreamPermit { limiter: self.clone(), player: player.cloned(), _permits })
+    }
+}
+
+pub(super) struct StreamPermit {
+    limiter: Arc<Limiter>,
+    player: Option<PlayerId>,
+    _permits: [OwnedSemaphorePermit; 2],
+}
+
+impl Drop for StreamPermit {
+    fn drop(&mut self) {
+        self.limiter.open_streams.dec();
+        let Some(player) = &self.player else { return };
+        let mut players = self.limiter.player_streams.lock();
+        match players.get_mut(player) {
+            Some(open @ 2..) => *open -= 1,
+            _ => _ = players.remove(player),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+use std::time::Duration;
+
+use futures_util::stream;
+use tonic::{Request, Response};
+
+use super::generated::result_service_server::ResultService;
+use super::service::{Messages, Reply, Service, field, size_or};
+use crate::codec::api::{self, InvalidField, Parsed};
+use crate::proto::*;
+use crate::store::{self, ResultId, SubscriptionName};
+use crate::table;
+
+const ACK_TIMEOUTS: std::ops::RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(600);
+const DEFAULT_ACK_TIMEOUT: Duration = Duration::from_secs(30);
+const MOST_ACKS: usize = 1000;
+
+#[tonic::async_trait]
+impl ResultService for Service {
+    type StreamResultsStream = Messages<StreamResultsResponse>;
+
+    async fn create_subscription(
+        &self,
+        request: Request<CreateSubscriptionRequest>,
+    ) -> Reply<CreateSubscriptionResponse> {
+        let (_call, CreateSubscriptionRequest { subscription, ack_timeout }) = self.admit_backend(request)?;
+        let name = parse_name(subscription)?;
+        let timeout =
+            ack_timeout.map(|given| api::parse_duration("ack_timeout", given, ACK_TIMEOUTS)).transpose()?;
+        let created = self.runtime.put_subscription(name, timeout.unwrap_or(DEFAULT_ACK_TIMEOUT)).await?;
+        Ok(Response::new(CreateSubscriptionResponse { subscription: Some(describe(created)) }))
+    }
+
+    async fn list_subscriptions(
+        &self,
+        request: Request<ListSubscriptionsRequest>,
+    ) -> Reply<ListSubscriptionsResponse> {
+        let _call = self.admit_backend(request)?;
+        let subscriptions = self.runtime.subscriptions().await?.into_iter().map(describe).collect();
+        Ok(Response::new(ListSubscriptionsResponse { subscriptions }))
+    }
+
+    async fn stream_results(
+        &self,
+        request: Request<StreamResultsRequest>,
+    ) -> Reply<Self::StreamResultsStream> {
+        let (call, StreamResultsRequest { subscription, max_unacked }) = self.admit_backend(request)?;
+        let (name, max_unacked) = (parse_name(subscription)?, size_or(max_unacked, 100, 1000));
+        let permit = self.open_stream(&call)?;
+        let (first, consumer) = self.runtime.consume(name, max_unacked as usize).await?;
+        let rest = stream::try_unfold(consumer, |mut consumer| async {
+            Ok(Some((message(consumer.next().await?), consumer)))
+        });
+        Ok(self.stream(&call.caller, permit, message(first), rest))
+    }
+
+    async fn ack_results(&self, request: Request<AckResultsRequest>) -> Reply<AckResultsResponse> {
+        let (_call, AckResultsRequest { subscription, ack_ids }) = self.admit_backend(request)?;
+        self.runtime.ack_results(&parse_name(subscription)?, &parse_ack_ids(&ack_ids)?).await?;
+        Ok(Response::new(AckResultsResponse {}))
+    }
+
+    async fn delete_subscription(
+        &self,
+        request: Request<DeleteSubscriptionRequest>,
+    ) -> Reply<DeleteSubscriptionResponse> {
+        let (_call, DeleteSubscriptionRequest { subscription }) = self.admit_backend(request)?;
+        self.runtime.delete_subscription(&parse_name(subscription)?).await?;
+        Ok(Response::new(DeleteSubscriptionResponse {}))
+    }
+}
+
+fn parse_name(name: String) -> Parsed<SubscriptionName> {
+    field("subscription", SubscriptionName::new(name))
+}
+
+fn parse_ack_ids(ids: &[String]) -> Parsed<Vec<ResultId>> {
+    if ids.len() > MOST_ACKS {
+        return Err(InvalidField::new("ack_ids", format_args!("a call takes at most {MOST_ACKS}")));
+    }
+    let invalid = |at| InvalidField::new(format_args!("ack_ids[{at}]"), "must be the ack_id of a result");
+    ids.iter().enumerate().map(|(at, id)| ResultId::parse(id).ok_or_else(|| invalid(at))).collect()
+}
+
+fn describe(store::Subscription { name, ack_timeout, backlog }: store::Subscription) -> Subscription {
+    Subscription { name: name.as_str().into(), ack_timeout: api::duration(ack_timeout), backlog }
+}
+
+fn message(results: Vec<(ResultId, table::Game, table::Outcome)>) -> StreamResultsResponse {
+    let results = results.iter().map(|(id, game, outcome)| GameResult {
+        ack_id: id.to_string(),
+        game: Some(api::game(game)),
+        outcome: Some(api::outcome(game, outcome)),
+    });
+    StreamResultsResponse { results: results.collect() }
+}

@@ -1,0 +1,120 @@
+//! One replica's Prometheus metrics. No label holds a game or player id.
+
+use std::time::Duration;
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+
+type Labels<const N: usize> = [(&'static str, &'static str); N];
+type Histograms<const N: usize> = Family<Labels<N>, Histogram, fn() -> Histogram>;
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    calls: Family<Labels<2>, Counter>,
+    call_seconds: Histograms<2>,
+    redis_seconds: Histograms<1>,
+    lateness_seconds: Histogram,
+    games_started: Family<Labels<1>, Counter>,
+    games_ended: Family<Labels<2>, Counter>,
+    backlogs: Family<[(&'static str, String); 1], Gauge>,
+    pub lost_races: Counter,
+    pub clock_restarts: Counter,
+    pub unreadable_games: Counter,
+    pub open_streams: Gauge,
+    pub open_connections: Gauge,
+    pub ready: Gauge,
+    tasks: Gauge,
+}
+
+fn seconds_histogram() -> Histogram {
+    Histogram::new([0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0])
+}
+
+fn add<M: prometheus_client::registry::Metric + Clone>(
+    to: &mut Registry,
+    name: &str,
+    help: &str,
+    metric: M,
+) -> M {
+    to.register(name, help, metric.clone());
+    metric
+}
+
+impl Default for Metrics {
+    fn default() -> Metrics {
+        let mut registry = Registry::with_prefix("meydan");
+        let r = &mut registry;
+        Metrics {
+            calls: add(r, "calls", "Calls answered, a stream counting when it opens", Family::default()),
+            call_seconds: add(
+                r,
+                "call_seconds",
+                "Time to answer",
+                Family::new_with_constructor(seconds_histogram),
+            ),
+            redis_seconds: add(
+                r,
+                "redis_seconds",
+                "Redis round trips",
+                Family::new_with_constructor(seconds_histogram),
+            ),
+            lateness_seconds: add(
+                r,
+                "deadline_lateness_seconds",
+                "From deadline to timeout",
+                seconds_histogram(),
+            ),
+            games_started: add(r, "games_started", "Games created", Family::default()),
+            games_ended: add(r, "games_ended", "Games ended", Family::default()),
+            backlogs: add(r, "subscription_backlog", "Results not yet acknowledged", Family::default()),
+            lost_races: add(r, "lost_races", "Commits that another commit came before", Counter::default()),
+            clock_restarts: add(r, "clock_restarts", "Turns restarted after an outage", Counter::default()),
+            unreadable_games: add(r, "unreadable_games", "Reads of a corrupt record", Counter::default()),
+            open_streams: add(r, "open_streams", "Streams of games and results", Gauge::default()),
+            open_connections: add(r, "open_connections", "Client connections", Gauge::default()),
+            ready: add(r, "ready", "1 while the store takes writes", Gauge::default()),
+            tasks: add(r, "tasks", "Live async tasks", Gauge::default()),
+            registry,
+        }
+    }
+}
+
+impl Metrics {
+    pub fn call(&self, method: &'static str, code: &'static str, took: Duration) {
+        let labels = [("method", method), ("code", code)];
+        self.calls.get_or_create(&labels).inc();
+        self.call_seconds.get_or_create(&labels).observe(took.as_secs_f64());
+    }
+
+    pub fn redis_operation(&self, operation: &'static str, took: Duration) {
+        self.redis_seconds.get_or_create(&[("operation", operation)]).observe(took.as_secs_f64());
+    }
+
+    pub fn timeout(&self, lateness: Duration) {
+        self.lateness_seconds.observe(lateness.as_secs_f64());
+    }
+
+    pub fn game_started(&self, kind: &'static str) {
+        self.games_started.get_or_create(&[("kind", kind)]).inc();
+    }
+
+    pub fn game_ended(&self, kind: &'static str, reason: &'static str) {
+        self.games_ended.get_or_create(&[("kind", kind), ("reason", reason)]).inc();
+    }
+
+    /// The OpenMetrics text, given each subscription's backlog.
+    pub fn render(&self, backlogs: impl IntoIterator<Item = (String, u64)>) -> String {
+        self.backlogs.clear();
+        for (name, backlog) in backlogs {
+            self.backlogs.get_or_create(&[("subscription", name)]).set(backlog as i64);
+        }
+        self.tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("a string takes any text");
+        text
+    }
+}

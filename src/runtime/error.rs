@@ -1,0 +1,43 @@
+use crate::codec::stored::Unreadable;
+use crate::store::{MOST_SUBSCRIPTIONS, StoreError};
+use crate::table::Refusal;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("there is no such game")]
+    GameNotFound,
+    #[error("that game_id belongs to a game created with other contents")]
+    GameExists,
+    #[error("the player holds no seat in this game")]
+    NotSeated,
+    #[error("that request_id was used for a different request")]
+    RequestIdReused,
+    #[error("the game has no such event; drop what you hold of it, and start from the current state")]
+    HistoryChanged,
+    #[error("there is no such subscription")]
+    SubscriptionNotFound,
+    #[error("there are {MOST_SUBSCRIPTIONS} subscriptions already")]
+    TooManySubscriptions,
+    #[error("{summary}; try again")]
+    Unavailable { summary: &'static str },
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+}
+
+impl Failure {
+    pub(super) const CONTENDED: Failure = Failure::Unavailable { summary: "the game is contended" };
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Failure {
+        match error {
+            StoreError::Unavailable { summary, detail } => {
+                tracing::debug!(detail, "{summary}");
+                Failure::Unavailable { summary }
+            }
+            StoreError::Corrupt(what) => Unreadable::Corrupt(what).into(),
+        }
+    }
+}

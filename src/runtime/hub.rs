@@ -1,0 +1,167 @@
+//! Shares one subscription among a replica's watchers of each game. It only ever overwrites a
+//! small view, so no watcher can slow a mover or another watcher.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use parking_lot::Mutex;
+use tokio::sync::{Notify, watch};
+use tokio::time::{Instant, sleep};
+
+use crate::codec::api::Frame;
+use crate::codec::stored::Notice;
+use crate::store::{Listener, Store, StoreError, Topic};
+use crate::table::{GameId, Head};
+
+/// A watcher that is further behind reads the log.
+const UPDATES_KEPT: usize = 4;
+const CHECKS_AT_ONCE: usize = 256;
+const CHECK_RETRY: Duration = Duration::from_millis(250);
+const POLL_WHILE_INTERRUPTED: Duration = Duration::from_secs(1);
+
+pub(super) struct Hub {
+    store: Arc<dyn Store>,
+    feeds: Mutex<HashMap<Topic, Feed>>,
+    /// Games for which a notice may have been missed.
+    doubted: Mutex<HashSet<GameId>>,
+    has_doubts: Notify,
+    last_poll: Mutex<Option<Instant>>,
+}
+
+struct Feed {
+    followers: usize,
+    view: watch::Sender<View>,
+}
+
+/// The latest that the replica has heard of a game, which may be stale.
+#[derive(Default)]
+pub(super) struct View {
+    /// Counts the news, so that a watcher looks into each piece once.
+    pub serial: u64,
+    /// `None` if the game is gone or unreadable.
+    pub head: Option<Head>,
+    pub recent: VecDeque<Arc<Update>>,
+}
+
+pub(super) struct Update {
+    pub notice: Notice,
+    /// Built by the first watcher to send it, with whether the game has ended.
+    pub frame: OnceLock<Option<(Frame, bool)>>,
+}
+
+/// Keeps a topic subscribed until it is dropped.
+pub(super) struct Following {
+    hub: Arc<Hub>,
+    topic: Topic,
+    pub view: watch::Receiver<View>,
+}
+
+impl Drop for Following {
+    fn drop(&mut self) {
+        let mut feeds = self.hub.feeds.lock();
+        let Some(feed) = feeds.get_mut(&self.topic) else { return };
+        feed.followers -= 1;
+        if feed.followers == 0 {
+            feeds.remove(&self.topic);
+            self.hub.store.unsubscribe(self.topic.clone());
+        }
+    }
+}
+
+impl Hub {
+    pub fn new(store: Arc<dyn Store>) -> Hub {
+        let (feeds, doubted, last_poll) = Default::default();
+        Hub { store, feeds, doubted, has_doubts: Notify::new(), last_poll }
+    }
+
+    /// Follow first and read afterwards. Whatever lands before the subscription takes hold is
+    /// found by the check that its confirmation sets off.
+    pub fn follow(self: &Arc<Self>, topic: Topic) -> Following {
+        let mut feeds = self.feeds.lock();
+        let feed = feeds.entry(topic.clone()).or_insert_with(|| {
+            self.store.subscribe(topic.clone());
+            Feed { followers: 0, view: watch::Sender::default() }
+        });
+        feed.followers += 1;
+        Following { hub: self.clone(), topic, view: feed.view.subscribe() }
+    }
+
+    pub async fn run(self: Arc<Self>, heartbeat: Duration) {
+        let doubt_regularly = async {
+            loop {
+                sleep(heartbeat).await;
+                self.doubt_all();
+            }
+        };
+        tokio::join!(self.store.relay(&*self), self.check_doubted(), doubt_regularly);
+    }
+
+    async fn check_doubted(&self) {
+        loop {
+            self.has_doubts.notified().await;
+            let doubted: Vec<GameId> = std::mem::take(&mut *self.doubted.lock()).into_iter().collect();
+            let mut failed = Vec::new();
+            for batch in doubted.chunks(CHECKS_AT_ONCE) {
+                for (id, head) in batch.iter().zip(join_all(batch.iter().map(|id| self.store.head(id))).await)
+                {
+                    match head {
+                        Err(StoreError::Unavailable { .. }) => failed.push(Topic::Game(id.clone())),
+                        head => self.tell(&Topic::Game(id.clone()), |view| view.head = head.ok().flatten()),
+                    }
+                }
+            }
+            if !failed.is_empty() {
+                sleep(CHECK_RETRY).await;
+                failed.retain(|topic| self.feeds.lock().contains_key(topic));
+                self.subscribed(failed);
+            }
+        }
+    }
+
+    fn doubt_all(&self) {
+        let topics = self.feeds.lock().keys().cloned().collect();
+        self.subscribed(topics);
+    }
+
+    fn tell(&self, topic: &Topic, news: impl FnOnce(&mut View)) {
+        if let Some(feed) = self.feeds.lock().get(topic) {
+            feed.view.send_modify(|view| {
+                view.serial += 1;
+                news(view);
+            });
+        }
+    }
+}
+
+impl Listener for Hub {
+    fn heard(&self, topic: &Topic, notice: &[u8]) {
+        let Ok(notice) = Notice::read(notice) else { return self.subscribed(vec![topic.clone()]) };
+        self.tell(topic, |view| {
+            view.head = Some(notice.head);
+            view.recent.truncate(UPDATES_KEPT - 1);
+            view.recent.push_front(Arc::new(Update { notice, frame: OnceLock::new() }));
+        });
+    }
+
+    fn subscribed(&self, topics: Vec<Topic>) {
+        for topic in topics {
+            match topic {
+                Topic::Results => self.tell(&topic, |_| {}),
+                Topic::Game(id) => {
+                    self.doubted.lock().insert(id);
+                    self.has_doubts.notify_one();
+                }
+            }
+        }
+    }
+
+    fn interrupted(&self) {
+        let mut last_poll = self.last_poll.lock();
+        if last_poll.is_none_or(|last| last.elapsed() >= POLL_WHILE_INTERRUPTED) {
+            *last_poll = Some(Instant::now());
+            self.doubt_all();
+        }
+    }
+}

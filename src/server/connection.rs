@@ -1,0 +1,127 @@
+//! One client connection, from its handshake to its close.
+
+use std::convert::Infallible;
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use hyper::body::Incoming;
+use hyper::server::conn::{http1, http2};
+use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+use tokio::time::{sleep, timeout};
+use tokio_rustls::TlsAcceptor;
+use tokio_util::sync::CancellationToken;
+
+use super::greeting::Greeted;
+use crate::grpc::{Gate, Peer};
+
+/// Pings find the phones that vanished without closing.
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(60);
+const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
+const MOST_HEADER_BYTES: u32 = 16 * 1024;
+/// What a stream may have queued for a reader that has stopped, besides one message.
+const SEND_BUFFER_BYTES: usize = 32 * 1024;
+/// Clients queue silently at HTTP/2's own limit, so it leaves room for calls and for refusals.
+const CALLS_PER_CONNECTION: usize = 4096;
+const MOST_RESETS: usize = 1024;
+/// How long a connection past the limit stays open to be told so.
+const SURPLUS_LIFE: Duration = Duration::from_secs(1);
+
+pub(super) struct Connections {
+    gate: Arc<Gate>,
+    tls: Option<TlsAcceptor>,
+    handshake_timeout: Duration,
+    stopping: CancellationToken,
+    http1: http1::Builder,
+    http2: http2::Builder<TokioExecutor>,
+}
+
+impl Connections {
+    pub fn new(
+        gate: Gate,
+        tls: Option<TlsAcceptor>,
+        handshake_timeout: Duration,
+        stopping: CancellationToken,
+    ) -> Self {
+        let mut http1 = http1::Builder::new();
+        http1
+            .timer(TokioTimer::new())
+            .header_read_timeout(handshake_timeout)
+            .max_buf_size(2 * SEND_BUFFER_BYTES);
+        let mut http2 = http2::Builder::new(TokioExecutor::new());
+        http2
+            .timer(TokioTimer::new())
+            .auto_date_header(false)
+            .keep_alive_interval(KEEPALIVE_INTERVAL)
+            .keep_alive_timeout(KEEPALIVE_TIMEOUT)
+            .max_header_list_size(MOST_HEADER_BYTES)
+            .max_send_buf_size(SEND_BUFFER_BYTES)
+            .max_concurrent_streams((gate.limits().streams_per_connection + CALLS_PER_CONNECTION) as u32)
+            .max_pending_accept_reset_streams(MOST_RESETS)
+            .max_local_error_reset_streams(MOST_RESETS);
+        Connections { gate: Arc::new(gate), tls, handshake_timeout, stopping, http1, http2 }
+    }
+
+    pub async fn serve(&self, tcp: TcpStream, is_surplus: bool) {
+        // Without this, each streamed move waits some 40 ms for a delayed ACK.
+        let _ = tcp.set_nodelay(true);
+        let serving = match &self.tls {
+            None => self.serve_io(async { Ok(tcp) }, is_surplus).boxed(),
+            Some(tls) => self.serve_io(tls.accept(tcp).boxed(), is_surplus).boxed(),
+        };
+        if is_surplus { _ = timeout(2 * SURPLUS_LIFE, serving).await } else { serving.await }
+    }
+
+    async fn serve_io<Io>(&self, handshake: impl Future<Output = std::io::Result<Io>>, is_surplus: bool)
+    where
+        Io: AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    {
+        let stopping = self.stopping.child_token();
+        let greeting = timeout(self.handshake_timeout, async { Greeted::read(handshake.await?).await });
+        let io = match stopping.run_until_cancelled(greeting).await {
+            Some(Ok(Ok(io))) => io,
+            Some(Ok(Err(error))) => return tracing::debug!(%error, "a handshake failed"),
+            Some(Err(_)) => return tracing::debug!("a handshake timed out"),
+            None => return,
+        };
+
+        let (gate, peer) = (self.gate.clone(), Peer::new(self.gate.limits(), is_surplus));
+        let service = hyper::service::service_fn(move |request: http::Request<Incoming>| {
+            // Boxed, so that a stream does not keep the room that its opening took.
+            gate.clone()
+                .handle(peer.clone(), request.map(tonic::body::Body::new))
+                .map(Ok::<_, Infallible>)
+                .boxed()
+        });
+        let closing =
+            async { if is_surplus { sleep(SURPLUS_LIFE).await } else { stopping.cancelled().await } };
+        if io.is_http2 {
+            let connection = self.http2.serve_connection(TokioIo::new(io), service);
+            drive(pin!(connection), closing, |connection| connection.graceful_shutdown()).await;
+        } else {
+            let connection = self.http1.serve_connection(TokioIo::new(io), service);
+            drive(pin!(connection), closing, |connection| connection.graceful_shutdown()).await;
+        }
+    }
+}
+
+async fn drive<C: Future<Output = hyper::Result<()>>>(
+    mut connection: Pin<&mut C>,
+    closing: impl Future<Output = ()>,
+    close: impl FnOnce(Pin<&mut C>),
+) {
+    let ended = tokio::select! {
+        biased;
+        ended = &mut connection => ended,
+        () = closing => {
+            close(connection.as_mut());
+            connection.await
+        }
+    };
+    if let Err(error) = ended {
+        tracing::debug!(%error, "a connection failed");
+    }
+}

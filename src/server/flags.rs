@@ -1,0 +1,261 @@
+//! The flags of `meydan serve`. Their doc comments are its help.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::builder::RangedU64ValueParser;
+use http::HeaderValue;
+
+use crate::files;
+use crate::grpc::{AuthOptions, Limits, parse_origin};
+use crate::runtime::Settings;
+use crate::store::{RedisOptions, Topology};
+use crate::table::Pace;
+
+const LONGEST_DURATION: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
+
+#[derive(clap::Parser)]
+#[command(name = "serve", no_binary_name = true, args_override_self = true)]
+pub(crate) struct Flags {
+    /// Where to serve gRPC and gRPC-Web
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:50051", value_parser = parse_address)]
+    pub listen: SocketAddr,
+    /// Where to serve Prometheus metrics, at /metrics
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    pub metrics_listen: Option<SocketAddr>,
+    /// How long to keep serving after readiness turns off at shutdown, so that balancers notice
+    #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = parse_pause)]
+    pub drain_delay: Duration,
+    /// The longest that stopping takes, the drain delay included
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_duration)]
+    pub shutdown_timeout: Duration,
+    #[command(flatten, next_help_heading = "Redis")]
+    pub redis: RedisFlags,
+    #[command(flatten, next_help_heading = "Games")]
+    pub games: GameFlags,
+    #[command(flatten, next_help_heading = "Access")]
+    pub access: AccessFlags,
+    #[command(flatten, next_help_heading = "Limits, for each replica")]
+    pub limits: LimitFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RedisFlags {
+    /// Redis 7 or later, as redis[s]://[user:password@]host[:port][/database]; without it, games
+    /// are kept in memory. Repeat it for seed nodes or Sentinels
+    #[arg(long, value_name = "URL")]
+    redis_url: Vec<String>,
+    /// The URLs point at a Redis Cluster
+    #[arg(long)]
+    redis_cluster: bool,
+    /// The URLs point at Sentinels that know a primary of this name
+    #[arg(long, value_name = "NAME")]
+    redis_sentinel: Option<String>,
+    /// A file with the password, in place of one in the URL
+    #[arg(long, value_name = "FILE")]
+    redis_password_file: Option<PathBuf>,
+    /// PEM certificates to trust for rediss://, in place of the system's
+    #[arg(long, value_name = "FILE")]
+    redis_ca: Option<PathBuf>,
+    /// Acknowledge a commit only once this many Redis replicas have it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    wait_replicas: u32,
+    /// What every key and channel begins with
+    #[arg(long, value_name = "PREFIX", default_value = "meydan", value_parser = parse_prefix)]
+    key_prefix: String,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct GameFlags {
+    /// The quiet after which a stream gets a heartbeat
+    #[arg(long, value_name = "DURATION", default_value = "15s", value_parser = parse_duration)]
+    heartbeat: Duration,
+    /// The pause before a bot acts, so that people can follow
+    #[arg(long, value_name = "DURATION", default_value = "500ms", value_parser = parse_pause)]
+    bot_delay: Duration,
+    /// How long ended games and acknowledged results are kept
+    #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = parse_duration)]
+    retention: Duration,
+    /// How long a game without a clock may lie idle before it ends as abandoned
+    #[arg(long, value_name = "DURATION", default_value = "30d", value_parser = parse_duration)]
+    idle_limit: Duration,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct AccessFlags {
+    /// A file with a secret of at least 32 bytes, which signs tokens with HS256
+    #[arg(long, value_name = "FILE")]
+    jwt_secret_file: Option<PathBuf>,
+    /// A JSON Web Key Set with RS256, ES256 or EdDSA keys
+    #[arg(long, value_name = "FILE_OR_URL")]
+    jwks: Option<String>,
+    /// The `aud` that tokens must have
+    #[arg(long, value_name = "AUDIENCE", default_value = "meydan")]
+    jwt_audience: String,
+    /// The `iss` that tokens must have
+    #[arg(long, value_name = "ISSUER")]
+    jwt_issuer: Option<String>,
+    /// How often the secret and the key set are read again
+    #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = parse_duration)]
+    pub key_refresh: Duration,
+    /// Listen beyond loopback without a key, which makes every caller a backend
+    #[arg(long)]
+    insecure_no_auth: bool,
+    /// A PEM certificate chain, which turns TLS on
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    pub tls_cert: Option<PathBuf>,
+    /// Its PEM private key
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    pub tls_key: Option<PathBuf>,
+    /// Require client certificates, signed by these PEM certificates
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    pub tls_client_ca: Option<PathBuf>,
+    /// An origin whose pages may call with gRPC-Web, or *. May be repeated
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = parse_origin)]
+    pub cors_origin: Vec<HeaderValue>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LimitFlags {
+    /// The size of a request
+    #[arg(long, value_name = "BYTES", default_value_t = 65_536, value_parser = count())]
+    max_request_bytes: usize,
+    /// Client connections
+    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = count())]
+    pub max_connections: usize,
+    /// Open streams in all
+    #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = count())]
+    max_streams: usize,
+    /// Open streams on one connection
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = count())]
+    max_streams_per_connection: usize,
+    /// Open streams under one player's tokens
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = count())]
+    max_streams_per_player: usize,
+    /// Calls a second under one player's tokens, in bursts of up to ten seconds' worth
+    #[arg(long, value_name = "N", default_value = "200")]
+    max_calls_per_player: NonZeroU32,
+    /// Calls being worked on
+    #[arg(long, value_name = "N", default_value_t = 2048, value_parser = count())]
+    max_calls_in_flight: usize,
+    /// The time for a new connection's TLS and HTTP greetings
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_duration)]
+    pub handshake_timeout: Duration,
+}
+
+impl RedisFlags {
+    pub fn options(&self) -> anyhow::Result<Option<RedisOptions>> {
+        if self.redis_url.is_empty() {
+            let needs_url = [
+                ("--redis-cluster", self.redis_cluster),
+                ("--redis-sentinel", self.redis_sentinel.is_some()),
+                ("--redis-password-file", self.redis_password_file.is_some()),
+                ("--redis-ca", self.redis_ca.is_some()),
+                ("--wait-replicas", self.wait_replicas > 0),
+            ];
+            needs_url.into_iter().try_for_each(|(flag, is_set)| {
+                ensure!(!is_set, "{flag} needs --redis-url");
+                Ok(())
+            })?;
+            return Ok(None);
+        }
+        let topology = match (self.redis_sentinel.clone(), self.redis_cluster) {
+            (None, false) => Topology::Single,
+            (None, true) => Topology::Cluster,
+            (Some(primary_name), false) => Topology::Sentinel { primary_name },
+            (Some(_), true) => anyhow::bail!("give either --redis-cluster or --redis-sentinel"),
+        };
+        let password = |path: &PathBuf| anyhow::Ok(String::from_utf8(files::read_line(path)?)?);
+        let ca = |path: &PathBuf| files::read(path, files::SMALL);
+        Ok(Some(RedisOptions {
+            urls: self.redis_url.iter().flat_map(|urls| split_urls(urls)).collect(),
+            password: self
+                .redis_password_file
+                .as_ref()
+                .map(password)
+                .transpose()
+                .context("--redis-password-file")?,
+            ca: self.redis_ca.as_ref().map(ca).transpose().context("--redis-ca")?,
+            key_prefix: self.key_prefix.clone(),
+            wait_replicas: self.wait_replicas,
+            topology,
+        }))
+    }
+}
+
+/// Splits only at commas that a URL follows, since a password may hold one too.
+fn split_urls(list: &str) -> Vec<String> {
+    let mut urls: Vec<String> = Vec::new();
+    for part in list.split(',') {
+        match urls.last_mut() {
+            Some(url) if !part.contains("://") => url.extend([",", part]),
+            _ => urls.push(part.trim().into()),
+        }
+    }
+    urls
+}
+
+impl GameFlags {
+    pub fn settings(&self) -> Settings {
+        let pace = Pace { idle_limit: self.idle_limit, bot_delay: self.bot_delay };
+        Settings { pace, retention: self.retention, heartbeat: self.heartbeat }
+    }
+}
+
+impl AccessFlags {
+    pub fn auth_options(&self, listen: SocketAddr) -> anyhow::Result<Option<AuthOptions>> {
+        if self.jwt_secret_file.is_none() && self.jwks.is_none() {
+            ensure!(self.jwt_issuer.is_none(), "--jwt-issuer needs --jwt-secret-file or --jwks");
+            ensure!(
+                listen.ip().to_canonical().is_loopback() || self.insecure_no_auth,
+                "refusing to listen on {listen} without a key: give --jwt-secret-file or --jwks, \
+                 or --insecure-no-auth to let every caller do everything"
+            );
+            return Ok(None);
+        }
+        Ok(Some(AuthOptions {
+            secret_file: self.jwt_secret_file.clone(),
+            jwks: self.jwks.clone(),
+            audience: self.jwt_audience.clone(),
+            issuer: self.jwt_issuer.clone(),
+        }))
+    }
+}
+
+impl LimitFlags {
+    pub fn limits(&self) -> Limits {
+        Limits {
+            request_bytes: self.max_request_bytes,
+            calls_in_flight: self.max_calls_in_flight,
+            calls_per_player: self.max_calls_per_player,
+            streams: self.max_streams,
+            streams_per_connection: self.max_streams_per_connection,
+            streams_per_player: self.max_streams_per_player,
+        }
+    }
+}
+
+fn count() -> RangedU64ValueParser<usize> {
+    (1..=100_000_000).into()
+}
+
+fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.to_socket_addrs().ok().and_then(|mut found| found.next()).ok_or("must read like 127.0.0.1:50051")
+}
+
+fn parse_pause(text: &str) -> Result<Duration, &'static str> {
+    let duration = humantime::parse_duration(text).map_err(|_| "must read like 300ms, 15s or 7d")?;
+    (duration <= LONGEST_DURATION).then_some(duration).ok_or("must be under 100 years")
+}
+
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    Some(parse_pause(text)?).filter(|duration| duration.as_millis() > 0).ok_or("must be at least 1ms")
+}
+
+/// Braces would change the hash tags.
+fn parse_prefix(text: &str) -> Result<String, String> {
+    crate::table::GameId::new(text).map(|_| text.into()).map_err(|problem| problem.to_string())
+}

@@ -1,0 +1,29 @@
+//! Runs the service inside this process, as `meydan serve` does.
+//!
+//! ```
+//! use meydan::proto::game_service_client::GameServiceClient;
+//! use meydan::proto::GetStateRequest;
+//! use meydan::server::Server;
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let server = Server::in_memory().await?;
+//! let mut games = GameServiceClient::connect(server.url()).await?;
+//!
+//! let request = GetStateRequest { game_id: "none-yet".into(), ..Default::default() };
+//! assert_eq!(games.get_state(request).await.unwrap_err().code(), tonic::Code::NotFound);
+//! # Ok(())
+//! # }
+//! ```
+
+mod connection;
+mod flags;
+mod greeting;
+mod listener;
+mod metrics;
+mod running;
+mod tls;
+
+pub(crate) use flags::{Flags, parse_duration};
+pub use running::{Server, StartError};
+pub(crate) use tls::install_crypto;

@@ -1,0 +1,124 @@
+use parking_lot::Mutex;
+
+use super::*;
+
+contract!(
+    a_commit_is_whole_and_applied_once,
+    a_commit_needs_the_tag_and_not_just_the_version,
+    an_id_is_taken_once_and_a_slow_create_is_refused,
+    notices_reach_only_their_topic,
+);
+
+fn later(store: &dyn Store) -> (Queue, Time) {
+    (Queue::Due, store.now() + HOUR)
+}
+
+async fn a_commit_is_whole_and_applied_once(store: &dyn Store) {
+    create(store, creation(store, "g", later(store).1)).await;
+    let (first, second) =
+        (commit("g", head(1, 1), 5, later(store)), commit("g", head(3, 5), 6, later(store)));
+    for sent in [&first, &first, &second, &first] {
+        assert!(store.commit(sent).await.unwrap());
+    }
+    let loaded = store.load(&id("g"), Some([5; 16])).await.unwrap();
+    let records = Records { format: 1, head: head(5, 6), game: b"game\0\xff".into(), state: vec![6] };
+    assert_eq!((loaded.records, loaded.receipt), (Some(records), Some(vec![5, 9])));
+    assert_eq!(store.head(&id("g")).await, Ok(Some(head(5, 6))));
+
+    let log = store.read_log(&id("g"), 2, 2).await.unwrap();
+    assert_eq!(
+        (log.tag_before, log.events),
+        (Some(first.tag), vec![(first.tag, vec![5, 2]), (second.tag, vec![6, 1])])
+    );
+    for (after, limit, has_tag, count) in
+        [(0, 99, false, 5), (5, 9, true, 0), (6, 9, false, 0), (1, 0, true, 0)]
+    {
+        let log = store.read_log(&id("g"), after, limit).await.unwrap();
+        assert_eq!((log.tag_before.is_some(), log.events.len()), (has_tag, count));
+    }
+}
+
+async fn a_commit_needs_the_tag_and_not_just_the_version(store: &dyn Store) {
+    create(store, creation(store, "g", later(store).1)).await;
+    assert!(!store.commit(&commit("g", head(1, 2), 5, later(store))).await.unwrap());
+    assert!(!store.commit(&commit("none", head(1, 1), 5, later(store))).await.unwrap());
+    let loaded = store.load(&id("g"), Some([5; 16])).await.unwrap();
+    assert_eq!((loaded.records.unwrap().head, loaded.receipt), (head(1, 1), None));
+    assert_eq!(store.load(&id("none"), None).await.unwrap().records, None);
+}
+
+async fn an_id_is_taken_once_and_a_slow_create_is_refused(store: &dyn Store) {
+    let first = creation(store, "g", later(store).1);
+    for _ in 0..2 {
+        assert!(store.create(&first).await.unwrap());
+    }
+    assert!(!store.create(&Creation { tag: Tag::MAX, ..first }).await.unwrap());
+    let mut slow = creation(store, "slow", later(store).1);
+    slow.listing.entry.create_time.0 -= 12_000_000;
+    assert!(!store.create(&slow).await.unwrap());
+}
+
+#[derive(Default)]
+struct Ear {
+    subscribed: Mutex<Vec<Topic>>,
+    heard: Mutex<Vec<(Topic, Vec<u8>)>>,
+}
+
+impl Listener for Ear {
+    fn heard(&self, topic: &Topic, notice: &[u8]) {
+        self.heard.lock().push((topic.clone(), notice.into()));
+    }
+
+    fn subscribed(&self, topics: Vec<Topic>) {
+        self.subscribed.lock().extend(topics);
+    }
+
+    fn interrupted(&self) {}
+}
+
+async fn notices_reach_only_their_topic(store: &dyn Store) {
+    let (ear, topic) = (Ear::default(), Topic::Game(id("a:game:b")));
+    store.subscribe(topic.clone());
+    let commits = async {
+        until(async || ear.subscribed.lock().contains(&topic)).await;
+        for name in ["other", "a:game:b"] {
+            create(store, creation(store, name, later(store).1)).await;
+            store.commit(&commit(name, head(1, 1), 5, later(store))).await.unwrap();
+        }
+        until(async || !ear.heard.lock().is_empty()).await;
+    };
+    tokio::select! {
+        () = store.relay(&ear) => panic!("the relay stopped"),
+        () = commits => assert_eq!(*ear.heard.lock(), [(topic, vec![5, 7])]),
+    }
+}
+
+#[tokio::test]
+async fn a_commit_that_redis_would_stop_halfway_is_not_begun() {
+    let redis = Redis::start();
+    let store = &redis_store(&redis).await;
+    create(store, creation(store, "g", later(store).1)).await;
+    let to_bots = commit("g", head(1, 1), 5, (Queue::Bots, Time(0)));
+    let game = redis.key_of("game", "g");
+    let (requests, bots) = (game.replace(":game:", ":requests:"), game.replace("game:g", "bots"));
+    let mut faults = vec![
+        (format!("SET {requests} x"), format!("DEL {requests}")),
+        (format!("SET {bots} x"), format!("DEL {bots}")),
+        ("CONFIG SET maxmemory 1".into(), "CONFIG SET maxmemory 0".into()),
+    ];
+    let denied =
+        |command| (format!("ACL SETUSER default -{command}"), format!("ACL SETUSER default +{command}"));
+    faults.extend(["hset", "rpush", "zadd", "zrem"].map(denied));
+    let contents =
+        || redis.keys("*").iter().map(|key| redis.call(("DUMP", key)).unwrap()).collect::<Vec<Vec<u8>>>();
+    let before = contents();
+    for (fault, repair) in faults {
+        redis.run::<()>(&fault);
+        assert!(store.commit(&to_bots).await.is_err(), "{fault}");
+        redis.run::<()>(&repair);
+        assert_eq!(contents(), before, "{fault}");
+    }
+    redis.run::<()>("ACL SETUSER default resetchannels");
+    redis.run::<()>("SCRIPT FLUSH");
+    assert!(store.commit(&to_bots).await.unwrap());
+}

@@ -1,0 +1,91 @@
+use std::fmt;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use uuid::Uuid;
+
+use super::Stored;
+use crate::table::{Game, GameId, PlayerId, Time};
+
+/// A create that takes longer than this is refused.
+pub(super) const LONGEST_CREATE: Duration = Duration::from_secs(10);
+
+/// A listing whose game has not appeared by then is removed.
+pub(super) const ORPHAN_AGE: Duration = LONGEST_CREATE.saturating_mul(3);
+
+/// A game in a player's index. Entries and their text both sort oldest first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entry {
+    pub create_time: Time,
+    pub uid: Uuid,
+    pub id: GameId,
+}
+
+impl Entry {
+    pub fn parse(text: &str) -> Option<Entry> {
+        let (time, rest) = text.split_once(' ')?;
+        let (uid, id) = rest.split_once(' ')?;
+        Some(Entry {
+            create_time: Time(time.parse().ok()?),
+            uid: uid.parse().ok()?,
+            id: GameId::new(id).ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:017} {} {}", self.create_time.0, self.uid.simple(), self.id)
+    }
+}
+
+/// An entry with the players whose indexes hold it: enough to remove it when its game is gone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Listing {
+    pub entry: Entry,
+    pub players: Vec<PlayerId>,
+}
+
+impl Listing {
+    pub fn of(game: &Game) -> Listing {
+        let entry = Entry { create_time: game.create_time, uid: game.uid, id: game.id.clone() };
+        Listing { entry, players: game.players().cloned().collect() }
+    }
+
+    pub(super) fn parse(text: &str) -> Option<Listing> {
+        let mut lines = text.split('\n');
+        let entry = Entry::parse(lines.next()?)?;
+        Some(Listing { entry, players: lines.map(|line| PlayerId::new(line).ok()).collect::<Option<_>>()? })
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.players.iter().fold(self.entry.to_string(), |text, player| text + "\n" + player.as_str())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Scope {
+    All,
+    Running,
+}
+
+/// Each player's games. An entry is written before its game, so readers must check its uid.
+#[async_trait]
+pub(crate) trait Index {
+    /// Adds the listing to both scopes, and schedules its removal in case the create never comes.
+    async fn list(&self, listing: &Listing) -> Stored<()>;
+
+    async fn unlist_running(&self, listing: &Listing) -> Stored<()>;
+
+    /// Removes the listing from both scopes, and then from the schedule.
+    async fn unlist(&self, listing: &Listing) -> Stored<()>;
+
+    /// Up to `limit` entries older than `before`, newest first.
+    async fn page(
+        &self,
+        player: &PlayerId,
+        scope: Scope,
+        before: Option<&Entry>,
+        limit: usize,
+    ) -> Stored<Vec<Entry>>;
+}

@@ -1,0 +1,71 @@
+//! A store in this process, for trying things out and for tests.
+
+mod games;
+mod index;
+mod results;
+mod schedule;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use tokio::sync::broadcast;
+
+use super::clock::Clock;
+use super::{Entry, Listener, Notices, Scope, Topic};
+use crate::table::{GameId, PlayerId};
+
+const MOST_GAMES: usize = 100_000;
+const MOST_RESULTS: usize = 1_000_000;
+const NOTICES_QUEUED: usize = 1024;
+
+pub(crate) struct MemoryStore {
+    clock: Clock,
+    data: Mutex<Data>,
+    topics: Mutex<HashSet<Topic>>,
+    notices: broadcast::Sender<(Topic, Vec<u8>)>,
+}
+
+#[derive(Default)]
+struct Data {
+    games: HashMap<GameId, games::StoredGame>,
+    indexes: HashMap<(PlayerId, Scope), BTreeSet<Entry>>,
+    schedule: schedule::Timetable,
+    results: results::Stream,
+}
+
+impl MemoryStore {
+    pub fn new() -> MemoryStore {
+        let notices = broadcast::Sender::new(NOTICES_QUEUED);
+        MemoryStore { clock: Clock::new(), data: Mutex::default(), topics: Mutex::default(), notices }
+    }
+
+    fn publish(&self, topic: Topic, notice: &[u8]) {
+        if self.topics.lock().contains(&topic) {
+            // With no relay yet, the one that starts reports every topic as newly subscribed.
+            let _ = self.notices.send((topic, notice.to_vec()));
+        }
+    }
+}
+
+#[async_trait]
+impl Notices for MemoryStore {
+    fn subscribe(&self, topic: Topic) {
+        self.topics.lock().insert(topic);
+    }
+
+    fn unsubscribe(&self, topic: Topic) {
+        self.topics.lock().remove(&topic);
+    }
+
+    async fn relay(&self, listener: &dyn Listener) {
+        let mut notices = self.notices.subscribe();
+        loop {
+            let topics = self.topics.lock().iter().cloned().collect();
+            listener.subscribed(topics);
+            while let Ok((topic, notice)) = notices.recv().await {
+                listener.heard(&topic, &notice);
+            }
+        }
+    }
+}

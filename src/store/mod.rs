@@ -1,0 +1,49 @@
+//! Where games are kept: small traits over opaque bytes, with memory and Redis behind them.
+
+mod clock;
+#[cfg(test)]
+mod contract;
+mod games;
+mod index;
+mod memory;
+mod notices;
+mod redis;
+mod results;
+mod schedule;
+
+pub(crate) use games::{Commit, Creation, Games, Loaded, Log, Records, RequestKey};
+pub(crate) use index::{Entry, Index, Listing, Scope};
+pub(crate) use memory::MemoryStore;
+pub(crate) use notices::{Listener, Notices, Topic};
+pub(crate) use results::{
+    Delivery, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, Subscription, SubscriptionName,
+};
+pub(crate) use schedule::{Claims, LEASE, Queue, Quota, Schedule};
+
+pub(crate) use self::redis::{RedisOptions, RedisStore, Topology};
+
+pub(crate) trait Store: Games + Index + Notices + Results + Schedule + Send + Sync {}
+
+impl<T: Games + Index + Notices + Results + Schedule + Send + Sync> Store for T {}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum StoreError {
+    /// A write that fails this way may still have happened.
+    #[error("{summary}: {detail}")]
+    Unavailable {
+        /// Fit for callers.
+        summary: &'static str,
+        /// For the log: it may name hosts.
+        detail: String,
+    },
+    #[error("the stored game cannot be read: bad {0}")]
+    Corrupt(&'static str),
+}
+
+impl StoreError {
+    fn unavailable(summary: &'static str, detail: impl ToString) -> StoreError {
+        StoreError::Unavailable { summary, detail: detail.to_string() }
+    }
+}
+
+pub(crate) type Stored<T> = Result<T, StoreError>;

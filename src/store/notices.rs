@@ -1,0 +1,32 @@
+use async_trait::async_trait;
+
+use crate::table::GameId;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Topic {
+    /// Each commit's notice.
+    Game(GameId),
+    /// An empty notice whenever a result stream may have something to do.
+    Results,
+}
+
+pub(crate) trait Listener: Send + Sync {
+    fn heard(&self, topic: &Topic, notice: &[u8]);
+
+    /// Notices on these topics flow from now on. Earlier ones may have been missed.
+    fn subscribed(&self, topics: Vec<Topic>);
+
+    /// Notices are not flowing. Called again every so often until they are.
+    fn interrupted(&self);
+}
+
+/// The fast path to watchers. It may lose notices, so the log stays the truth.
+#[async_trait]
+pub(crate) trait Notices {
+    fn subscribe(&self, topic: Topic);
+
+    fn unsubscribe(&self, topic: Topic);
+
+    /// Passes notices to the listener until dropped. Run one for each store.
+    async fn relay(&self, listener: &dyn Listener);
+}

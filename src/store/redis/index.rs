@@ -1,0 +1,57 @@
+use async_trait::async_trait;
+use futures_util::future::try_join_all;
+
+use super::RedisStore;
+use crate::store::index::ORPHAN_AGE;
+use crate::store::{Entry, Index, Listing, Scope, Stored};
+use crate::table::PlayerId;
+
+impl RedisStore {
+    /// Players' keys lie in different slots, so each gets a command of its own.
+    async fn edit_indexes(&self, listing: &Listing, scopes: &[Scope], add: bool) -> Stored<()> {
+        let entry = &listing.entry.to_string();
+        let keys = listing
+            .players
+            .iter()
+            .flat_map(|player| scopes.iter().map(|&scope| self.keys.index(player, scope)));
+        let edit = |key: String| async move {
+            let mut command = redis::cmd(if add { "ZADD" } else { "ZREM" });
+            self.link.query::<()>("index", command.arg(key).arg(add.then_some(0)).arg(entry)).await
+        };
+        try_join_all(keys.collect::<Vec<_>>().into_iter().map(edit)).await.map(drop)
+    }
+}
+
+#[async_trait]
+impl Index for RedisStore {
+    async fn list(&self, listing: &Listing) -> Stored<()> {
+        let (schedule, orphaned) =
+            (&self.keys.of(&listing.entry.id).listings, listing.entry.create_time + ORPHAN_AGE);
+        let args = (schedule, orphaned.millis(), listing.text());
+        self.link.query::<()>("index", redis::cmd("ZADD").arg(args)).await?;
+        self.edit_indexes(listing, &[Scope::All, Scope::Running], true).await
+    }
+
+    async fn unlist_running(&self, listing: &Listing) -> Stored<()> {
+        self.edit_indexes(listing, &[Scope::Running], false).await
+    }
+
+    async fn unlist(&self, listing: &Listing) -> Stored<()> {
+        self.edit_indexes(listing, &[Scope::All, Scope::Running], false).await?;
+        let schedule = &self.keys.of(&listing.entry.id).listings;
+        self.link.query("index", redis::cmd("ZREM").arg(schedule).arg(listing.text())).await
+    }
+
+    async fn page(
+        &self,
+        player: &PlayerId,
+        scope: Scope,
+        before: Option<&Entry>,
+        limit: usize,
+    ) -> Stored<Vec<Entry>> {
+        let start = before.map_or("+".into(), |entry| format!("({entry}"));
+        let args = (self.keys.index(player, scope), start, "-", "BYLEX", "REV", "LIMIT", 0, limit);
+        let members: Vec<Vec<u8>> = self.link.query("page", redis::cmd("ZRANGE").arg(args)).await?;
+        Ok(members.iter().filter_map(|member| Entry::parse(str::from_utf8(member).ok()?)).collect())
+    }
+}

@@ -1,0 +1,119 @@
+//! Key names, which are part of the stored format. Users' text always comes last, so that it
+//! cannot spell another key or change a hash tag.
+
+use sha2::{Digest, Sha256};
+
+use crate::store::{Queue, Scope, Topic};
+use crate::table::{GameId, PlayerId};
+
+/// One hash tag in each band of 256 cluster slots, so that partitions spread evenly over nodes.
+const TAGS: [u16; 64] = [
+    14, 270, 117, 703, 29, 21, 736, 122, 175, 761, 76, 212, 148, 140, 227, 43, 109, 101, 266, 343, 134, 720,
+    6, 253, 68, 60, 777, 163, 55, 231, 156, 742, 712, 106, 261, 269, 133, 727, 1, 9, 203, 67, 770, 164, 52,
+    236, 151, 159, 13, 277, 110, 118, 242, 26, 731, 125, 172, 766, 71, 79, 753, 147, 220, 44,
+];
+
+pub(super) const PARTITIONS: usize = TAGS.len();
+
+pub(super) struct Keys {
+    prefix: String,
+    pub partitions: Vec<Partition>,
+    pub results: String,
+    pub subscriptions: String,
+}
+
+pub(super) struct Partition {
+    pub game_prefix: String,
+    events_prefix: String,
+    requests_prefix: String,
+    pub due: String,
+    pub bots: String,
+    pub listings: String,
+    pub sweep: String,
+}
+
+impl Keys {
+    pub fn new(prefix: &str) -> Keys {
+        let partition = |tag| {
+            let key = |name| format!("{prefix}:{{{tag}}}:{name}");
+            Partition {
+                game_prefix: key("game:"),
+                events_prefix: key("events:"),
+                requests_prefix: key("requests:"),
+                due: key("due"),
+                bots: key("bots"),
+                listings: key("listings"),
+                sweep: key("sweep"),
+            }
+        };
+        Keys {
+            prefix: prefix.into(),
+            partitions: TAGS.into_iter().map(partition).collect(),
+            results: format!("{prefix}:{{results}}:stream"),
+            subscriptions: format!("{prefix}:{{results}}:subscriptions"),
+        }
+    }
+
+    pub fn of(&self, id: &GameId) -> &Partition {
+        &self.partitions[usize::from(Sha256::digest(id.as_str())[0]) % PARTITIONS]
+    }
+
+    pub fn index(&self, player: &PlayerId, scope: Scope) -> String {
+        let name = match scope {
+            Scope::All => "games",
+            Scope::Running => "running",
+        };
+        format!("{}:{name}:{}", self.prefix, player.as_str())
+    }
+
+    /// A topic's channel is named after its key.
+    pub fn channel(&self, topic: &Topic) -> String {
+        match topic {
+            Topic::Game(id) => self.of(id).game(id),
+            Topic::Results => self.results.clone(),
+        }
+    }
+
+    pub fn topic(&self, channel: &str) -> Option<Topic> {
+        match channel.split_once("}:game:") {
+            Some((_, id)) => GameId::new(id).ok().map(Topic::Game),
+            None => (channel == self.results).then_some(Topic::Results),
+        }
+    }
+}
+
+impl Partition {
+    pub fn game(&self, id: &GameId) -> String {
+        [&self.game_prefix, id.as_str()].concat()
+    }
+
+    pub fn events(&self, id: &GameId) -> String {
+        [&self.events_prefix, id.as_str()].concat()
+    }
+
+    pub fn requests(&self, id: &GameId) -> String {
+        [&self.requests_prefix, id.as_str()].concat()
+    }
+
+    pub fn queue(&self, queue: Queue) -> &str {
+        match queue {
+            Queue::Due => &self.due,
+            Queue::Bots => &self.bots,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use redis::cluster_routing::Slot;
+
+    use super::*;
+
+    #[test]
+    fn each_partition_lies_in_its_own_band_of_slots() {
+        for (band, partition) in (0..).zip(&Keys::new("meydan").partitions) {
+            let slot = Slot::for_key(partition.game(&GameId::new("any").unwrap()));
+            assert!((256 * band..256 * (band + 1)).any(|number| Slot::new(number) == Some(slot)));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+#!lua flags=allow-oom
+-- ARGV: the time before which results may go.
+local keep_millis, keep_serial = tonumber(ARGV[1]), 0
+
+local function keep_from(millis, serial)
+  if millis < keep_millis or (millis == keep_millis and serial < keep_serial) then
+    keep_millis, keep_serial = millis, serial
+  end
+end
+
+local _, appended = parts(describe_stream()['last-generated-id'])
+for _, group in ipairs(groups()) do
+  local name = group['name']
+  local millis, serial = parts(group['last-delivered-id'])
+  if serial < appended then keep_from(millis, serial + 1) end
+  if group['pending'] > 0 then keep_from(parts(redis.call('XPENDING', stream, name)[2])) end
+
+  -- Deleting a consumer loses what it holds. A live one that holds nothing just comes back.
+  local timeout = tonumber(redis.call('HGET', timeouts, name)) or 0
+  for _, about in ipairs(redis.call('XINFO', 'CONSUMERS', stream, name)) do
+    local consumer = fields(about)
+    if consumer['pending'] == 0 and consumer['idle'] >= timeout then
+      redis.call('XGROUP', 'DELCONSUMER', stream, name, consumer['name'])
+    end
+  end
+end
+return redis.call('XTRIM', stream, 'MINID', id_of(keep_millis, keep_serial))

@@ -1,0 +1,151 @@
+use std::collections::BTreeSet;
+
+use meydan::proto::analysis_service_client::AnalysisServiceClient;
+use meydan::proto::*;
+use tonic::Code;
+
+use crate::support::*;
+use crate::tokens::{SECRET, backend_token, claims, file, path, sign, with};
+
+/// Every RPC, and its answer to: no token, an expired one, a stranger, a stranger where spectators
+/// are allowed, a player who names the other player, the player, and a backend.
+/// `-` means that the call gets past the checks of access.
+const TABLE: [(&str, [&str; 7]); 17] = {
+    const fn row(
+        stranger: &'static str,
+        spectator: &'static str,
+        poser: &'static str,
+        player: &'static str,
+    ) -> [&'static str; 7] {
+        ["BAD_TOKEN", "TOKEN_EXPIRED", stranger, spectator, poser, player, "-"]
+    }
+    let for_backends = row("FORBIDDEN", "FORBIDDEN", "FORBIDDEN", "FORBIDDEN");
+    let for_seats = row("NOT_SEATED", "NOT_SEATED", "FORBIDDEN", "-");
+    let for_readers = row("NOT_SEATED", "-", "-", "-");
+    [
+        ("CreateGame", for_backends),
+        ("ThrowSticks", for_seats),
+        ("MakeMove", for_seats),
+        ("GetState", for_readers),
+        ("WatchGame", for_readers),
+        ("Resign", for_seats),
+        ("OfferDraw", for_seats),
+        ("AnswerDraw", for_seats),
+        ("AbortGame", for_backends),
+        ("ListGames", row("-", "-", "FORBIDDEN", "-")),
+        ("ListEvents", for_readers),
+        ("CreateSubscription", for_backends),
+        ("ListSubscriptions", for_backends),
+        ("StreamResults", for_backends),
+        ("AckResults", for_backends),
+        ("DeleteSubscription", for_backends),
+        ("Analyze", for_backends),
+    ]
+};
+
+async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), tonic::Status> {
+    let (mut games, mut results) = (client.games(), client.results());
+    let (game_id, player_id, request_id, subscription) =
+        (id.to_owned(), player.to_owned(), String::new(), "s".to_owned());
+    match rpc {
+        "CreateGame" => games.create_game(mangala("")).await.map(drop),
+        "ThrowSticks" => games.throw_sticks(throw(id, player)).await.map(drop),
+        "MakeMove" => games.make_move(sow(id, player, 1)).await.map(drop),
+        "GetState" => client.get(id).await.map(drop),
+        "WatchGame" => client.resume(id, Some(99), 0).await.map(drop),
+        "Resign" => games.resign(ResignRequest { game_id, player_id, request_id }).await.map(drop),
+        "OfferDraw" => games.offer_draw(OfferDrawRequest { game_id, player_id, request_id }).await.map(drop),
+        "AnswerDraw" => games
+            .answer_draw(AnswerDrawRequest { game_id, player_id, request_id, accept: true })
+            .await
+            .map(drop),
+        "AbortGame" => games.abort_game(AbortGameRequest { game_id, request_id }).await.map(drop),
+        "ListGames" => games.list_games(ListGamesRequest { player_id, ..Default::default() }).await.map(drop),
+        "ListEvents" => {
+            games.list_events(ListEventsRequest { game_id, ..Default::default() }).await.map(drop)
+        }
+        "CreateSubscription" => results
+            .create_subscription(CreateSubscriptionRequest { subscription, ack_timeout: None })
+            .await
+            .map(drop),
+        "ListSubscriptions" => results.list_subscriptions(ListSubscriptionsRequest {}).await.map(drop),
+        "StreamResults" => client.consume("s", 0).await.map(drop),
+        "AckResults" => client.ack("s", &[]).await,
+        "DeleteSubscription" => {
+            results.delete_subscription(DeleteSubscriptionRequest { subscription }).await.map(drop)
+        }
+        "Analyze" => {
+            let request = AnalyzeRequest {
+                subject: Some(analyze_request::Subject::GameId(game_id)),
+                ..Default::default()
+            };
+            AnalysisServiceClient::new(client.service()).analyze(request).await.map(drop)
+        }
+        _ => panic!("no request is known for {rpc}"),
+    }
+}
+
+#[test]
+fn the_table_has_every_rpc_of_the_contract() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/proto/meydan/v1")).unwrap();
+    let text: String = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    let rpcs = text.lines().filter_map(|line| line.trim().strip_prefix("rpc ")?.split('(').next());
+    assert_eq!(rpcs.collect::<BTreeSet<_>>(), TABLE.iter().map(|(rpc, _)| *rpc).collect());
+}
+
+#[tokio::test]
+async fn each_kind_of_caller_may_do_only_what_the_table_says() {
+    let secret = file(SECRET);
+    let meydan = Deployment::start(Store::Redis, &["--jwt-secret-file", path(&secret)]).await;
+    let backend = meydan.a.with_token(&backend_token());
+    let player =
+        |name, seconds| meydan.b.with_token(&sign(&with(claims(name, seconds), "scope", "meydan.backends")));
+    let callers = [
+        (meydan.b.clone(), "ayşe", false),
+        (player("ayşe", -1), "", false),
+        (player("can", 600), "", false),
+        (player("can", 600), "can", true),
+        (player("bora", 600), "ayşe", false),
+        (player("ayşe", 600), "", false),
+        (backend.clone(), "ayşe", false),
+    ];
+    for (rpc, answers) in TABLE {
+        for (column, ((client, named, allow_spectators), expected)) in callers.iter().zip(answers).enumerate()
+        {
+            let id = format!("{rpc}{column}");
+            backend.create(CreateGameRequest { allow_spectators: *allow_spectators, ..mangala(&id) }).await;
+            let found = match call(client, rpc, &id, named).await {
+                Err(status) if matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied) => {
+                    assert_eq!(backend.state(&id).await.version, 1);
+                    reason::<()>(Err(status))
+                }
+                Err(status) => {
+                    assert!(
+                        ["WRONG_GAME_KIND", "HISTORY_CHANGED", "DRAW_NOT_POSSIBLE"]
+                            .contains(&&*reason::<()>(Err(status)))
+                    );
+                    "-".into()
+                }
+                Ok(()) => "-".into(),
+            };
+            assert_eq!(found, expected, "{rpc} for caller {column}");
+        }
+    }
+    assert!(meydan.replicas[0].is_serving("").await, "health needs no token");
+}
+
+#[tokio::test]
+async fn a_stream_ends_when_its_token_expires() {
+    let secret = file(SECRET);
+    let replica = Replica::start(&["--jwt-secret-file", path(&secret)]).await;
+    let backend = replica.client().with_token(&backend_token());
+    backend.create(mangala("g")).await;
+    backend.subscribe("s", 1000).await;
+    let brief = replica.client().with_token(&sign(&with(claims("ayşe", 3), "scope", "meydan.backend")));
+    let (mut watch, mut results) = (brief.watch("g").await, brief.consume("s", 0).await.unwrap());
+    results.message().await.unwrap();
+    let (events, ending) = watch.finish().await;
+    assert_eq!((events.len(), &*reason(ending)), (1, "TOKEN_EXPIRED"));
+    assert_eq!(reason(results.message().await), "TOKEN_EXPIRED");
+    assert_eq!(reason(brief.get("g").await), "TOKEN_EXPIRED");
+}

@@ -1,0 +1,18 @@
+//! The service as its users meet it: real processes, real sockets and a real Redis.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod access;
+mod clocks;
+mod endings;
+mod examples;
+mod listing;
+mod play;
+mod refusals;
+mod results;
+mod start;
+mod streams;
+mod tokens;
+mod transport;
+mod verify;

@@ -1,0 +1,163 @@
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+
+use jsonwebtoken::jwk::Jwk;
+use jsonwebtoken::{Algorithm, EncodingKey, Header};
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use crate::support::*;
+
+pub const SECRET: &str = "0123456789abcdef0123456789abcdef";
+
+pub fn file(contents: impl AsRef<[u8]>) -> NamedTempFile {
+    let file = NamedTempFile::new().unwrap();
+    std::fs::write(&file, contents).unwrap();
+    file
+}
+
+pub fn path(file: &NamedTempFile) -> &str {
+    file.path().to_str().unwrap()
+}
+
+pub fn claims(sub: &str, seconds_left: i64) -> Value {
+    let exp = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() as i64 + seconds_left;
+    json!({"sub": sub, "aud": "meydan", "exp": exp})
+}
+
+pub fn with(mut claims: Value, name: &str, value: impl Into<Value>) -> Value {
+    match value.into() {
+        Value::Null => _ = claims.as_object_mut().unwrap().remove(name),
+        value => claims[name] = value,
+    }
+    claims
+}
+
+fn sign_with_secret(secret: &[u8], claims: &Value) -> String {
+    jsonwebtoken::encode(&Header::default(), claims, &EncodingKey::from_secret(secret).unwrap()).unwrap()
+}
+
+pub fn sign(claims: &Value) -> String {
+    sign_with_secret(SECRET.as_bytes(), claims)
+}
+
+pub fn backend_token() -> String {
+    sign(&with(claims("matchmaker", 600), "scope", "openid meydan.backend"))
+}
+
+/// The reason for which a token is refused, or `ok`.
+async fn judge(replica: &Replica, token: &str) -> String {
+    match &*reason(replica.client().with_token(token).get("none").await) {
+        "GAME_NOT_FOUND" => "ok".into(),
+        refused => refused.into(),
+    }
+}
+
+struct Signer {
+    header: Header,
+    key: EncodingKey,
+    jwk: Jwk,
+}
+
+impl Signer {
+    fn new(id: &str, algorithm: Algorithm) -> Signer {
+        let pem = |kind| rcgen::KeyPair::generate_for(kind).unwrap().serialize_pem().into_bytes();
+        let key = match algorithm {
+            Algorithm::RS256 => EncodingKey::from_rsa_pem(&pem(&rcgen::PKCS_RSA_SHA256)),
+            Algorithm::ES256 => EncodingKey::from_ec_pem(&pem(&rcgen::PKCS_ECDSA_P256_SHA256)),
+            _ => EncodingKey::from_ed_pem(&pem(&rcgen::PKCS_ED25519)),
+        };
+        let key = key.unwrap();
+        let mut jwk = Jwk::from_encoding_key(&key, algorithm).unwrap();
+        jwk.common.key_id = Some(id.into());
+        Signer { header: Header { kid: Some(id.into()), ..Header::new(algorithm) }, key, jwk }
+    }
+
+    fn token(&self) -> String {
+        jsonwebtoken::encode(&self.header, &claims("ayşe", 600), &self.key).unwrap()
+    }
+}
+
+#[tokio::test]
+async fn a_token_needs_the_right_key_audience_issuer_and_time() {
+    let secret = file(format!("{SECRET}\r\n"));
+    let replica =
+        Replica::start(&["--jwt-secret-file", path(&secret), "--jwt-issuer", "id", "--log-level", "debug"])
+            .await;
+    let good = || with(claims("ayşe", 600), "iss", "id");
+    let body = sign(&good()).split('.').nth(1).unwrap().to_owned();
+    let minted =
+        meydan(&["token", "--jwt-secret-file", path(&secret), "--player", "ayşe", "--jwt-issuer", "id"])
+            .output();
+    let table = [
+        ("ok", String::from_utf8(minted.unwrap().stdout).unwrap().trim().to_owned()),
+        ("ok", sign(&with(good(), "aud", json!(["other", "meydan"])))),
+        ("ok", sign(&with(good(), "exp", 1e300))),
+        ("TOKEN_EXPIRED", sign(&with(claims("ayşe", 0), "iss", "id"))),
+        ("BAD_TOKEN", sign_with_secret(b"another secret, of the same length", &good())),
+        ("BAD_TOKEN", format!("eyJhbGciOiJub25lIn0.{body}.")),
+        ("BAD_TOKEN", "junk".into()),
+        ("BAD_TOKEN", sign(&with(good(), "aud", "other"))),
+        ("BAD_TOKEN", sign(&with(good(), "iss", "other"))),
+        ("BAD_TOKEN", sign(&with(good(), "nbf", u32::MAX))),
+        ("BAD_TOKEN", sign(&with(good(), "sub", "a\nb"))),
+    ];
+    let lacking =
+        ["sub", "exp", "aud", "iss"].map(|claim| ("BAD_TOKEN", sign(&with(good(), claim, Value::Null))));
+    for (expected, token) in table.into_iter().chain(lacking) {
+        assert_eq!(judge(&replica, &token).await, expected, "{token}");
+    }
+    assert!(!replica.log().contains(&body) && !replica.log().contains(SECRET));
+}
+
+#[tokio::test]
+async fn the_key_decides_the_algorithm() {
+    let signers = [("r", Algorithm::RS256), ("e", Algorithm::ES256), ("d", Algorithm::EdDSA)]
+        .map(|(id, a)| Signer::new(id, a));
+    let symmetric = json!({"kty": "oct", "k": "c2VjcmV0"});
+    let jwks = file(
+        json!({"keys": [symmetric, {"kty": 5}, signers[0].jwk, signers[1].jwk, signers[2].jwk]}).to_string(),
+    );
+    let replica = Replica::start(&["--jwks", path(&jwks)]).await;
+    for signer in &signers {
+        assert_eq!(judge(&replica, &signer.token()).await, "ok");
+    }
+    let [mut rsa, ..] = signers;
+    rsa.header.alg = Algorithm::PS256;
+    for token in [
+        rsa.token(),
+        sign_with_secret(b"secret", &claims("ayşe", 600)),
+        Signer::new("e", Algorithm::ES256).token(),
+    ] {
+        assert_eq!(judge(&replica, &token).await, "BAD_TOKEN");
+    }
+}
+
+#[tokio::test]
+async fn keys_at_a_url_rotate_without_a_restart() {
+    let (old, new) = (Signer::new("old", Algorithm::ES256), Signer::new("new", Algorithm::EdDSA));
+    let published = Arc::new(Mutex::new(json!({"keys": [old.jwk]}).to_string()));
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let (url, served) = (format!("http://{}/jwks", listener.local_addr().unwrap()), published.clone());
+    tokio::spawn(async move {
+        while let Ok((mut socket, _)) = listener.accept().await {
+            let _ = socket.read(&mut [0; 4096]).await;
+            let response = format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{}", served.lock().unwrap());
+            let _ = socket.write_all(response.as_bytes()).await;
+        }
+    });
+    let on_demand = Replica::start(&["--jwks", &url, "--key-refresh", "1h"]).await;
+    let regular = Replica::start(&["--jwks", &url, "--key-refresh", "100ms"]).await;
+    let old_token = old.token();
+    assert_eq!(judge(&regular, &old_token).await, "ok");
+
+    *published.lock().unwrap() = "not json".into();
+    regular.await_log("keeping the old token keys").await;
+    assert_eq!(judge(&regular, &old.token()).await, "ok");
+
+    *published.lock().unwrap() = json!({"keys": [new.jwk]}).to_string();
+    assert_eq!(judge(&on_demand, &new.token()).await, "ok");
+    until("the withdrawn key's token is refused", async || judge(&regular, &old_token).await == "BAD_TOKEN")
+        .await;
+}

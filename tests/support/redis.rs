@@ -1,0 +1,101 @@
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use redis::{FromRedisValue, RedisResult, ToRedisArgs};
+use tempfile::TempDir;
+
+use super::process::{Port, Process};
+
+/// A `redis-server` of the test's own. `REDIS_SERVER` names another program, such as Valkey.
+pub struct Redis {
+    pub process: Process,
+    pub port: Port,
+    pub dir: TempDir,
+    arguments: Vec<String>,
+}
+
+impl Redis {
+    pub fn start() -> Redis {
+        Redis::with("", &[])
+    }
+
+    /// `config` is lines of a configuration file.
+    pub fn with(config: &str, arguments: &[&str]) -> Redis {
+        Redis::in_dir(tempfile::tempdir().unwrap(), config, arguments)
+    }
+
+    pub fn in_dir(dir: TempDir, config: &str, arguments: &[&str]) -> Redis {
+        let port = Port::reserve();
+        let save = if arguments.contains(&"--sentinel") { "" } else { "save \"\"" };
+        let config = format!("bind 127.0.0.1\nport {}\nlogfile log\n{save}\n{config}\n", port.number);
+        std::fs::write(dir.path().join("redis.conf"), config).unwrap();
+        let arguments: Vec<String> = arguments.iter().map(|&argument| argument.into()).collect();
+        let redis = Redis { process: spawn(&dir, &arguments), port, dir, arguments };
+        redis.await_start();
+        redis
+    }
+
+    /// Kills it if need be, and starts it on the same port and files.
+    pub fn restart(&mut self) {
+        self.process.kill();
+        self.process = spawn(&self.dir, &self.arguments);
+        self.await_start();
+    }
+
+    fn await_start(&self) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while self.try_run::<()>("PING").is_err_and(|error| error.code() != Some("NOAUTH")) {
+            let log = || std::fs::read_to_string(self.dir.path().join("log"));
+            assert!(Instant::now() < deadline, "Redis did not start: {:?}", log());
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    pub fn url(&self) -> String {
+        format!("redis://{}", self.port.address())
+    }
+
+    pub fn call<T: FromRedisValue>(&self, command: impl ToRedisArgs) -> RedisResult<T> {
+        let mut connection =
+            redis::Client::open(self.url())?.get_connection_with_timeout(Duration::from_secs(5))?;
+        connection.set_read_timeout(Some(Duration::from_secs(60)))?;
+        redis::Cmd::new().arg(command).query(&mut connection)
+    }
+
+    pub fn try_run<T: FromRedisValue>(&self, words: &str) -> RedisResult<T> {
+        self.call(words.split(' ').collect::<Vec<_>>())
+    }
+
+    pub fn run<T: FromRedisValue>(&self, words: &str) -> T {
+        self.try_run(words).unwrap_or_else(|error| panic!("{words}: {error}"))
+    }
+
+    pub fn keys(&self, pattern: &str) -> Vec<String> {
+        let mut keys: Vec<String> = self.run(&format!("KEYS {pattern}"));
+        keys.sort();
+        keys
+    }
+
+    /// The key of that kind, such as `game` or `events`, of one game.
+    pub fn key_of(&self, kind: &str, game: &str) -> String {
+        self.keys(&format!("*}}:{kind}:{game}")).pop().expect("the key exists")
+    }
+
+    pub fn info(&self, field: &str) -> String {
+        let info: String = self.try_run("INFO everything").unwrap_or_default();
+        info.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':')).unwrap_or_default().into()
+    }
+}
+
+fn spawn(dir: &TempDir, arguments: &[String]) -> Process {
+    let program = std::env::var("REDIS_SERVER").unwrap_or("redis-server".into());
+    let child = Command::new(&program)
+        .arg("redis.conf")
+        .args(arguments)
+        .current_dir(dir)
+        .stdin(Stdio::null())
+        .spawn();
+    Process(
+        child.unwrap_or_else(|error| panic!("cannot run {program}, which scripts/test installs: {error}")),
+    )
+}

@@ -1,0 +1,138 @@
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex};
+
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::health_client::HealthClient;
+
+use super::process::{Port, Process};
+use super::{Client, eventually, until};
+
+/// The binary, with none of the developer's own settings.
+pub fn meydan(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_meydan"));
+    for (name, _) in
+        std::env::vars().filter(|(name, _)| name.starts_with("MEYDAN_") || name.starts_with("OTEL_"))
+    {
+        command.env_remove(name);
+    }
+    command.args(arguments).stdin(Stdio::null());
+    command
+}
+
+/// One of the examples, which a plain `cargo test` builds.
+pub fn example(name: &str) -> Command {
+    let path = PathBuf::from(env!("CARGO_BIN_EXE_meydan")).with_file_name("examples").join(name);
+    assert!(path.exists(), "run `cargo build --examples` first");
+    Command::new(path)
+}
+
+/// A `meydan serve` process.
+pub struct Replica {
+    pub process: Process,
+    pub port: Port,
+    metrics_port: Port,
+    command: Command,
+    log: Arc<Mutex<String>>,
+}
+
+impl Replica {
+    pub async fn start(flags: &[&str]) -> Replica {
+        Replica::with_variables(flags, &[]).await
+    }
+
+    pub async fn with_variables(flags: &[&str], variables: &[(&str, &str)]) -> Replica {
+        let (port, metrics_port) = (Port::reserve(), Port::reserve());
+        let mut command =
+            meydan(&["serve", "--listen", &port.address(), "--metrics-listen", &metrics_port.address()]);
+        command.args(flags).envs(variables.iter().copied()).stderr(Stdio::piped());
+        let log = Arc::default();
+        let mut replica = Replica { process: spawn(&mut command, &log), port, metrics_port, command, log };
+        replica.await_start().await;
+        replica
+    }
+
+    /// Kills it if need be, and starts it on the same port.
+    pub async fn restart(&mut self) {
+        self.process.kill();
+        assert!(!self.log().contains("panicked"), "{}", self.log());
+        self.log = Arc::default();
+        self.process = spawn(&mut self.command, &self.log);
+        self.await_start().await;
+    }
+
+    async fn await_start(&mut self) {
+        until("the replica listens", async || {
+            assert!(self.process.0.try_wait().unwrap().is_none(), "the replica exited: {}", self.log());
+            self.log().contains("listening")
+        })
+        .await;
+    }
+
+    pub fn log(&self) -> String {
+        self.log.lock().unwrap().clone()
+    }
+
+    pub async fn await_log(&self, text: &str) {
+        until(&format!("the log has {text:?}"), async || self.log().contains(text)).await;
+    }
+
+    pub async fn exit_status(&mut self) -> ExitStatus {
+        eventually("the replica exits", async || self.process.0.try_wait().unwrap()).await
+    }
+
+    pub fn address(&self) -> String {
+        self.port.address()
+    }
+
+    /// A client with a connection of its own.
+    pub fn client(&self) -> Client {
+        Client::to(&self.address())
+    }
+
+    pub async fn is_serving(&self, service: &str) -> bool {
+        let answer = HealthClient::new(self.client().channel)
+            .check(HealthCheckRequest { service: service.into() })
+            .await;
+        answer.is_ok_and(|answer| answer.get_ref().status() == ServingStatus::Serving)
+    }
+
+    pub async fn await_readiness(&self, ready: bool) {
+        until("readiness changes", async || self.is_serving("meydan.v1.GameService").await == ready).await;
+    }
+
+    pub async fn metrics(&self) -> String {
+        let response = reqwest::get(format!("http://{}/metrics", self.metrics_port.address())).await;
+        response.unwrap().text().await.unwrap()
+    }
+
+    /// The sum of the series that begin with that text.
+    pub async fn metric(&self, series: &str) -> f64 {
+        let text = self.metrics().await;
+        let lines = text.lines().filter(|line| line.starts_with(series));
+        lines.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+    }
+}
+
+impl Drop for Replica {
+    fn drop(&mut self) {
+        let log = self.log();
+        if std::thread::panicking() {
+            eprintln!("--- end of the log of {}", self.address());
+            log.lines().skip(log.lines().count().saturating_sub(15)).for_each(|line| eprintln!("{line}"));
+        } else {
+            assert!(!log.contains("panicked"), "{log}");
+        }
+    }
+}
+
+fn spawn(command: &mut Command, log: &Arc<Mutex<String>>) -> Process {
+    let mut child = command.spawn().unwrap();
+    let (lines, log) = (BufReader::new(child.stderr.take().unwrap()).lines(), log.clone());
+    std::thread::spawn(move || {
+        lines.map_while(Result::ok).for_each(|line| *log.lock().unwrap() += &(line + "\n"))
+    });
+    Process(child)
+}
