@@ -17,7 +17,7 @@ fn a_redis_that_cannot_be_used_gives_one_line_without_the_password() {
         (vec![&*url(&unused)], "Connection refused"),
         (vec![&url(&unused), "--redis-cluster"], "Connection refused"),
         (vec![&url(&unused), "--redis-sentinel", "games"], "Connection refused"),
-        (vec![&url(&locked.port)], "authentication failed"),
+        (vec![&url(&locked.port)], "invalid username-password"),
         (vec![&locked.url()], "needs a password"),
         (vec!["redis://:hunter2@host:port"], "--redis-url must read like"),
         (vec![&plain.url(), "--redis-cluster"], "it is not a Cluster"),

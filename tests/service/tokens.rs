@@ -62,14 +62,24 @@ struct Signer {
 
 impl Signer {
     fn new(id: &str, algorithm: Algorithm) -> Signer {
-        let pem = |kind| rcgen::KeyPair::generate_for(kind).unwrap().serialize_pem().into_bytes();
-        let key = match algorithm {
-            Algorithm::RS256 => EncodingKey::from_rsa_pem(&pem(&rcgen::PKCS_RSA_SHA256)),
-            Algorithm::ES256 => EncodingKey::from_ec_pem(&pem(&rcgen::PKCS_ECDSA_P256_SHA256)),
-            _ => EncodingKey::from_ed_pem(&pem(&rcgen::PKCS_ED25519)),
+        let generate = |kind| rcgen::KeyPair::generate_for(kind).unwrap();
+        let derived = |key: EncodingKey| (Jwk::from_encoding_key(&key, algorithm).unwrap(), key);
+        let (mut jwk, key) = match algorithm {
+            Algorithm::RS256 => derived(
+                EncodingKey::from_rsa_pem(generate(&rcgen::PKCS_RSA_SHA256).serialize_pem().as_bytes())
+                    .unwrap(),
+            ),
+            Algorithm::ES256 => {
+                derived(EncodingKey::from_ec_der(generate(&rcgen::PKCS_ECDSA_P256_SHA256).serialized_der()))
+            }
+            _ => {
+                let pair = generate(&rcgen::PKCS_ED25519);
+                let x =
+                    base64::Engine::encode(&base64::prelude::BASE64_URL_SAFE_NO_PAD, pair.public_key_raw());
+                let jwk = serde_json::from_value(json!({"kty": "OKP", "crv": "Ed25519", "x": x})).unwrap();
+                (jwk, EncodingKey::from_ed_der(pair.serialized_der()))
+            }
         };
-        let key = key.unwrap();
-        let mut jwk = Jwk::from_encoding_key(&key, algorithm).unwrap();
         jwk.common.key_id = Some(id.into());
         Signer { header: Header { kid: Some(id.into()), ..Header::new(algorithm) }, key, jwk }
     }

@@ -19,6 +19,7 @@ pub struct Proxy {
 
 #[derive(Default)]
 struct Faults {
+    upstream: watch::Sender<String>,
     stalled: watch::Sender<bool>,
     /// Connections from an earlier era are half open.
     era: AtomicUsize,
@@ -30,16 +31,22 @@ impl Proxy {
     pub async fn to(redis: &Redis) -> Proxy {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("redis://{}", listener.local_addr().unwrap());
-        let (faults, upstream) = (Arc::<Faults>::default(), redis.port.address());
+        let faults = Arc::<Faults>::default();
+        faults.upstream.send_replace(redis.port.address());
         let shared = faults.clone();
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((client, _)) = listener.accept().await {
                 while connections.try_join_next().is_some() {}
-                connections.spawn(relay(client, upstream.clone(), shared.clone()));
+                connections.spawn(relay(client, shared.clone()));
             }
         });
         Proxy { url, faults, _task: AbortOnDropHandle::new(task) }
+    }
+
+    /// New connections go to another Redis, as after a failover.
+    pub fn redirect(&self, redis: &Redis) {
+        self.faults.upstream.send_replace(redis.port.address());
     }
 
     /// Holds all bytes back, and later delivers them.
@@ -62,7 +69,8 @@ impl Proxy {
     }
 }
 
-async fn relay(client: TcpStream, upstream: String, faults: Arc<Faults>) {
+async fn relay(client: TcpStream, faults: Arc<Faults>) {
+    let upstream = faults.upstream.borrow().clone();
     let Ok(server) = TcpStream::connect(upstream).await else { return };
     let _ = (client.set_nodelay(true), server.set_nodelay(true));
     let ((from_client, to_client), (from_server, to_server)) = (client.into_split(), server.into_split());

@@ -30,7 +30,7 @@ impl Redis {
         let config = format!("bind 127.0.0.1\nport {}\nlogfile log\n{save}\n{config}\n", port.number);
         std::fs::write(dir.path().join("redis.conf"), config).unwrap();
         let arguments: Vec<String> = arguments.iter().map(|&argument| argument.into()).collect();
-        let redis = Redis { process: spawn(&dir, &arguments), port, dir, arguments };
+        let mut redis = Redis { process: spawn(&dir, &arguments), port, dir, arguments };
         redis.await_start();
         redis
     }
@@ -42,11 +42,12 @@ impl Redis {
         self.await_start();
     }
 
-    fn await_start(&self) {
+    fn await_start(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(60);
         while self.try_run::<()>("PING").is_err_and(|error| error.code() != Some("NOAUTH")) {
             let log = || std::fs::read_to_string(self.dir.path().join("log"));
-            assert!(Instant::now() < deadline, "Redis did not start: {:?}", log());
+            let is_starting = self.process.0.try_wait().unwrap().is_none() && Instant::now() < deadline;
+            assert!(is_starting, "Redis did not start: {:?}", log());
             std::thread::sleep(Duration::from_millis(5));
         }
     }

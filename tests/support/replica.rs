@@ -121,7 +121,7 @@ impl Drop for Replica {
         let log = self.log();
         if std::thread::panicking() {
             eprintln!("--- end of the log of {}", self.address());
-            log.lines().skip(log.lines().count().saturating_sub(15)).for_each(|line| eprintln!("{line}"));
+            log.lines().skip(log.lines().count().saturating_sub(5)).for_each(|line| eprintln!("{line}"));
         } else {
             assert!(!log.contains("panicked"), "{log}");
         }

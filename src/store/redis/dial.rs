@@ -77,7 +77,8 @@ impl Dialer {
             let info = url.as_str().into_connection_info().map_err(|_| {
                 anyhow!("--redis-url must read like redis[s]://[user:password@]host[:port][/database]")
             })?;
-            let mut settings = info.redis_settings().clone().set_protocol(ProtocolVersion::RESP2);
+            let mut settings =
+                info.redis_settings().clone().set_protocol(ProtocolVersion::RESP2).set_skip_set_lib_name();
             if let Some(password) = &options.password {
                 settings = settings.set_password(password);
             }

@@ -1,0 +1,101 @@
+use std::time::{Duration, Instant};
+
+use tonic::Code;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn while_redis_is_away_calls_fail_quickly_and_then_everything_resumes() {
+    let mut redis = Redis::with("appendonly yes\nappendfsync always", &[]);
+    let replica = Replica::start(&["--redis-url", &redis.url(), "--heartbeat", "1h"]).await;
+    let client = replica.client();
+    let mut state = client.create(mangala("g")).await;
+    let mut watch = client.resume("g", Some(1), 0).await.unwrap();
+    let probe = |flags: &[&str]| {
+        meydan(&[&["health", "--target", &replica.address()], flags].concat()).output().unwrap()
+    };
+    assert!(probe(&[]).status.success());
+
+    let faults: [(fn(&mut Redis), fn(&mut Redis)); 4] = [
+        (|redis| redis.process.kill(), Redis::restart),
+        (|redis| redis.process.signal("STOP"), |redis| redis.process.signal("CONT")),
+        (|redis| redis.run("CONFIG SET maxmemory 1"), |redis| redis.run("CONFIG SET maxmemory 0")),
+        (
+            |redis| redis.run("CONFIG SET min-replicas-to-write 1"),
+            |redis| redis.run("CONFIG SET min-replicas-to-write 0"),
+        ),
+    ];
+    for (fault, repair) in faults {
+        fault(&mut redis);
+        let start = Instant::now();
+        let (code, reason, _) = refusal(client.play("g", &state, 0).await);
+        assert_eq!((code, &*reason), (Code::Unavailable, "STORE_UNAVAILABLE"));
+        assert!(start.elapsed() < Duration::from_secs(2), "the guarantee is two seconds");
+        replica.await_readiness(false).await;
+        assert!(!probe(&[]).status.success() && probe(&["--liveness"]).status.success());
+
+        repair(&mut redis);
+        replica.await_readiness(true).await;
+        let played = client.play("g", &state, 0).await.unwrap();
+        assert_eq!(watch.events().await, played.events);
+        state = played.state;
+    }
+}
+
+#[tokio::test]
+async fn a_watcher_catches_up_on_the_notices_that_a_dead_connection_swallowed() {
+    let redis = Redis::start();
+    let proxy = Proxy::to(&redis).await;
+    let watching = Replica::start(&["--redis-url", &proxy.url, "--heartbeat", "1h"]).await;
+    let moving = Replica::start(&["--redis-url", &redis.url()]).await;
+    let mut state = moving.client().create(mangala("g")).await;
+    let mut watch = watching.client().resume("g", Some(1), 0).await.unwrap();
+    let faults: [&dyn Fn(); 3] =
+        [&|| proxy.leave_half_open(), &|| redis.run("CLIENT KILL TYPE pubsub"), &|| {
+            redis.run("ACL SETUSER default resetchannels")
+        }];
+    for fault in faults {
+        until("it has subscribed", async || redis.run::<Vec<String>>("PUBSUB CHANNELS").len() == 1).await;
+        fault();
+        let played = moving.client().play("g", &state, 0).await.unwrap();
+        assert_eq!(watch.events().await, played.events);
+        state = played.state;
+    }
+    watching.await_log("denies pub/sub").await;
+}
+
+#[tokio::test]
+async fn a_commit_whose_reply_is_lost_is_replayed_and_not_repeated() {
+    let redis = Redis::start();
+    let proxy = Proxy::to(&redis).await;
+    let replica = Replica::start(&["--redis-url", &proxy.url]).await;
+    let client = replica.client();
+    client.create(mangala("g")).await;
+    // This loads the script. Pit 4 earns another turn, after which it could be sown again.
+    client.make_move(sow("g", "ayşe", 1)).await.unwrap();
+    let request = meydan::proto::MakeMoveRequest { request_id: "once".into(), ..sow("g", "bora", 4) };
+    proxy.drop_next_commit_reply();
+    assert_eq!(reason(client.make_move(request.clone()).await), "STORE_UNAVAILABLE");
+    until("the commit has landed", async || {
+        redis.run::<u32>(&format!("LLEN {}", redis.key_of("events", "g"))) == 3
+    })
+    .await;
+    let retried =
+        eventually("the retry succeeds", async || client.make_move(request.clone()).await.ok()).await;
+    assert_eq!((retried.replayed, retried.state.version), (true, 3));
+}
+
+#[tokio::test]
+async fn a_result_that_could_not_be_published_is_published_by_another_replica() {
+    let mut meydan = Deployment::start(Store::Redis, &["--retention", "1ms"]).await;
+    meydan.a.subscribe("s", 1000).await;
+    meydan.redis().run::<()>("ACL SETUSER default -xadd");
+    meydan.a.create(one_move_mangala("g")).await;
+    meydan.a.play_out("g").await;
+    until("publishing has failed", async || !meydan.redis().run::<Vec<redis::Value>>("ACL LOG").is_empty())
+        .await;
+    meydan.replicas[0].process.kill();
+    assert!(meydan.b.get("g").await.is_ok(), "a game does not expire before its result is out");
+    meydan.redis().run::<()>("ACL SETUSER default +xadd");
+    until("the result is out", async || meydan.b.backlog("s").await > 0).await;
+}
