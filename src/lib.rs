@@ -13,6 +13,8 @@ pub mod rules;
 pub mod proto;
 
 #[cfg(feature = "server")]
+mod bot;
+#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "server")]

@@ -6,7 +6,7 @@ use clap::builder::BoolishValueParser;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 
-use super::{health, serve, token, verify};
+use super::{bench, health, serve, token, verify};
 
 const VARIABLE_PREFIX: &str = "MEYDAN_";
 
@@ -20,6 +20,8 @@ pub(super) enum Command {
     Serve(Box<serve::Arguments>),
     /// Replay a game's log through the rules, and check its throws
     Verify(verify::Arguments),
+    /// Keep games going against a server, and report its rate and latency
+    Bench(bench::Arguments),
     /// Mint a token for development
     Token(token::Arguments),
     /// Ask a replica whether it is ready, as a container's probe does

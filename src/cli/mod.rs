@@ -1,7 +1,9 @@
 //! The `meydan` command: flags in, library calls out.
 
 mod arguments;
+mod bench;
 mod health;
+mod kind;
 mod narrate;
 mod serve;
 mod target;
@@ -13,6 +15,7 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use arguments::Command;
+use kind::Kind;
 
 /// Runs the command line. It is public only for the binary's sake.
 pub fn main() -> ExitCode {
@@ -21,6 +24,7 @@ pub fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(*arguments),
         Command::Token(arguments) => token::run(arguments),
         Command::Health(arguments) => block_on(health::run(arguments)),
+        Command::Bench(arguments) => block_on(bench::run(arguments)),
         Command::Verify(arguments) => block_on(verify::run(arguments)),
     };
     outcome.unwrap_or_else(|error| {

@@ -26,7 +26,7 @@ pub(super) fn run(Arguments { server, threads, logs }: Arguments) -> anyhow::Res
     };
     let runtime = builder.enable_all().build()?;
     let served = runtime.block_on(async {
-        telemetry::start(logs)?;
+        let (traces, flush_time) = (telemetry::start(logs)?, server.shutdown_timeout / 10);
         for variable in arguments::unknown_variables() {
             tracing::warn!(variable, "this variable belongs to no flag, and is ignored");
         }
@@ -39,6 +39,9 @@ pub(super) fn run(Arguments { server, threads, logs }: Arguments) -> anyhow::Res
         told_to_stop.await;
         tracing::info!("stopping");
         server.shutdown().await;
+        if let Some(traces) = traces {
+            let _ = tokio::task::spawn_blocking(move || traces.shutdown_with_timeout(flush_time)).await;
+        }
         Ok(ExitCode::SUCCESS)
     });
     runtime.shutdown_background();

@@ -59,6 +59,10 @@ impl Error {
                 Failure::RequestIdReused => (InvalidArgument, Reason::RequestIdReused),
                 Failure::HistoryChanged => (OutOfRange, Reason::HistoryChanged),
                 Failure::SubscriptionNotFound => (NotFound, Reason::SubscriptionNotFound),
+                Failure::SearchBusy => {
+                    details.set_retry_info(Some(Duration::from_secs(1)));
+                    (ResourceExhausted, Reason::LimitReached)
+                }
                 Failure::TooManySubscriptions => {
                     details.set_retry_info(Some(Duration::from_secs(60)));
                     (ResourceExhausted, Reason::LimitReached)

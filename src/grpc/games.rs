@@ -7,9 +7,9 @@ use super::page_token;
 use super::service::{Messages, Reply, Service, field, parse_game_id, size_or};
 use crate::codec::api::{self, Frame, InvalidField, Parsed};
 use crate::proto::*;
-use crate::runtime::{Applied, Call, Resume, Snapshot};
+use crate::runtime::{Applied, Call, Resume, Snapshot, Who};
 use crate::store::Scope;
-use crate::table::{Action, Occupant, RequestId, Tag};
+use crate::table::{Action, RequestId, Tag};
 
 /// The responses of all calls that change a game have the same fields.
 macro_rules! changed {
@@ -46,7 +46,10 @@ impl Service {
         let id = parse_game_id(&game_id);
         let (player, id) = (call.caller.acting_as(&player_id)?, id?);
         let request = field("request_id", RequestId::optional(request_id))?;
-        Ok(self.runtime.act(&id, Call::Player { player, action: action?, expected_version }, request).await?)
+        Ok(self
+            .runtime
+            .act(&id, Call::Seat { who: Who::Player(player), action: action?, expected_version }, request)
+            .await?)
     }
 }
 
@@ -58,9 +61,6 @@ impl GameService for Service {
         let (_call, request) = self.admit_backend(request)?;
         let id = Some(request.game_id.as_str()).filter(|id| !id.is_empty()).map(parse_game_id).transpose()?;
         let terms = api::parse_terms(request)?;
-        if terms.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_))) {
-            return Err(tonic::Status::unimplemented("bot seats are not available yet"));
-        }
         let Applied { snapshot: Snapshot { game, state, .. }, replayed, .. } =
             self.runtime.create(id, terms).await?;
         let (game, state) = (Some(api::game(&game)), Some(api::state(&game, &state)));

@@ -16,15 +16,17 @@ use tonic_health::pb::health_server::HealthServer;
 use tower::{Layer, ServiceExt};
 use tower_http::cors::CorsLayer;
 use tracing::Instrument;
+use tracing::field::Empty;
 
 use super::auth::{Auth, Caller};
 use super::error::Error;
+use super::generated::analysis_service_server::AnalysisServiceServer;
 use super::generated::game_service_server::GameServiceServer;
 use super::generated::result_service_server::ResultServiceServer;
 use super::health::Health;
 use super::limits::{Limiter, Limits, Peer};
 use super::service::{Origin, Service};
-use super::web;
+use super::{trace, web};
 use crate::codec::api::{DESCRIPTORS, InvalidField};
 use crate::runtime::Runtime;
 
@@ -70,6 +72,7 @@ pub(crate) struct Gate {
     routes: Vec<(&'static str, Route)>,
     auth: Option<Arc<Auth>>,
     cors: CorsLayer,
+    is_traced: bool,
 }
 
 impl Gate {
@@ -94,11 +97,12 @@ impl Gate {
         let routes = vec![
             route(GameServiceServer::from_arc(service.clone()).max_decoding_message_size(size)),
             route(ResultServiceServer::from_arc(service.clone()).max_decoding_message_size(size)),
+            route(AnalysisServiceServer::from_arc(service.clone()).max_decoding_message_size(size)),
             route(HealthServer::new(health).max_decoding_message_size(size)),
             route(reflection().build_v1()?.max_decoding_message_size(size)),
             route(reflection().build_v1alpha()?.max_decoding_message_size(size)),
         ];
-        Ok(Gate { service, routes, auth, cors: web::cors(origins) })
+        Ok(Gate { service, routes, auth, cors: web::cors(origins), is_traced: trace::is_on() })
     }
 
     pub fn limits(&self) -> &Limits {
@@ -137,7 +141,10 @@ impl Gate {
         let start = Instant::now();
         let known = METHODS.get(request.uri().path());
         let (service, method) = known.map_or(("", "unknown"), |(service, method)| (service, method));
-        let span = tracing::info_span!("call", method, game_id = tracing::field::Empty);
+        let span = tracing::info_span!("call", method, game_id = Empty, otel.name = Empty, otel.kind = Empty);
+        if self.is_traced {
+            trace::begin(&span, service, method, request.headers());
+        }
 
         let answer = tokio::time::timeout(CALL_TIMEOUT, self.dispatch(service, peer, request));
         let answer = answer.instrument(span.clone()).await;
@@ -146,8 +153,11 @@ impl Gate {
         let response = answer.unwrap_or_else(Status::into_http);
 
         let status = response.extensions().get::<Status>();
-        let (code, metrics) =
-            (code_name(status.map_or(Code::Ok, Status::code)), &self.service.runtime.metrics);
+        let code = status.map_or(Code::Ok, Status::code);
+        if self.is_traced {
+            trace::end(&span, code);
+        }
+        let (code, metrics) = (code_name(code), &self.service.runtime.metrics);
         metrics.call(method, code, start.elapsed());
         match status {
             Some(status) if status.code() == Code::DataLoss => {

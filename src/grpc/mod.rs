@@ -1,6 +1,7 @@
 //! The gRPC services. Requests are parsed once into domain types, and errors become statuses in
 //! one match.
 
+mod analysis;
 mod auth;
 mod error;
 mod games;
@@ -10,6 +11,7 @@ mod limits;
 mod page_token;
 mod results;
 mod service;
+mod trace;
 mod web;
 mod wire;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::shared::traced;
 use super::{Failure, Runtime, Snapshot};
 use crate::codec::stored::{self, Notice, Receipt};
 use crate::store::{Commit, LEASE, Queue, RequestKey};
@@ -13,21 +14,30 @@ use crate::table::{
 pub(super) const ATTEMPTS: usize = 16;
 
 pub(crate) enum Call {
-    Player { player: PlayerId, action: Action, expected_version: Option<u32> },
+    Seat { who: Who, action: Action, expected_version: Option<u32> },
     Abort,
+}
+
+pub(crate) enum Who {
+    Player(PlayerId),
+    Bot(u8),
 }
 
 impl Call {
     fn player(&self) -> Option<&PlayerId> {
         match self {
-            Call::Player { player, .. } => Some(player),
-            Call::Abort => None,
+            Call::Seat { who: Who::Player(player), .. } => Some(player),
+            _ => None,
         }
     }
 
     fn command(&self, game: &Game) -> Result<Command, Failure> {
-        let Call::Player { player, action, expected_version } = self else { return Ok(Command::Abort) };
-        let seat = game.seat_of(player).ok_or(Failure::NotSeated)?;
+        let Call::Seat { who, action, expected_version } = self else { return Ok(Command::Abort) };
+        let seat = match who {
+            Who::Player(player) => game.seat_of(player),
+            Who::Bot(seat) => Some(*seat).filter(|&seat| game.bot_in(seat).is_some()),
+        };
+        let seat = seat.ok_or(Failure::NotSeated)?;
         Ok(Command::Seat { seat, action: action.clone(), expected_version: *expected_version })
     }
 }
@@ -104,7 +114,7 @@ impl Runtime {
             tag,
             receipt,
         };
-        if !self.store.commit(&commit).await? {
+        if !traced("commit", self.store.commit(&commit)).await? {
             self.metrics.lost_races.inc();
             return Ok(None);
         }
@@ -117,7 +127,10 @@ impl Runtime {
     pub(super) fn follow_up(self: &Arc<Self>, committed: &Snapshot) {
         match committed.state.due(&committed.game) {
             Due::Timeout(_) => {}
-            Due::BotTurn { .. } => {}
+            // A draw offer in the middle of a bot's turn does not begin another.
+            Due::BotTurn { .. } if committed.state.turn().is_some_and(|turn| turn.start != committed.now) => {
+            }
+            Due::BotTurn { .. } => self.start_bot_turn(committed.game.id.clone(), Some(committed.clone())),
             Due::Result(outcome) => {
                 let (kind, reason) = (committed.state.board.name(), outcome.reason.name());
                 tracing::info!(game_id = committed.game.id.as_str(), kind, reason, "game ended");

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::commit::{ATTEMPTS, schedule};
+use super::shared::traced;
 use super::{Applied, Failure, Runtime, Snapshot};
 use crate::codec::stored;
 use crate::rules::kos::Seed;
@@ -45,8 +46,8 @@ impl Runtime {
             event: stored::write_event(&events[0]),
             due: schedule(state.due(&game)),
         };
-        self.store.list(&creation.listing).await?;
-        if !self.store.create(&creation).await? {
+        traced("index", self.store.list(&creation.listing)).await?;
+        if !traced("create", self.store.create(&creation)).await? {
             self.metrics.lost_races.inc();
             self.store.unlist(&creation.listing).await?;
             return Ok(None);

@@ -20,6 +20,8 @@ pub(crate) enum Failure {
     SubscriptionNotFound,
     #[error("there are {MOST_SUBSCRIPTIONS} subscriptions already")]
     TooManySubscriptions,
+    #[error("every search thread of this replica is busy")]
+    SearchBusy,
     #[error("{summary}; try again")]
     Unavailable { summary: &'static str },
     #[error(transparent)]

@@ -1,5 +1,6 @@
 use futures_util::future::join_all;
 
+use super::shared::traced;
 use super::{Failure, Runtime, Snapshot};
 use crate::codec::stored::Unreadable;
 use crate::store::{Entry, Scope};
@@ -22,7 +23,7 @@ impl Runtime {
         for read in 0..MOST_READS {
             // One game past the page shows that there is another page.
             let limit = page_size - games.len() + 1 + (SPARE_ENTRIES << read) - SPARE_ENTRIES;
-            let entries = self.store.page(player, scope, before.as_ref(), limit).await?;
+            let entries = traced("page", self.store.page(player, scope, before.as_ref(), limit)).await?;
             let is_last_read = entries.len() < limit;
             let found = join_all(entries.iter().map(|entry| self.listed(entry, player, scope))).await;
             for (entry, game) in entries.into_iter().zip(found) {

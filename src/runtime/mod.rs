@@ -1,10 +1,12 @@
 //! Running games: the commit loop, watchers, the sweep and results.
 
+mod bots;
 mod commit;
 mod create;
 mod error;
 mod hub;
 mod listing;
+mod pool;
 mod readiness;
 mod reads;
 mod results;
@@ -12,7 +14,7 @@ mod shared;
 mod sweep;
 mod watcher;
 
-pub(crate) use commit::{Applied, Call};
+pub(crate) use commit::{Applied, Call, Who};
 pub(crate) use error::Failure;
 pub(crate) use reads::Snapshot;
 pub(crate) use shared::{Runtime, Settings};

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::shared::traced;
 use super::{Failure, Runtime};
 use crate::codec::stored::{self, Receipt, Unreadable};
 use crate::store::{Records, RequestKey};
@@ -53,7 +54,7 @@ impl Runtime {
         id: &GameId,
         request: Option<RequestKey>,
     ) -> Result<(Snapshot, Option<Receipt>), Failure> {
-        let loaded = self.store.load(id, request).await?;
+        let loaded = traced("load", self.store.load(id, request)).await?;
         let snapshot = Snapshot::read(loaded.records, loaded.now)?;
         Ok((snapshot, loaded.receipt.as_deref().map(Receipt::read).transpose()?))
     }
@@ -65,7 +66,7 @@ impl Runtime {
         after: u32,
         limit: u32,
     ) -> Result<Page, Failure> {
-        let log = self.store.read_log(id, after, limit).await?;
+        let log = traced("read_log", self.store.read_log(id, after, limit)).await?;
         let snapshot = Snapshot::read(log.records, log.now)?;
         snapshot.check_reader(reader)?;
         let later = snapshot.state.head.version.checked_sub(after).ok_or(Failure::HistoryChanged)?;

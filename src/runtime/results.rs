@@ -6,6 +6,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::hub::Following;
+use super::shared::traced;
 use super::watcher::{OUTAGE_PATIENCE, RETRY_PAUSE};
 use super::{Failure, Runtime, Snapshot};
 use crate::codec::stored::{self, Unreadable};
@@ -72,7 +73,10 @@ impl Runtime {
     }
 
     pub async fn ack_results(&self, name: &SubscriptionName, ids: &[ResultId]) -> Result<(), Failure> {
-        self.store.ack_results(name, ids).await?.then_some(()).ok_or(Failure::SubscriptionNotFound)
+        traced("ack", self.store.ack_results(name, ids))
+            .await?
+            .then_some(())
+            .ok_or(Failure::SubscriptionNotFound)
     }
 
     /// The stream's first results, which may be none, and the source of the rest.

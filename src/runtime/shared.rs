@@ -4,7 +4,9 @@ use std::time::Duration;
 use tokio::sync::{Semaphore, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use tracing::instrument::{Instrument, Instrumented};
 
+use super::bots::Bots;
 use super::hub::Hub;
 use crate::metrics::Metrics;
 use crate::store::Store;
@@ -18,6 +20,8 @@ pub(crate) struct Settings {
     pub pace: Pace,
     pub retention: Duration,
     pub heartbeat: Duration,
+    pub bot_threads: usize,
+    pub analysis_threads: usize,
 }
 
 /// What all of a replica's calls and background work share. It holds no game's truth.
@@ -28,7 +32,8 @@ pub(crate) struct Runtime {
     pub(super) ready: watch::Sender<bool>,
     pub(super) publishing: Arc<Semaphore>,
     pub(super) tasks: TaskTracker,
-    stopping: CancellationToken,
+    pub(super) stopping: CancellationToken,
+    pub(super) bots: Bots,
     pub metrics: Arc<Metrics>,
 }
 
@@ -45,6 +50,7 @@ impl Runtime {
             ready: watch::Sender::new(true),
             publishing: Arc::new(Semaphore::new(MOST_PUBLISHING)),
             tasks: TaskTracker::new(),
+            bots: Bots::new(&settings),
             store,
             settings,
             metrics,
@@ -72,4 +78,9 @@ impl Runtime {
     pub(super) fn context(&self, now: Time) -> Context<'static> {
         Context { now, tag: rand::random(), pace: self.settings.pace, shown_sticks: &[] }
     }
+}
+
+/// Gives an operation of the store its own span in a trace.
+pub(super) fn traced<F: Future>(operation: &'static str, work: F) -> Instrumented<F> {
+    work.instrument(tracing::debug_span!("store", operation))
 }

@@ -45,9 +45,10 @@ impl Runtime {
 
     /// True if more may be due.
     async fn sweep_batch(self: &Arc<Self>, partition: usize) -> Result<bool, Failure> {
-        let quota = Quota { due: BATCH, bots: 0, listings: BATCH, format: FORMAT };
+        let quota = Quota { due: BATCH, bots: self.bots.room(), listings: BATCH, format: FORMAT };
         let lease_end = Instant::now() + LEASE;
         let claims = self.store.claim(partition, quota).await?;
+        claims.bots.iter().for_each(|id| self.start_bot_turn(id.clone(), None));
         let games = claims
             .due
             .iter()

@@ -82,6 +82,12 @@ pub(crate) struct GameFlags {
     /// How long a game without a clock may lie idle before it ends as abandoned
     #[arg(long, value_name = "DURATION", default_value = "30d", value_parser = parse_duration)]
     idle_limit: Duration,
+    /// Threads on which bots think [default: half the cores]
+    #[arg(long, value_name = "N", value_parser = count())]
+    bot_threads: Option<usize>,
+    /// Analyze calls at once, each on a thread [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = count())]
+    analysis_threads: Option<usize>,
 }
 
 #[derive(clap::Args)]
@@ -201,7 +207,14 @@ fn split_urls(list: &str) -> Vec<String> {
 impl GameFlags {
     pub fn settings(&self) -> Settings {
         let pace = Pace { idle_limit: self.idle_limit, bot_delay: self.bot_delay };
-        Settings { pace, retention: self.retention, heartbeat: self.heartbeat }
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Settings {
+            pace,
+            retention: self.retention,
+            heartbeat: self.heartbeat,
+            bot_threads: self.bot_threads.unwrap_or(cores.div_ceil(2)),
+            analysis_threads: self.analysis_threads.unwrap_or(cores),
+        }
     }
 }
 

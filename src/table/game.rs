@@ -49,7 +49,7 @@ impl Game {
     }
 
     pub fn bot_in(&self, seat: u8) -> Option<BotLevel> {
-        match self.occupant(seat) {
+        match self.terms.seats.get(usize::from(seat) - 1)? {
             Occupant::Bot(level) => Some(*level),
             Occupant::Player(_) => None,
         }

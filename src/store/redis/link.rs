@@ -10,7 +10,6 @@ use redis::aio::PubSub;
 use redis::{Cmd, ConnectionInfo, FromRedisValue, RedisError, RedisResult, ToRedisArgs, Value};
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::time::{sleep, timeout};
-use tracing::Instrument;
 
 use super::dial::{Connection, Dialer, Topology};
 use super::scripts::Script;
@@ -198,11 +197,7 @@ impl Link {
         operation: impl Future<Output = Stored<Value>>,
     ) -> Stored<T> {
         let start = Instant::now();
-        let span = match tracing::Span::current().id() {
-            Some(call) => tracing::debug_span!(parent: call, "store", operation = name),
-            None => tracing::Span::none(),
-        };
-        let reply = timeout(OPERATION_TIMEOUT, operation).instrument(span).await;
+        let reply = timeout(OPERATION_TIMEOUT, operation).await;
         self.metrics.redis_operation(name, start.elapsed());
         let reply = reply.map_err(|_| StoreError::unavailable("Redis is away", "no answer in time"))??;
         redis::from_redis_value(reply).map_err(|_| StoreError::Corrupt("reply"))

@@ -10,16 +10,16 @@ use crate::table::{GameId, Head, Outage, Time};
 type Members = Vec<Vec<u8>>;
 
 impl RedisStore {
-    /// Removes any member that does not parse, or it would be claimed for ever.
+    /// Removes any member that does not parse or belongs to another partition, or it would be claimed for ever.
     async fn parse_members<T>(
         &self,
         key: &str,
         members: Members,
-        parse: fn(&str) -> Option<T>,
+        parse: impl Fn(&str) -> Option<T>,
     ) -> Stored<Vec<T>> {
         let mut parsed = Vec::new();
         for member in members {
-            match str::from_utf8(&member).ok().and_then(parse) {
+            match str::from_utf8(&member).ok().and_then(&parse) {
                 Some(value) => parsed.push(value),
                 None => {
                     tracing::error!(key, "dropping an unreadable entry of the schedule");
@@ -49,11 +49,13 @@ impl Schedule for RedisStore {
 
         let times: Vec<Time> =
             outages.as_chunks().0.iter().map(|&bytes| Time::from_millis(u64::from_be_bytes(bytes))).collect();
-        let game_id = |text: &str| GameId::new(text).ok();
+        let belongs = |id: &GameId| self.keys.of(id).due == partition.due;
+        let game_id = |text: &str| GameId::new(text).ok().filter(belongs);
+        let listing = |text: &str| Listing::parse(text).filter(|listing| belongs(&listing.entry.id));
         Ok(Claims {
             due: self.parse_members(&partition.due, due, game_id).await?,
             bots: self.parse_members(&partition.bots, bots, game_id).await?,
-            listings: self.parse_members(&partition.listings, listings, Listing::parse).await?,
+            listings: self.parse_members(&partition.listings, listings, listing).await?,
             outages: times.as_chunks().0.iter().map(|&[start, end]| Outage { start, end }).collect(),
         })
     }
