@@ -33,7 +33,8 @@ pub(super) async fn run(
     server.target = server.target.or(listen.map(reachable));
     let request = HealthCheckRequest { service: if liveness { "" } else { READINESS }.into() };
     let check = async {
-        let mut health = HealthClient::new(target::connect(&server.endpoint()?).await?);
+        let dialer = server.dialer()?;
+        let mut health = HealthClient::with_origin(dialer.connect().await?, dialer.origin);
         health.check(request).await.map_err(target::explain)
     };
     let status =

@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod health;
 mod kind;
+mod link;
 mod narrate;
 mod serve;
 mod target;
@@ -19,7 +20,7 @@ use kind::Kind;
 
 /// Runs the command line. It is public only for the binary's sake.
 pub fn main() -> ExitCode {
-    crate::server::install_crypto();
+    crate::server::tls::install_crypto();
     let outcome = match arguments::parse() {
         Command::Serve(arguments) => serve::run(*arguments),
         Command::Token(arguments) => token::run(arguments),

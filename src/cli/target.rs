@@ -1,24 +1,24 @@
 //! How the client commands reach a server.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
+use http::Uri;
+use rustls::{ClientConfig, RootCertStore};
 use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity};
 use tonic::{Request, Status};
 use tonic_types::StatusExt;
 
-use crate::files;
+use super::link::{Dialer, Link};
 use crate::proto::game_service_client::GameServiceClient;
+use crate::server::tls;
 
 pub(super) const DEFAULT_TARGET: &str = "127.0.0.1:50051";
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub(super) type Games = GameServiceClient<InterceptedService<Channel, Bearer>>;
+pub(super) type Games = GameServiceClient<InterceptedService<Link, Bearer>>;
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Server")]
@@ -41,44 +41,54 @@ pub(super) struct Target {
 }
 
 impl Target {
-    pub fn endpoint(&self) -> anyhow::Result<Endpoint> {
+    fn origin(&self) -> anyhow::Result<Uri> {
         let target = self.target.as_deref().unwrap_or(DEFAULT_TARGET);
         let wants_tls = self.tls_ca.is_some() || self.client_cert.is_some();
         let scheme = if wants_tls { "https://" } else { "http://" };
         let url = if target.contains("://") { target.into() } else { format!("{scheme}{target}") };
-        let endpoint = Endpoint::from_shared(url).ok().context("--target must read like HOST:PORT")?;
-        let endpoint = endpoint.connect_timeout(CONNECT_TIMEOUT).timeout(CALL_TIMEOUT);
-        if endpoint.uri().scheme_str() != Some("https") {
-            anyhow::ensure!(!wants_tls, "--target must be https:// to go with certificates");
-            return Ok(endpoint);
+        let origin: Uri = url.parse().ok().context("--target must read like HOST:PORT")?;
+        match origin.scheme_str() {
+            Some("https") => Ok(origin),
+            Some("http") if !wants_tls => Ok(origin),
+            _ => Err(anyhow!("--target must begin with https://, or have no scheme")),
         }
-        let read = |flag, path| files::read(path, files::SMALL).context(flag);
-        let mut tls = match &self.tls_ca {
-            Some(path) => {
-                ClientTlsConfig::new().ca_certificate(Certificate::from_pem(read("--tls-ca", path)?))
-            }
-            None => ClientTlsConfig::new().with_native_roots(),
+    }
+
+    fn tls(&self) -> anyhow::Result<Option<ClientConfig>> {
+        if self.origin()?.scheme_str() != Some("https") {
+            return Ok(None);
+        }
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(match &self.tls_ca {
+            Some(path) => tls::certificates(path).context("--tls-ca")?,
+            None => rustls_native_certs::load_native_certs().certs,
+        });
+        let builder =
+            ClientConfig::builder_with_provider(tls::provider()).with_safe_default_protocol_versions()?;
+        let builder = builder.with_root_certificates(roots);
+        let mut config = match (&self.client_cert, &self.client_key) {
+            (Some(chain), Some(key)) => builder.with_client_auth_cert(
+                tls::certificates(chain).context("--client-cert")?,
+                tls::private_key(key).context("--client-key")?,
+            )?,
+            _ => builder.with_no_client_auth(),
         };
-        if let (Some(certificate), Some(key)) = (&self.client_cert, &self.client_key) {
-            tls = tls.identity(Identity::from_pem(
-                read("--client-cert", certificate)?,
-                read("--client-key", key)?,
-            ));
-        }
-        Ok(endpoint.tls_config(tls)?)
+        config.alpn_protocols = vec![b"h2".to_vec()];
+        Ok(Some(config))
+    }
+
+    pub fn dialer(&self) -> anyhow::Result<Dialer> {
+        Ok(Dialer { origin: self.origin()?, tls: self.tls()?.map(Arc::new) })
     }
 
     pub async fn games(&self) -> anyhow::Result<Games> {
-        let bearer = Bearer::new(self.token.as_deref())?;
-        Ok(GameServiceClient::with_interceptor(connect(&self.endpoint()?).await?, bearer))
+        let dialer = self.dialer()?;
+        Ok(games(&dialer, dialer.connect().await?, Bearer::new(self.token.as_deref())?))
     }
 }
 
-pub(super) async fn connect(endpoint: &Endpoint) -> anyhow::Result<Channel> {
-    endpoint.connect().await.map_err(|error| {
-        let address = endpoint.uri().authority().map_or("", |authority| authority.as_str());
-        anyhow!("cannot reach {address}: {}", anyhow::Error::from(error).root_cause())
-    })
+pub(super) fn games(dialer: &Dialer, link: Link, bearer: Bearer) -> Games {
+    GameServiceClient::with_origin(InterceptedService::new(link, bearer), dialer.origin.clone())
 }
 
 #[derive(Clone)]

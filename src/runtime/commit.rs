@@ -56,6 +56,25 @@ impl Runtime {
         request: Option<RequestId>,
     ) -> Result<Applied, Failure> {
         let key = request.map(|request| stored::request_key(call.player(), &request));
+        // Without an expected version, a stale state could not be told from a lost race.
+        if let Call::Seat { expected_version: Some(version), .. } = call
+            && let Some(before) = self.recent.at(id, version, self.store.now())
+            && let Ok(command) = call.command(&before.game)
+            && let Ok(change) = table::apply(&before.game, &before.state, &command, self.context(before.now))
+            && let receipt = receipt(key, &command, &before, &change)
+            && let Some(applied) = self.commit(&before, change, receipt, Some(before.now)).await?
+        {
+            return Ok(applied);
+        }
+        Box::pin(self.act_on_stored(id, call, key)).await
+    }
+
+    async fn act_on_stored(
+        self: &Arc<Self>,
+        id: &GameId,
+        call: Call,
+        key: Option<RequestKey>,
+    ) -> Result<Applied, Failure> {
         let mut first_seen = None;
         for _ in 0..ATTEMPTS {
             let (before, receipt) = self.load(id, key).await?;
@@ -69,9 +88,8 @@ impl Runtime {
                 return Err(Refusal::VersionMismatch { version: before.state.head.version }.into());
             }
             let change = table::apply(&before.game, &before.state, &command, self.context(before.now))?;
-            let receipt = || Receipt::new(&command, before.state.head.version, change.events.len() as u32);
-            let receipt = key.map(|key| (key, receipt().write()));
-            if let Some(applied) = self.commit(&before, change, receipt).await? {
+            let receipt = self::receipt(key, &command, &before, &change);
+            if let Some(applied) = self.commit(&before, change, receipt, None).await? {
                 return Ok(applied);
             }
             first_seen.get_or_insert(before.state);
@@ -99,6 +117,7 @@ impl Runtime {
         before: &Snapshot,
         Change { state, events }: Change,
         receipt: Option<(RequestKey, Vec<u8>)>,
+        estimated_time: Option<Time>,
     ) -> Result<Option<Applied>, Failure> {
         let (game, after, tag) = (before.game.clone(), before.state.head, state.head.tag);
         let state_record = stored::write_state(&state);
@@ -113,18 +132,21 @@ impl Runtime {
             after,
             tag,
             receipt,
+            estimated_time,
         };
         if !traced("commit", self.store.commit(&commit)).await? {
             self.metrics.lost_races.inc();
             return Ok(None);
         }
         let snapshot = Snapshot { game, state, now: before.now };
+        self.hub.committed(after, &snapshot, &events);
         self.follow_up(&snapshot);
         Ok(Some(Applied { snapshot, events, replayed: false }))
     }
 
-    /// Starts whatever a commit has made due at once.
+    /// Remembers a commit, and starts whatever it has made due at once.
     pub(super) fn follow_up(self: &Arc<Self>, committed: &Snapshot) {
+        self.recent.remember(committed);
         match committed.state.due(&committed.game) {
             Due::Timeout(_) => {}
             // A draw offer in the middle of a bot's turn does not begin another.
@@ -139,6 +161,15 @@ impl Runtime {
             }
         }
     }
+}
+
+fn receipt(
+    key: Option<RequestKey>,
+    command: &Command,
+    before: &Snapshot,
+    change: &Change,
+) -> Option<(RequestKey, Vec<u8>)> {
+    key.map(|key| (key, Receipt::new(command, before.state.head.version, change.events.len() as u32).write()))
 }
 
 /// Work that the committing replica starts itself is scheduled one lease later, in case it dies.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::commit::{ATTEMPTS, schedule};
+use super::reads::Page;
 use super::shared::traced;
 use super::{Applied, Failure, Runtime, Snapshot};
 use crate::codec::stored;
@@ -14,7 +15,9 @@ impl Runtime {
         for _ in 0..ATTEMPTS {
             let uid = uuid::Builder::from_random_bytes(rand::random()).into_uuid();
             let id = id.clone().unwrap_or_else(|| GameId::from_uid(uid));
-            match self.events(&id, None, 1, 0).await {
+            let log = traced("read_log", self.store.read_log(&id, 1, 0)).await?;
+            let create_time = log.now;
+            match Page::read(log, None, 1, 0) {
                 Ok(page) if page.snapshot.game.terms != terms => return Err(Failure::GameExists),
                 Ok(page) => {
                     let first = Head { version: 1, tag: page.tag_before.ok_or(Failure::CONTENDED)? };
@@ -26,7 +29,7 @@ impl Runtime {
             }
             let random_seed = || terms.opening.needs_seed().then(|| Seed::new(rand::random()));
             let seed = terms.chosen_seed.clone().or_else(random_seed);
-            let game = Game { id, uid, create_time: self.store.now(), terms: terms.clone(), seed };
+            let game = Game { id, uid, create_time, terms: terms.clone(), seed };
             if let Some(created) = self.store_new(game.into()).await? {
                 return Ok(created);
             }

@@ -10,10 +10,11 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep};
 
+use super::Snapshot;
 use crate::codec::api::Frame;
 use crate::codec::stored::Notice;
 use crate::store::{Listener, Store, StoreError, Topic};
-use crate::table::{GameId, Head};
+use crate::table::{Event, Game, GameId, Head, State, Time};
 
 /// A watcher that is further behind reads the log.
 const UPDATES_KEPT: usize = 4;
@@ -45,10 +46,29 @@ pub(super) struct View {
     pub recent: VecDeque<Arc<Update>>,
 }
 
+/// One commit.
 pub(super) struct Update {
-    pub notice: Notice,
-    /// Built by the first watcher to send it, with whether the game has ended.
-    pub frame: OnceLock<Option<(Frame, bool)>>,
+    pub after: Head,
+    pub head: Head,
+    /// `None` for a commit of this replica's, whose frame is built at once.
+    notice: Option<Notice>,
+    frame: OnceLock<Option<(Frame, bool)>>,
+}
+
+impl Update {
+    /// The message for it, and whether the game has ended. The first watcher to ask builds it.
+    pub fn frame(&self, game: &Game, now: impl FnOnce() -> Time) -> Option<(Frame, bool)> {
+        let build = || {
+            let change = self.notice.as_ref()?.change(game).ok()?;
+            frame(game, &change.state, &change.events, now())
+        };
+        self.frame.get_or_init(build).clone()
+    }
+}
+
+fn frame(game: &Game, state: &State, events: &[Event], now: Time) -> Option<(Frame, bool)> {
+    let fits = events.len() <= Frame::MOST_EVENTS as usize;
+    fits.then(|| (Frame::new(game, false, events, Some(state), now), state.has_ended()))
 }
 
 /// Keeps a topic subscribed until it is dropped.
@@ -98,6 +118,31 @@ impl Hub {
         tokio::join!(self.store.relay(&*self), self.check_doubted(), doubt_regularly);
     }
 
+    /// Tells this replica's own watchers without waiting for pub/sub, so that the mover's stream
+    /// and reply leave in one write.
+    pub fn committed(&self, after: Head, Snapshot { game, state, now }: &Snapshot, events: &[Event]) {
+        self.add(&Topic::Game(game.id.clone()), state.head, || Update {
+            after,
+            head: state.head,
+            notice: None,
+            frame: frame(game, state, events, *now).into(),
+        });
+    }
+
+    /// Whichever of a commit's two reports comes second is dropped.
+    fn add(&self, topic: &Topic, head: Head, update: impl FnOnce() -> Update) {
+        let Some(view) = self.feeds.lock().get(topic).map(|feed| feed.view.clone()) else { return };
+        view.send_if_modified(|view| {
+            let is_news = !view.recent.iter().any(|known| known.head == head);
+            if is_news {
+                (view.serial, view.head) = (view.serial + 1, Some(head));
+                view.recent.truncate(UPDATES_KEPT - 1);
+                view.recent.push_front(Arc::new(update()));
+            }
+            is_news
+        });
+    }
+
     async fn check_doubted(&self) {
         loop {
             self.has_doubts.notified().await;
@@ -138,11 +183,8 @@ impl Hub {
 impl Listener for Hub {
     fn heard(&self, topic: &Topic, notice: &[u8]) {
         let Ok(notice) = Notice::read(notice) else { return self.subscribed(vec![topic.clone()]) };
-        self.tell(topic, |view| {
-            view.head = Some(notice.head);
-            view.recent.truncate(UPDATES_KEPT - 1);
-            view.recent.push_front(Arc::new(Update { notice, frame: OnceLock::new() }));
-        });
+        let (after, head) = (notice.after, notice.head);
+        self.add(topic, head, || Update { after, head, notice: Some(notice), frame: OnceLock::new() });
     }
 
     fn subscribed(&self, topics: Vec<Topic>) {

@@ -9,6 +9,7 @@ mod listing;
 mod pool;
 mod readiness;
 mod reads;
+mod recent;
 mod results;
 mod shared;
 mod sweep;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::shared::traced;
 use super::{Failure, Runtime};
 use crate::codec::stored::{self, Receipt, Unreadable};
-use crate::store::{Records, RequestKey};
+use crate::store::{Log, Records, RequestKey};
 use crate::table::{Event, Game, GameId, Head, PlayerId, State, Tag, Time};
 
 #[derive(Clone, Debug)]
@@ -67,6 +67,12 @@ impl Runtime {
         limit: u32,
     ) -> Result<Page, Failure> {
         let log = traced("read_log", self.store.read_log(id, after, limit)).await?;
+        Page::read(log, reader, after, limit)
+    }
+}
+
+impl Page {
+    pub(super) fn read(log: Log, reader: Option<&PlayerId>, after: u32, limit: u32) -> Result<Page, Failure> {
         let snapshot = Snapshot::read(log.records, log.now)?;
         snapshot.check_reader(reader)?;
         let later = snapshot.state.head.version.checked_sub(after).ok_or(Failure::HistoryChanged)?;

@@ -8,6 +8,7 @@ use tracing::instrument::{Instrument, Instrumented};
 
 use super::bots::Bots;
 use super::hub::Hub;
+use super::recent::Recent;
 use crate::metrics::Metrics;
 use crate::store::Store;
 use crate::table::{Context, Pace, Time};
@@ -34,6 +35,7 @@ pub(crate) struct Runtime {
     pub(super) tasks: TaskTracker,
     pub(super) stopping: CancellationToken,
     pub(super) bots: Bots,
+    pub(super) recent: Recent,
     pub metrics: Arc<Metrics>,
 }
 
@@ -51,6 +53,7 @@ impl Runtime {
             publishing: Arc::new(Semaphore::new(MOST_PUBLISHING)),
             tasks: TaskTracker::new(),
             bots: Bots::new(&settings),
+            recent: Recent::new(),
             store,
             settings,
             metrics,

@@ -108,7 +108,8 @@ impl Runtime {
     ) -> Result<(), Failure> {
         let at_random = |moves: &[Move]| moves.choose(&mut rand::rng()).copied().unwrap_or(Move::Waive);
         let change = table::expire(&game.game, &game.state, outages, self.context(game.now), at_random);
-        let Some(applied) = self.commit(game, change.ok_or(Unreadable::Corrupt("turn"))?, None).await? else {
+        let Some(applied) = self.commit(game, change.ok_or(Unreadable::Corrupt("turn"))?, None, None).await?
+        else {
             return Ok(());
         };
         if applied.events[0].kind == EventKind::ClockRestarted {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::hub::{Following, Update};
+use super::hub::Following;
 use super::reads::Page;
 use super::{Failure, Runtime};
 use crate::codec::api::Frame;
@@ -89,23 +89,16 @@ impl Watcher {
 
     fn follow_notice(&mut self) -> Option<Frame> {
         let view = self.following.view.borrow_and_update();
-        let Some(update) = view.recent.iter().find(|update| update.notice.after == self.at).cloned() else {
+        let Some(update) = view.recent.iter().find(|update| update.after == self.at).cloned() else {
             self.is_behind = view.serial != self.read_serial && view.head != Some(self.at);
             return None;
         };
         drop(view);
-        let built = update.frame.get_or_init(|| self.build_frame(&update)).clone();
+        let built = update.frame(&self.game, || self.runtime.store.now());
         self.is_behind = built.is_none();
         let (frame, has_ended) = built?;
-        (self.at, self.has_ended) = (update.notice.head, has_ended);
+        (self.at, self.has_ended) = (update.head, has_ended);
         Some(frame)
-    }
-
-    fn build_frame(&self, update: &Update) -> Option<(Frame, bool)> {
-        let change = update.notice.change(&self.game).ok()?;
-        let frame =
-            Frame::new(&self.game, false, &change.events, Some(&change.state), self.runtime.store.now());
-        (change.events.len() <= Frame::MOST_EVENTS as usize).then(|| (frame, change.state.has_ended()))
     }
 
     async fn read_log(&mut self) -> Result<Option<Frame>, Failure> {

@@ -1,6 +1,6 @@
 //! Tells HTTP/2 from HTTP/1 by a connection's first bytes, so that the wait for them can be bounded.
 
-use std::io::{self, IoSlice};
+use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
@@ -45,21 +45,11 @@ impl<Io: AsyncRead + Unpin> AsyncRead for Greeted<Io> {
     }
 }
 
+/// Not vectored, on purpose: HTTP/2 then gathers a reply, its trailers and a streamed move into
+/// one write, where it would otherwise flush after each message of 256 bytes or more.
 impl<Io: AsyncWrite + Unpin> AsyncWrite for Greeted<Io> {
     fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         Pin::new(&mut self.io).poll_write(cx, bytes)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        slices: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.io).poll_write_vectored(cx, slices)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.io.is_write_vectored()
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {

@@ -22,8 +22,7 @@ mod greeting;
 mod listener;
 mod metrics;
 mod running;
-mod tls;
+pub(crate) mod tls;
 
 pub(crate) use flags::{Flags, parse_duration};
 pub use running::{Server, StartError};
-pub(crate) use tls::install_crypto;

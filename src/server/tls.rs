@@ -2,6 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::WebPkiClientVerifier;
@@ -19,23 +20,19 @@ pub(crate) fn install_crypto() {
 
 pub(super) fn acceptor(flags: &AccessFlags) -> anyhow::Result<Option<TlsAcceptor>> {
     let (Some(chain), Some(key)) = (&flags.tls_cert, &flags.tls_key) else { return Ok(None) };
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let builder =
-        ServerConfig::builder_with_provider(provider.clone()).with_safe_default_protocol_versions()?;
+    let builder = ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
     let builder = match &flags.tls_client_ca {
         None => builder.with_no_client_auth(),
         Some(path) => {
             let mut roots = RootCertStore::empty();
             roots.add_parsable_certificates(certificates(path).context("--tls-client-ca")?);
-            let verifier = WebPkiClientVerifier::builder_with_provider(roots.into(), provider)
+            let verifier = WebPkiClientVerifier::builder_with_provider(roots.into(), provider())
                 .build()
                 .context("--tls-client-ca")?;
             builder.with_client_cert_verifier(verifier)
         }
     };
-    let pem = files::read(key, files::SMALL).context("--tls-key")?;
-    let key =
-        PrivateKeyDer::from_pem_slice(&pem).ok().context("--tls-key: the file holds no PEM private key")?;
+    let key = private_key(key).context("--tls-key")?;
     let mut config = builder
         .with_single_cert(certificates(chain).context("--tls-cert")?, key)
         .context("--tls-cert and --tls-key do not go together")?;
@@ -43,7 +40,16 @@ pub(super) fn acceptor(flags: &AccessFlags) -> anyhow::Result<Option<TlsAcceptor
     Ok(Some(Arc::new(config).into()))
 }
 
-fn certificates(path: &Path) -> anyhow::Result<Vec<CertificateDer<'static>>> {
+pub(crate) fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::aws_lc_rs::default_provider())
+}
+
+pub(crate) fn private_key(path: &Path) -> anyhow::Result<PrivateKeyDer<'static>> {
+    let key = PrivateKeyDer::from_pem_slice(&files::read(path, files::SMALL)?);
+    key.ok().with_context(|| format!("{path:?} holds no PEM private key"))
+}
+
+pub(crate) fn certificates(path: &Path) -> anyhow::Result<Vec<CertificateDer<'static>>> {
     let pem = files::read(path, files::SMALL)?;
     let certificates: Vec<_> =
         CertificateDer::pem_slice_iter(&pem).collect::<Result<_, _>>().unwrap_or_default();

@@ -1,7 +1,12 @@
+use std::time::Duration;
+
 use async_trait::async_trait;
 
 use super::{Listing, Queue, Stored};
 use crate::table::{GameId, Head, Tag, Time};
+
+/// How far from the store's time a commit's estimate may be when it arrives.
+pub(super) const ESTIMATE_TOLERANCE: Duration = Duration::from_millis(100);
 
 pub(crate) type RequestKey = [u8; 16];
 
@@ -53,6 +58,8 @@ pub(crate) struct Commit {
     pub was_in: Queue,
     pub due: (Queue, Time),
     pub notice: Vec<u8>,
+    /// The commit's time, if that came from [`Games::now`] and not from a load.
+    pub estimated_time: Option<Time>,
 }
 
 impl Commit {
@@ -80,7 +87,8 @@ pub(crate) trait Games {
     /// listing is so old that it may have been removed. Sending it twice gives true twice.
     async fn create(&self, creation: &Creation) -> Stored<bool>;
 
-    /// Does all of the commit or none of it. False if the game is no longer at `after`.
+    /// Does all of the commit or none of it. False if the game is no longer at `after`, its
+    /// request has a receipt already, or its estimated time is off.
     /// Sending it twice applies it once, and gives true twice.
     async fn commit(&self, commit: &Commit) -> Stored<bool>;
 

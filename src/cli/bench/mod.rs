@@ -55,7 +55,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         arguments;
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     let plan = Arc::new(Plan {
-        endpoint: server.endpoint()?,
+        dialer: server.dialer()?,
         token: server.token,
         minter: jwt_secret_file.map(|path| Minter::new(&path, "meydan".into(), None)).transpose()?,
         interval: rate.map(|rate| Duration::from_secs(games.into()) / rate),

@@ -8,13 +8,12 @@ use parking_lot::Mutex;
 use rand::seq::IndexedRandom;
 use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 use tonic::Streaming;
-use tonic::transport::Endpoint;
 
 use super::tally::Tally;
 use crate::cli::Kind;
+use crate::cli::link::Dialer;
 use crate::cli::target::{self, Bearer, Games, explain};
 use crate::cli::token::Minter;
-use crate::proto::game_service_client::GameServiceClient;
 use crate::proto::*;
 
 const TURN_TIME: Duration = Duration::from_secs(30);
@@ -22,7 +21,7 @@ const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
 pub(super) struct Plan {
-    pub endpoint: Endpoint,
+    pub dialer: Dialer,
     pub token: Option<String>,
     pub minter: Option<Minter>,
     pub kind: Kind,
@@ -55,11 +54,9 @@ pub(super) struct Table {
 impl Table {
     /// Connects two new players, and starts their first game.
     pub async fn open(plan: Arc<Plan>) -> anyhow::Result<Table> {
-        let (first, second) =
-            tokio::try_join!(target::connect(&plan.endpoint), target::connect(&plan.endpoint))?;
+        let (first, second) = tokio::try_join!(plan.dialer.connect(), plan.dialer.connect())?;
         let players = [(); 2].map(|()| format!("bench-{:016x}", rand::random::<u64>()));
-        let client =
-            |channel, player| anyhow::Ok(GameServiceClient::with_interceptor(channel, plan.bearer(player)?));
+        let client = |link, player| anyhow::Ok(target::games(&plan.dialer, link, plan.bearer(player)?));
         let matchmaker = client(first.clone(), None)?;
         let clients = [client(first, Some(&players[0]))?, client(second, Some(&players[1]))?];
         let (game_id, streams, state) = Default::default();

@@ -6,6 +6,7 @@ contract!(
     a_commit_is_whole_and_applied_once,
     a_commit_needs_the_tag_and_not_just_the_version,
     an_id_is_taken_once_and_a_slow_create_is_refused,
+    a_commit_made_without_a_load_is_checked_for_its_receipt_and_its_time,
     notices_reach_only_their_topic,
 );
 
@@ -56,6 +57,21 @@ async fn an_id_is_taken_once_and_a_slow_create_is_refused(store: &dyn Store) {
     let mut slow = creation(store, "slow", later(store).1);
     slow.listing.entry.create_time.0 -= 12_000_000;
     assert!(!store.create(&slow).await.unwrap());
+}
+
+async fn a_commit_made_without_a_load_is_checked_for_its_receipt_and_its_time(store: &dyn Store) {
+    create(store, creation(store, "g", later(store).1)).await;
+    let first = commit("g", head(1, 1), 5, later(store));
+    for estimate in [Time(store.now().0 - 1_000_000), store.now() + HOUR] {
+        assert!(!store.commit(&Commit { estimated_time: Some(estimate), ..first.clone() }).await.unwrap());
+    }
+    until(async || {
+        store.probe().await.unwrap();
+        store.commit(&Commit { estimated_time: Some(store.now()), ..first.clone() }).await.unwrap()
+    })
+    .await;
+    let repeated = Commit { receipt: first.receipt, ..commit("g", head(3, 5), 6, later(store)) };
+    assert!(!store.commit(&repeated).await.unwrap());
 }
 
 #[derive(Default)]

@@ -89,6 +89,7 @@ fn commit(name: &str, after: Head, tag: u8, due: (Queue, Time)) -> Commit {
         was_in: Queue::Due,
         due,
         notice: vec![tag, 7],
+        estimated_time: None,
     }
 }
 

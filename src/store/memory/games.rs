@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 
 use super::{MOST_GAMES, MemoryStore};
+use crate::store::games::ESTIMATE_TOLERANCE;
 use crate::store::index::LONGEST_CREATE;
 use crate::store::{Commit, Creation, Games, Loaded, Log, Records, RequestKey, StoreError, Stored, Topic};
 use crate::table::{GameId, Head, Tag, Time};
@@ -80,6 +81,14 @@ impl Games for MemoryStore {
         let Some(game) = data.games.get_mut(&commit.id) else { return Ok(false) };
         if game.records.head != commit.after {
             return Ok(game.tag_at(commit.after.version + 1) == Some(commit.tag));
+        }
+        let now = self.now();
+        if commit.receipt.as_ref().is_some_and(|(key, _)| game.receipts.contains_key(key))
+            || commit
+                .estimated_time
+                .is_some_and(|time| now.since(time).max(time.since(now)) > ESTIMATE_TOLERANCE)
+        {
+            return Ok(false);
         }
         game.records.head = commit.head();
         game.records.state.clone_from(&commit.state);

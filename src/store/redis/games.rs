@@ -5,6 +5,7 @@ use futures_util::future::select_ok;
 
 use super::keys::PARTITIONS;
 use super::{RedisStore, Topology, scripts};
+use crate::store::games::ESTIMATE_TOLERANCE;
 use crate::store::index::LONGEST_CREATE;
 use crate::store::{Commit, Creation, Games, Loaded, Log, Records, RequestKey, StoreError, Stored};
 use crate::table::{GameId, Head, Tag, Time};
@@ -91,13 +92,25 @@ impl Games for RedisStore {
     }
 
     async fn commit(&self, commit: &Commit) -> Stored<bool> {
-        let Commit { id, after, tag, state, events, receipt, was_in, due: (queue, due), notice } = commit;
+        let Commit {
+            id,
+            after,
+            tag,
+            state,
+            events,
+            receipt,
+            was_in,
+            due: (queue, due),
+            notice,
+            estimated_time,
+        } = commit;
         let partition = self.keys.of(id);
         let (game, log, requests) = (partition.game(id), partition.events(id), partition.requests(id));
         let keys = [&game, &log, &requests, partition.queue(*queue), partition.queue(*was_in)];
         let keys = &keys[..4 + usize::from(was_in != queue)];
         let (request, receipt) = receipt.as_ref().map_or((&[][..], &[][..]), |(key, receipt)| (key, receipt));
         let (old, new) = (write_head(*after), write_head(commit.head()));
+        let estimate = (estimated_time.map_or(0, Time::millis), ESTIMATE_TOLERANCE.as_millis() as u64);
         let events: Vec<Vec<u8>> = events.iter().map(|event| tagged(*tag, event)).collect();
         let args = (
             id.as_str(),
@@ -109,7 +122,7 @@ impl Games for RedisStore {
             request,
             receipt,
             notice,
-            events,
+            (estimate, events),
         );
         self.link.run_replicated(&scripts::COMMIT, keys, args).await
     }

@@ -2,14 +2,19 @@
 -- Returns 1 if the commit is applied, now or earlier, and 0 if the game has gone another way.
 -- old_queue is given only when the game changes queues. The events follow the other arguments.
 local game, events, requests, queue, old_queue = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
-local id, after, version, head, state, due, request, receipt, notice = unpack(ARGV, 1, 9)
+local id, after, version, head, state, due, request, receipt, notice, estimate, tolerance = unpack(ARGV, 1, 11)
 
 if redis.call('HGET', game, 'head') ~= after then
   -- This commit may have been sent twice. An event begins with its commit's tag.
-  if redis.call('LINDEX', events, version) ~= ARGV[10] then return 0 end
+  if redis.call('LINDEX', events, version) ~= ARGV[12] then return 0 end
   -- A WAIT that follows counts only if this connection has written.
-  redis.call('LSET', events, version, ARGV[10])
+  redis.call('LSET', events, version, ARGV[12])
   return 1
+end
+
+if estimate ~= '0' then
+  local time = redis.call('TIME')
+  if math.abs(time[1] * 1000 + time[2] / 1000 - estimate) > tonumber(tolerance) then return 0 end
 end
 
 -- Redis does not roll back, so all that can fail is tried before the first write.
@@ -25,7 +30,7 @@ end
 
 redis.call('ZADD', queue, due, id)
 if old_queue then redis.call('ZREM', old_queue, id) end
-redis.call('RPUSH', events, unpack(ARGV, 10))
+redis.call('RPUSH', events, unpack(ARGV, 12))
 redis.call('HSET', game, 'head', head, 'state', state)
 if request ~= '' then redis.call('HSET', requests, request, receipt) end
 -- An ACL can deny the channel. Watchers then learn of the commit from the log.
