@@ -6,7 +6,7 @@ use clap::builder::BoolishValueParser;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 
-use super::{bench, health, serve, token, verify};
+use super::{bench, health, play, serve, token, verify, watch};
 
 const VARIABLE_PREFIX: &str = "MEYDAN_";
 
@@ -18,6 +18,10 @@ const VARIABLE_PREFIX: &str = "MEYDAN_";
 pub(super) enum Command {
     /// Run a replica of the service
     Serve(Box<serve::Arguments>),
+    /// Play in the terminal, against a bot or another person
+    Play(play::Arguments),
+    /// Follow a game live
+    Watch(watch::Arguments),
     /// Replay a game's log through the rules, and check its throws
     Verify(verify::Arguments),
     /// Keep games going against a server, and report its rate and latency

@@ -2,15 +2,19 @@
 
 mod arguments;
 mod bench;
+mod follow;
 mod health;
 mod kind;
 mod link;
 mod narrate;
+mod play;
+mod screen;
 mod serve;
 mod target;
 mod telemetry;
 mod token;
 mod verify;
+mod watch;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -26,6 +30,8 @@ pub fn main() -> ExitCode {
         Command::Token(arguments) => token::run(arguments),
         Command::Health(arguments) => block_on(health::run(arguments)),
         Command::Bench(arguments) => block_on(bench::run(arguments)),
+        Command::Play(arguments) => block_on(play::run(arguments)),
+        Command::Watch(arguments) => block_on(watch::run(arguments)),
         Command::Verify(arguments) => block_on(verify::run(arguments)),
     };
     outcome.unwrap_or_else(|error| {

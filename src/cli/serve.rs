@@ -7,7 +7,7 @@ use crate::server::{Flags, Server};
 pub(super) struct Arguments {
     #[command(flatten)]
     server: Flags,
-    /// Threads for serving calls [default: one for each core]
+    /// Threads for serving calls [default: half the cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Process")]
     threads: Option<u16>,
     #[command(flatten, next_help_heading = "Process")]
@@ -16,7 +16,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { server, threads, logs }: Arguments) -> anyhow::Result<ExitCode> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut builder = match threads.map_or(cores, usize::from) {
+    // Half, because waking a second thread costs more than it gives on a small machine.
+    let mut builder = match threads.map_or(cores.div_ceil(2), usize::from) {
         1 => tokio::runtime::Builder::new_current_thread(),
         threads => {
             let mut builder = tokio::runtime::Builder::new_multi_thread();

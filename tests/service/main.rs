@@ -4,15 +4,20 @@
 mod support;
 
 mod access;
+mod bench;
+mod bots;
 mod clocks;
 mod endings;
 mod examples;
+mod format;
 mod listing;
 mod play;
 mod refusals;
 mod results;
 mod start;
 mod streams;
+mod telemetry;
+mod terminal;
 mod tokens;
 mod transport;
 mod verify;

@@ -1,0 +1,89 @@
+//! Whether costs follow the work in hand, and not what has piled up.
+
+use std::time::Instant;
+
+use meydan::proto::*;
+
+use crate::measure::*;
+use crate::support::*;
+
+pub async fn listing() -> String {
+    let rig = Rig::start(&[]).await;
+    for (player, games) in [("few", 100), ("many", 10_000)] {
+        many(games, async |_| {
+            rig.client.create(CreateGameRequest { seats: seats(&[player, "x"]), ..mangala("") }).await
+        })
+        .await;
+    }
+    let mut times = [Vec::new(), Vec::new()];
+    let mut tokens = [String::new(), String::new()];
+    for round in 0..1000 {
+        let (which, start) = (round % 2, Instant::now());
+        let page_token = std::mem::take(&mut tokens[which]);
+        let request =
+            ListGamesRequest { player_id: ["few", "many"][which].into(), page_token, ..Default::default() };
+        tokens[which] = rig.client.games().list_games(request).await.unwrap().into_inner().next_page_token;
+        times[which].push(start.elapsed().as_secs_f64() * 1000.0);
+    }
+    let [few, many] = times.map(median);
+    format!(
+        "a page of 20 takes {few:.2} ms among 100 games and {many:.2} ms among 10,000 ({:.2} times)",
+        many / few
+    )
+}
+
+pub async fn stored_games() -> String {
+    let rigs = [Rig::start(&[]).await, Rig::start(&[]).await];
+    for (rig, games) in rigs.iter().zip([10_000, 100_000]) {
+        let create =
+            |n| CreateGameRequest { seats: seats(&[&format!("a{n}"), &format!("b{n}")]), ..mangala("") };
+        many(games, async |n| rig.client.create(create(n)).await).await;
+    }
+    let mut costs = [Vec::new(), Vec::new()];
+    for which in [0, 1].repeat(3) {
+        let before = rigs[which].cpu();
+        let moves = rigs[which].bench("--duration 2s").await["moves"].as_f64().unwrap();
+        costs[which]
+            .push(rigs[which].cpu_since(before).iter().map(|used| used.as_micros() as f64 / moves).sum());
+    }
+    let [few, many] = costs.map(median);
+    format!(
+        "a move takes {few:.0} µs of CPU among 10,000 games and {many:.0} µs among 100,000 ({:.2} times)",
+        many / few
+    )
+}
+
+/// Both sides always waive, so that the board stays the same while the log grows.
+pub async fn long_game() -> String {
+    let rig = Rig::start(&[]).await;
+    let rules = Some(KosRules { quiet_turn_limit: 2000, ..Default::default() });
+    let setup = Some(create_game_request::Setup::Kos(KosSetup { rules, start: None }));
+    many(48, async |n| {
+        rig.client.create(CreateGameRequest { setup: setup.clone(), ..kos(&n.to_string(), 2) }).await
+    })
+    .await;
+    let mut costs = Vec::new();
+    for _ in 0..4 {
+        let before = rig.cpu();
+        many(48, async |n| {
+            let (id, mut state) = (n.to_string(), rig.client.state(&n.to_string()).await);
+            for _ in 0..600 {
+                state = rig
+                    .client
+                    .play(&id, &state, turn(&state).unwrap().legal_moves.len().max(1) - 1)
+                    .await
+                    .unwrap()
+                    .state;
+            }
+        })
+        .await;
+        costs.push(
+            rig.cpu_since(before).iter().map(|used| used.as_micros() as f64 / (48.0 * 600.0)).sum::<f64>(),
+        );
+    }
+    let events = rig.client.state("0").await.version;
+    format!(
+        "µs of CPU a move in each quarter of {events} events: {costs:.0?} ({:.2} times)",
+        costs[3] / costs[0]
+    )
+}

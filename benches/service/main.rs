@@ -1,0 +1,38 @@
+//! Measures the service with real processes: `cargo bench --bench service [-- NAME...]`.
+//! Needs Linux and `redis-server`. Every load is bounded and stays on loopback.
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod growth;
+mod measure;
+mod memory;
+mod timing;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    macro_rules! run {
+        ($($module:ident::$name:ident),*) => {$(
+            if chosen.is_empty() || chosen.iter().any(|name| name == stringify!($name)) {
+                println!("{}: {}", stringify!($name), $module::$name().await);
+            }
+        )*};
+    }
+    run!(
+        timing::idle,
+        timing::deadlines,
+        timing::results,
+        timing::spectators,
+        timing::bots,
+        growth::listing,
+        growth::stored_games,
+        growth::long_game,
+        memory::idle_streams,
+        memory::ended_games,
+        memory::stream_churn,
+        memory::overload
+    );
+}

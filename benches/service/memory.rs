@@ -1,0 +1,103 @@
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use tokio::time::sleep;
+use tonic::Code;
+
+use crate::measure::*;
+use crate::support::*;
+
+/// Two streams a game, as with two players.
+pub async fn idle_streams() -> String {
+    let mut sizes = Vec::new();
+    for has_own_connection in [false, true] {
+        let rig = Rig::start(&[]).await;
+        many(2500, async |n| rig.client.create(mangala(&n.to_string())).await).await;
+        let before = rig.resident_kib();
+        let streams = many(5000, async |n| {
+            let client = if has_own_connection { rig.replica.client() } else { rig.client.clone() };
+            let mut watch = client.watch(&(n / 2).to_string()).await;
+            watch.next().await;
+            (client, watch)
+        });
+        let streams = streams.await;
+        sizes.push((rig.resident_kib() - before) / streams.len() as f64);
+    }
+    format!("{:.1} KiB each on a shared connection, and {:.1} KiB on its own", sizes[0], sizes[1])
+}
+
+pub async fn ended_games() -> String {
+    let rig = Rig::start(&[]).await;
+    let used = || rig.redis.info("used_memory").parse::<f64>().unwrap();
+    let mut sizes = Vec::new();
+    for flags in ["--duration 4s --fresh-connections", "--duration 4s --kind kos --games 8"] {
+        let before = used();
+        let report = rig.bench(flags).await;
+        let ended = report["games_ended"].as_f64().unwrap();
+        sizes.push(((used() - before) / ended / 1024.0, report["moves"].as_f64().unwrap() / ended));
+    }
+    let [(mangala, sowings), (kos, moves)] = sizes[..] else { unreachable!() };
+    format!(
+        "with indexes, request ids and result, Mangala takes {mangala:.1} KiB ({sowings:.0} moves) and Kös \
+         {kos:.0} KiB ({moves:.0} throws and moves)"
+    )
+}
+
+pub async fn stream_churn() -> String {
+    let rig = Rig::start(&[]).await;
+    many(1000, async |n| rig.client.create(mangala(&n.to_string())).await).await;
+    let mut readings = Vec::new();
+    for count in [0, 10_000, 90_000] {
+        many(count, async |n| _ = rig.client.watch(&(n % 1000).to_string()).await.next().await).await;
+        until("the streams have gone", async || rig.replica.metric("meydan_open_streams").await == 0.0).await;
+        until("the channels have gone", async || rig.redis.run::<Vec<String>>("PUBSUB CHANNELS").is_empty())
+            .await;
+        readings.push(format!(
+            "{} tasks and {:.1} MiB",
+            rig.replica.metric("meydan_tasks").await,
+            rig.resident_kib() / 1024.0
+        ));
+    }
+    format!(
+        "at the start {}, after 10,000 {}, after 100,000 {}; no subscription is left",
+        readings[0], readings[1], readings[2]
+    )
+}
+
+/// Two cores cannot offer ten times what they can serve, so capacity is lowered instead: Redis is
+/// held still most of the time, and ten times `--max-calls-in-flight` callers keep calling.
+pub async fn overload() -> String {
+    let rig = Rig::start(&["--max-calls-in-flight", "200"]).await;
+    rig.client.create(mangala("g")).await;
+    let (clients, end) =
+        ((0..20).map(|_| rig.replica.client()).collect::<Vec<_>>(), Instant::now() + Duration::from_secs(10));
+    let callers = join_all((0..2000).map(async |n| {
+        let (mut served, mut refusals) = (0, Vec::new());
+        while let start = Instant::now()
+            && start < end
+        {
+            match clients[n % 20].get("g").await {
+                Ok(_) => served += 1,
+                Err(status) if status.code() == Code::ResourceExhausted => refusals.push(start.elapsed()),
+                Err(status) => panic!("{status}"),
+            }
+            sleep(Duration::from_millis(100)).await;
+        }
+        (served, refusals)
+    }));
+    let readings = async {
+        let mut readings = Vec::new();
+        for step in 1..=50 {
+            rig.redis.process.signal("STOP");
+            sleep(Duration::from_millis(195)).await;
+            rig.redis.process.signal("CONT");
+            sleep(Duration::from_millis(3)).await;
+            readings.extend((step % 10 == 0).then(|| rig.resident_kib() / 1024.0));
+        }
+        readings
+    };
+    let (calls, readings) = tokio::join!(callers, readings);
+    let served: usize = calls.iter().map(|(served, _)| served).sum();
+    let refusals = spread(calls.into_iter().flat_map(|(_, refusals)| refusals).collect());
+    format!("{served} calls served; refusals take {refusals}; MiB every two seconds: {readings:.1?}")
+}

@@ -1,0 +1,63 @@
+# Balances each call, and not each connection, over the replicas that are ready.
+static_resources:
+  listeners:
+    - address:
+        socket_address: { address: 0.0.0.0, port_value: 50051 }
+      filter_chains:
+        - filters:
+            - name: envoy.filters.network.http_connection_manager
+              typed_config:
+                "@type": type.googleapis.com/envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager
+                stat_prefix: meydan
+                # Four missed heartbeats. Raise it along with --heartbeat.
+                stream_idle_timeout: 60s
+                request_headers_timeout: 10s
+                route_config:
+                  virtual_hosts:
+                    - name: meydan
+                      domains: ["*"]
+                      routes:
+                        - match: { prefix: / }
+                          route:
+                            cluster: meydan
+                            # Envoy's default would cut every stream after 15 seconds.
+                            timeout: 0s
+                            # Only calls that no replica has seen are sent again.
+                            retry_policy:
+                              retry_on: connect-failure,refused-stream
+                              num_retries: 2
+                http_filters:
+                  - name: envoy.filters.http.router
+                    typed_config:
+                      "@type": type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
+  clusters:
+    - name: meydan
+      type: STRICT_DNS
+      dns_lookup_family: V4_ONLY
+      dns_refresh_rate: 1s
+      connect_timeout: 1s
+      lb_policy: ROUND_ROBIN
+      # Each stream counts as a request, and the default allows only 1024.
+      circuit_breakers:
+        thresholds:
+          - { max_requests: 1000000, max_pending_requests: 100000, max_retries: 1000 }
+      typed_extension_protocol_options:
+        envoy.extensions.upstreams.http.v3.HttpProtocolOptions:
+          "@type": type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOptions
+          explicit_http_config:
+            # Below --max-streams-per-connection, so that Envoy opens another connection first.
+            http2_protocol_options: { max_concurrent_streams: 5000 }
+      health_checks:
+        - grpc_health_check: { service_name: meydan.v1.GameService }
+          timeout: 1s
+          interval: 1s
+          no_traffic_interval: 1s
+          unhealthy_threshold: 1
+          healthy_threshold: 1
+      load_assignment:
+        cluster_name: meydan
+        endpoints:
+          - lb_endpoints:
+              - endpoint:
+                  address:
+                    socket_address: { address: meydan, port_value: 50051 }

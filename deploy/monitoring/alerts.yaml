@@ -1,0 +1,43 @@
+# What to do about each is in docs/operations.md.
+groups:
+  - name: meydan
+    rules:
+      - alert: MeydanDown
+        expr: absent(meydan_ready)
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: No replica is being scraped. }
+      - alert: MeydanNotReady
+        expr: meydan_ready == 0
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: "Redis takes no writes from {{ $labels.instance }}." }
+      - alert: MeydanCallsFailing
+        expr: sum(rate(meydan_calls_total{code="UNAVAILABLE"}[5m])) / sum(rate(meydan_calls_total[5m])) > 0.01
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: Over 1% of calls fail with UNAVAILABLE. }
+      - alert: MeydanMovesSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(meydan_call_seconds_bucket{method="MakeMove"}[5m]))) > 0.25
+        for: 10m
+        labels: { severity: ticket }
+        annotations: { summary: The slowest 1% of moves take over 250 ms. }
+      - alert: MeydanTimeoutsLate
+        expr: histogram_quantile(0.99, sum by (le) (rate(meydan_deadline_lateness_seconds_bucket[5m]))) > 1
+        for: 10m
+        labels: { severity: ticket }
+        annotations: { summary: The latest 1% of timeouts fire over a second late. }
+      - alert: MeydanShedding
+        expr: sum(rate(meydan_calls_total{code="RESOURCE_EXHAUSTED"}[5m])) / sum(rate(meydan_calls_total[5m])) > 0.05
+        for: 10m
+        labels: { severity: ticket }
+        annotations: { summary: Over 5% of calls are refused by a limit. }
+      - alert: MeydanResultsPilingUp
+        expr: max by (subscription) (meydan_subscription_backlog) > 10000
+        for: 15m
+        labels: { severity: ticket }
+        annotations: { summary: "Subscription {{ $labels.subscription }} is not keeping up." }
+      - alert: MeydanGameUnreadable
+        expr: sum(increase(meydan_unreadable_games_total[10m])) > 0
+        labels: { severity: ticket }
+        annotations: { summary: A stored game is corrupt. }

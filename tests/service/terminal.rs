@@ -1,0 +1,62 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::support::*;
+
+fn play(flags: &[&str], input: impl Into<Vec<u8>>) -> String {
+    let mut game = meydan(&[&["play", "--bot-delay", "0s"], flags].concat());
+    let mut game = game.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut keyboard, input) = (game.stdin.take().unwrap(), input.into());
+    std::thread::spawn(move || keyboard.write_all(&input));
+    let output = game.wait_with_output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && !text.contains('\x1b'), "{text}");
+    text
+}
+
+#[test]
+fn a_game_against_a_bot_explains_wrong_entries_and_ends_with_who_won() {
+    let wrong = [&b"x\n7\n\xff\n"[..], &[b'1'; 500], b"\n"].concat();
+    let text = play(&["mangala", "--bot", "easy"], [wrong, b"1\r\n2\n3\n4\n5\n6\n".repeat(300)].concat());
+    assert_eq!(text.matches("That is not a move").count(), 3);
+    assert!(text.contains("No: the pit must be 1 to 6, not 7."), "{text}");
+    assert!([" won", "Drawn"].iter().any(|verdict| text.lines().last().unwrap().contains(verdict)), "{text}");
+}
+
+#[test]
+fn two_people_share_a_keyboard() {
+    let text = play(&["mangala", "--two-players"], "4\n4\n4\ndraw\n1\ndraw\n");
+    assert!(text.contains("( 4) ( 4) ( 4) ( 1) ( 5) ( 5)        Player 1"), "{text}");
+    assert!(text.ends_with("Drawn, 0.5–0.5: both sides agreed\n"), "{text}");
+    assert!(play(&["mangala", "--two-players"], "").ends_with("The game was left unfinished.\n"));
+}
+
+#[tokio::test]
+async fn kos_is_played_by_hole_on_a_given_server() {
+    let replica = Replica::start(&["--bot-delay", "0s"]).await;
+    let text = play(&["kos", "--target", &replica.address()], "9 10\n10-11\nresign\n");
+    for expected in
+        ["No: the horned er makes its side's first move.", "Player moves 10 to 11", "Player resigned"]
+    {
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn watch_resumes_after_its_replica_restarts() {
+    let mut service = Deployment::start(Store::Redis, &[]).await;
+    let seats = seats(&["ayşe", "bo\u{202e}ra"]);
+    service.a.create(meydan::proto::CreateGameRequest { seats, ..mangala("g") }).await;
+    let mut watch = meydan(&["watch", "g", "--target", &service.replicas[1].address()]);
+    let mut watch = watch.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(watch.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), r"Mangala: ayşe against bo\u{202e}ra");
+    service.a.make_move(sow("g", "ayşe", 1)).await.unwrap();
+    assert!(lines.any(|line| line == "ayşe sows pit 1"));
+
+    service.replicas[1].process.kill();
+    let version = service.a.play_out("g").await.version;
+    service.replicas[1].restart().await;
+    assert_eq!(lines.filter(|line| line.contains(" sows pit ")).count() as u32, version - 4);
+    assert!(watch.wait().unwrap().success());
+}
