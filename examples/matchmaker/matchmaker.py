@@ -12,6 +12,7 @@ from typing import TypeVar
 
 import grpc
 from google.protobuf.duration_pb2 import Duration
+
 from meydan.v1 import game_pb2, game_service_pb2, kos_pb2, mangala_pb2, result_service_pb2
 from meydan.v1.game_service_pb2_grpc import GameServiceStub
 from meydan.v1.result_service_pb2_grpc import ResultServiceStub

@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 import grpc
+
 from matchmaker import Matchmaker
 from meydan.v1 import game_service_pb2
 

@@ -140,7 +140,8 @@ async fn the_checker_catches_each_planted_fault() {
     assert_eq!(history.violations(), []);
 
     let sound = history.games.values().find(|game| game.acknowledged.len() > 2).unwrap();
-    let plants: [(Violation, fn(&mut GameHistory)); 7] = [
+    type Plant = fn(&mut GameHistory);
+    let plants: [(Violation, Plant); 7] = [
         (Violation::AcknowledgedEventLost, |game| game.acknowledged[0].1[0].seat += 1),
         (Violation::AppliedTwice, |game| game.acknowledged[1].0 = game.acknowledged[0].0.clone()),
         (Violation::AppliedTwice, |game| _ = game.acknowledged.remove(1)),

@@ -16,7 +16,8 @@ async fn while_redis_is_away_calls_fail_quickly_and_then_everything_resumes() {
     };
     assert!(probe(&[]).status.success());
 
-    let faults: [(fn(&mut Redis), fn(&mut Redis)); 4] = [
+    type Change = fn(&mut Redis);
+    let faults: [(Change, Change); 4] = [
         (|redis| redis.process.kill(), Redis::restart),
         (|redis| redis.process.signal("STOP"), |redis| redis.process.signal("CONT")),
         (|redis| redis.run("CONFIG SET maxmemory 1"), |redis| redis.run("CONFIG SET maxmemory 0")),

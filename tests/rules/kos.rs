@@ -109,8 +109,8 @@ fn each_throw_has_its_stated_chance() {
 
 #[test]
 fn each_illegal_move_names_its_rule() {
-    let table: [(&str, &str, &[u32], u32, u32, &str); 14] = [
-        ("", "12", &[2], 13, 15, "no_own_er"),
+    let table = [
+        ("", "12", &[2][..], 13, 15, "no_own_er"),
         ("", "12", &[2], 40, 21, "no_own_er"),
         ("unopened", "3 10h", &[1], 3, 4, "horned_er_first"),
         ("", "12", &[2], 12, 15, "no_such_right"),

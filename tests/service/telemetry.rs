@@ -170,9 +170,10 @@ fn every_flag_and_variable_in_the_manifests_and_docs_is_the_binarys_own() {
     let manifests =
         kubernetes.chain([format!("{deploy}/compose.yaml").into(), format!("{deploy}/Dockerfile").into()]);
     let text: String = manifests.map(|path| std::fs::read_to_string(path).unwrap()).collect();
-    // The Dockerfile's own instructions take flags too.
-    let is_dockers =
-        |line: &&str| ["RUN", "COPY", "HEALTHCHECK", "#"].iter().any(|start| line.trim().starts_with(start));
+    // The Dockerfile's own instructions and cargo take flags too.
+    let is_dockers = |line: &&str| {
+        ["RUN", "cargo", "COPY", "HEALTHCHECK", "#"].iter().any(|start| line.trim().starts_with(start))
+    };
     let used = names(&text.lines().filter(|line| !is_dockers(line)).collect::<Vec<_>>().join("\n"));
     assert!(used.len() > 5);
     assert_eq!(used.difference(&serve).collect::<Vec<_>>(), Vec::<&String>::new());

@@ -3,7 +3,7 @@ const en = {
   tagline: "Two old Turkish board games",
   game: "Game",
   mangalaAbout: "Sow stones and fill your store. No luck.",
-  kosAbout: "Throw four sticks and capture all ten ers.",
+  kosAbout: "Throw four sticks. Capture ten ers.",
   opponent: "Opponent",
   friend: "Friend",
   bots: ["Easy bot", "Medium bot", "Hard bot"],
