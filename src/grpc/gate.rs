@@ -5,9 +5,10 @@ use std::convert::Infallible;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, StreamExt};
 use http::{HeaderValue, Request, Response, StatusCode, Version, header};
+use http_body_util::{BodyExt, BodyStream, StreamBody};
 use prost::Message;
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
@@ -32,6 +33,8 @@ use crate::runtime::Runtime;
 
 /// From a request's headers to its answer, or to the opening of its stream.
 const CALL_TIMEOUT: Duration = Duration::from_secs(15);
+/// The size of a health or reflection request.
+const TOKENLESS_BYTES: usize = 1024;
 const HEALTH: &str = "grpc.health.v1.Health";
 
 const DESCRIPTOR_SETS: [&[u8]; 4] = [
@@ -98,9 +101,9 @@ impl Gate {
             route(GameServiceServer::from_arc(service.clone()).max_decoding_message_size(size)),
             route(ResultServiceServer::from_arc(service.clone()).max_decoding_message_size(size)),
             route(AnalysisServiceServer::from_arc(service.clone()).max_decoding_message_size(size)),
-            route(HealthServer::new(health).max_decoding_message_size(size)),
-            route(reflection().build_v1()?.max_decoding_message_size(size)),
-            route(reflection().build_v1alpha()?.max_decoding_message_size(size)),
+            route(HealthServer::new(health).max_decoding_message_size(TOKENLESS_BYTES)),
+            route(reflection().build_v1()?.max_decoding_message_size(TOKENLESS_BYTES)),
+            route(reflection().build_v1alpha()?.max_decoding_message_size(TOKENLESS_BYTES)),
         ];
         Ok(Gate { service, routes, auth, cors: web::cors(origins), is_traced: trace::is_on() })
     }
@@ -180,14 +183,15 @@ impl Gate {
         if peer.is_surplus && service != HEALTH {
             return Err(Error::too_many("connections to this replica").into());
         }
-        if service.starts_with("meydan.") {
-            let caller = match &self.auth {
-                Some(auth) => auth.identify(request.headers().get(header::AUTHORIZATION)).await?,
-                None => Caller::TRUSTED,
-            };
-            caller.player.iter().try_for_each(|player| self.service.limiter.count_call(player))?;
-            request.extensions_mut().insert(Origin { caller, peer });
+        if !service.starts_with("meydan.") {
+            return self.call_tokenless(route, &peer, request).await;
         }
+        let caller = match &self.auth {
+            Some(auth) => auth.identify(request.headers().get(header::AUTHORIZATION)).await?,
+            None => Caller::TRUSTED,
+        };
+        caller.player.iter().try_for_each(|player| self.service.limiter.count_call(player))?;
+        request.extensions_mut().insert(Origin { caller, peer });
         let Ok(response) = route(request).await;
         // tonic refuses an oversized or badly framed message itself, without the contract's details.
         match response.extensions().get::<Status>().filter(|status| status.details().is_empty()) {
@@ -200,6 +204,28 @@ impl Gate {
             }
             _ => Ok(response),
         }
+    }
+
+    /// Health and reflection. Anyone may open their streams, so those are few and end with the replica.
+    async fn call_tokenless(
+        &self,
+        route: &Route,
+        peer: &Peer,
+        request: Request<Body>,
+    ) -> Result<Response<Body>, Status> {
+        let permit =
+            (!request.uri().path().ends_with("/Check")).then(|| peer.open_tokenless_stream()).transpose()?;
+        let stopping = self.service.stopping.child_token().cancelled_owned();
+        let request = request.map(|body| match permit.is_some() {
+            true => Body::new(StreamBody::new(BodyStream::new(body).take_until(stopping))),
+            false => body,
+        });
+        let Ok(response) = route(request).await;
+        let holding_permit = move |error| {
+            let _permit = &permit;
+            error
+        };
+        Ok(response.map(|body| Body::new(body.map_err(holding_permit))))
     }
 }
 

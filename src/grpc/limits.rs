@@ -16,6 +16,8 @@ use crate::table::PlayerId;
 
 /// A player may use this many seconds' worth of calls at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
+/// Health and reflection streams on one connection.
+const TOKENLESS_STREAMS: usize = 16;
 const PLAYERS_RATED: usize = 100_000;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,13 +34,21 @@ pub(crate) struct Limits {
 #[derive(Clone)]
 pub(crate) struct Peer {
     streams: Arc<Semaphore>,
+    tokenless_streams: Arc<Semaphore>,
     /// It is past the limit on connections, and is open only to be told so.
     pub(super) is_surplus: bool,
 }
 
 impl Peer {
     pub fn new(limits: &Limits, is_surplus: bool) -> Peer {
-        Peer { streams: Arc::new(Semaphore::new(limits.streams_per_connection)), is_surplus }
+        let [streams, tokenless_streams] =
+            [limits.streams_per_connection, TOKENLESS_STREAMS].map(Semaphore::new).map(Arc::new);
+        Peer { streams, tokenless_streams, is_surplus }
+    }
+
+    pub(super) fn open_tokenless_stream(&self) -> Result<OwnedSemaphorePermit, Error> {
+        let permit = self.tokenless_streams.clone().try_acquire_owned();
+        permit.map_err(|_| Error::too_many("health and reflection streams on this connection"))
     }
 }
 

@@ -124,6 +124,7 @@ impl Runtime {
         let event_records: Vec<Vec<u8>> = events.iter().map(stored::write_event).collect();
         let commit = Commit {
             id: game.id.clone(),
+            format: stored::FORMAT,
             notice: Notice::write(after, tag, &state_record, &event_records),
             state: state_record,
             events: event_records,

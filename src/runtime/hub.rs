@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep};
@@ -25,10 +25,25 @@ const POLL_WHILE_INTERRUPTED: Duration = Duration::from_secs(1);
 pub(super) struct Hub {
     store: Arc<dyn Store>,
     feeds: Mutex<HashMap<Topic, Feed>>,
-    /// Games for which a notice may have been missed.
-    doubted: Mutex<HashSet<GameId>>,
-    has_doubts: Notify,
+    /// Games that have just been subscribed to. They never wait behind the routine checks, which
+    /// one hung shard can slow down.
+    urgent: Doubts,
+    routine: Doubts,
     last_poll: Mutex<Option<Instant>>,
+}
+
+/// Games for which a notice may have been missed.
+#[derive(Default)]
+struct Doubts {
+    games: Mutex<HashSet<GameId>>,
+    added: Notify,
+}
+
+impl Doubts {
+    fn add(&self, id: GameId) {
+        self.games.lock().insert(id);
+        self.added.notify_one();
+    }
 }
 
 struct Feed {
@@ -92,8 +107,8 @@ impl Drop for Following {
 
 impl Hub {
     pub fn new(store: Arc<dyn Store>) -> Hub {
-        let (feeds, doubted, last_poll) = Default::default();
-        Hub { store, feeds, doubted, has_doubts: Notify::new(), last_poll }
+        let (feeds, urgent, routine, last_poll) = Default::default();
+        Hub { store, feeds, urgent, routine, last_poll }
     }
 
     /// Follow first and read afterwards. Whatever lands before the subscription takes hold is
@@ -115,7 +130,12 @@ impl Hub {
                 self.doubt_all();
             }
         };
-        tokio::join!(self.store.relay(&*self), self.check_doubted(), doubt_regularly);
+        tokio::join!(
+            self.store.relay(&*self),
+            self.check(&self.urgent),
+            self.check(&self.routine),
+            doubt_regularly
+        );
     }
 
     /// Tells this replica's own watchers without waiting for pub/sub, so that the mover's stream
@@ -143,31 +163,41 @@ impl Hub {
         });
     }
 
-    async fn check_doubted(&self) {
+    async fn check(&self, doubts: &Doubts) {
         loop {
-            self.has_doubts.notified().await;
-            let doubted: Vec<GameId> = std::mem::take(&mut *self.doubted.lock()).into_iter().collect();
-            let mut failed = Vec::new();
-            for batch in doubted.chunks(CHECKS_AT_ONCE) {
-                for (id, head) in batch.iter().zip(join_all(batch.iter().map(|id| self.store.head(id))).await)
-                {
-                    match head {
-                        Err(StoreError::Unavailable { .. }) => failed.push(Topic::Game(id.clone())),
-                        head => self.tell(&Topic::Game(id.clone()), |view| view.head = head.ok().flatten()),
-                    }
-                }
-            }
-            if !failed.is_empty() {
+            doubts.added.notified().await;
+            let games = std::mem::take(&mut *doubts.games.lock());
+            let checks = stream::iter(games).map(|id| self.check_head(id)).buffer_unordered(CHECKS_AT_ONCE);
+            if checks.collect::<Vec<bool>>().await.contains(&false) {
                 sleep(CHECK_RETRY).await;
-                failed.retain(|topic| self.feeds.lock().contains_key(topic));
-                self.subscribed(failed);
+            }
+        }
+    }
+
+    /// False if the store is away, in which case the game stays in doubt.
+    async fn check_head(&self, id: GameId) -> bool {
+        let (head, topic) = (self.store.head(&id).await, Topic::Game(id.clone()));
+        let is_answered = !matches!(head, Err(StoreError::Unavailable { .. }));
+        if is_answered {
+            self.tell(&topic, |view| view.head = head.ok().flatten());
+        } else if self.feeds.lock().contains_key(&topic) {
+            self.routine.add(id);
+        }
+        is_answered
+    }
+
+    fn doubt(&self, topics: Vec<Topic>, doubts: &Doubts) {
+        for topic in topics {
+            match topic {
+                Topic::Results => self.tell(&topic, |_| {}),
+                Topic::Game(id) => doubts.add(id),
             }
         }
     }
 
     fn doubt_all(&self) {
         let topics = self.feeds.lock().keys().cloned().collect();
-        self.subscribed(topics);
+        self.doubt(topics, &self.routine);
     }
 
     fn tell(&self, topic: &Topic, news: impl FnOnce(&mut View)) {
@@ -188,15 +218,7 @@ impl Listener for Hub {
     }
 
     fn subscribed(&self, topics: Vec<Topic>) {
-        for topic in topics {
-            match topic {
-                Topic::Results => self.tell(&topic, |_| {}),
-                Topic::Game(id) => {
-                    self.doubted.lock().insert(id);
-                    self.has_doubts.notify_one();
-                }
-            }
-        }
+        self.doubt(topics, &self.urgent);
     }
 
     fn interrupted(&self) {

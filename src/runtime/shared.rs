@@ -13,8 +13,8 @@ use crate::metrics::Metrics;
 use crate::store::Store;
 use crate::table::{Context, Pace, Time};
 
-/// Results being published at once. Past it, the sweep publishes them.
-const MOST_PUBLISHING: usize = 1024;
+/// Results being published and listings being removed. Any more are left to a later sweep.
+const MOST_CHORES: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
@@ -31,7 +31,7 @@ pub(crate) struct Runtime {
     pub(super) settings: Settings,
     pub(super) hub: Arc<Hub>,
     pub(super) ready: watch::Sender<bool>,
-    pub(super) publishing: Arc<Semaphore>,
+    pub(super) chores: Arc<Semaphore>,
     pub(super) tasks: TaskTracker,
     pub(super) stopping: CancellationToken,
     pub(super) bots: Bots,
@@ -50,7 +50,7 @@ impl Runtime {
         let runtime = Arc::new(Runtime {
             hub: Arc::new(Hub::new(store.clone())),
             ready: watch::Sender::new(true),
-            publishing: Arc::new(Semaphore::new(MOST_PUBLISHING)),
+            chores: Arc::new(Semaphore::new(MOST_CHORES)),
             tasks: TaskTracker::new(),
             bots: Bots::new(&settings),
             recent: Recent::new(),

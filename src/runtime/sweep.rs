@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::future::{join, join_all};
+use futures_util::future::join_all;
 use rand::seq::IndexedRandom;
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 use tracing::Instrument;
@@ -53,8 +53,8 @@ impl Runtime {
             .due
             .iter()
             .map(|id| self.tend(id, Queue::Due, self.settle(id, &claims.outages, lease_end)));
-        let listings = claims.listings.iter().map(|listing| self.store.unlist(listing));
-        join(join_all(games), join_all(listings)).await;
+        claims.listings.iter().for_each(|listing| self.unlist_soon(listing.clone()));
+        join_all(games).await;
         Ok(claims.due.len() == BATCH || claims.listings.len() == BATCH)
     }
 
@@ -94,7 +94,10 @@ impl Runtime {
         }
         match due {
             Due::Timeout(deadline) => self.time_out(&game, deadline, outages).await,
-            Due::Result(outcome) => self.publish(&game, &outcome).await,
+            Due::Result(outcome) => {
+                self.publish_soon(game, outcome);
+                Ok(())
+            }
             Due::BotTurn { .. } => Ok(()),
         }
     }

@@ -49,6 +49,7 @@ pub(crate) struct Creation {
 #[derive(Clone, Debug)]
 pub(crate) struct Commit {
     pub id: GameId,
+    pub format: u32,
     pub after: Head,
     pub tag: Tag,
     pub state: Vec<u8>,
@@ -87,8 +88,8 @@ pub(crate) trait Games {
     /// listing is so old that it may have been removed. Sending it twice gives true twice.
     async fn create(&self, creation: &Creation) -> Stored<bool>;
 
-    /// Does all of the commit or none of it. False if the game is no longer at `after`, its
-    /// request has a receipt already, or its estimated time is off.
+    /// Does all of the commit or none of it. False if the game is no longer at `after` or in
+    /// that format, its request has a receipt already, or its estimated time is off.
     /// Sending it twice applies it once, and gives true twice.
     async fn commit(&self, commit: &Commit) -> Stored<bool>;
 

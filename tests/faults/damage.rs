@@ -51,14 +51,43 @@ async fn one_corrupt_record_affects_only_its_own_game() {
 #[tokio::test]
 async fn a_game_of_a_newer_format_is_left_alone() {
     let meydan = Deployment::start(Store::Redis, &[]).await;
-    meydan.a.create(mangala("g")).await;
+    let remembered = meydan.a.create(mangala("g")).await;
     let key = meydan.redis().key_of("game", "g");
     meydan.redis().run::<()>(&format!("HSET {key} format 2"));
     let stored = || meydan.redis().run::<Vec<u8>>(&format!("DUMP {key}"));
     let before = stored();
     for client in [&meydan.a, &meydan.b] {
-        assert_eq!(reason(client.make_move(sow("g", "ayşe", 1)).await), "STORE_UNAVAILABLE");
+        assert_eq!(reason(client.play("g", &remembered, 0).await), "STORE_UNAVAILABLE");
         assert_eq!(reason(client.games().create_game(mangala("g")).await), "STORE_UNAVAILABLE");
     }
     assert_eq!(stored(), before);
+}
+
+#[tokio::test]
+async fn damage_to_an_index_neither_shortens_a_list_nor_repeats_a_result() {
+    let meydan = Deployment::start(Store::Redis, &[]).await;
+    meydan.a.subscribe("s", 1000).await;
+    for id in ["first", "second"] {
+        meydan.a.create(mangala(id)).await;
+    }
+    meydan.redis().run::<()>("ZADD meydan:games:ayşe 0 junk");
+    let request = ListGamesRequest { player_id: "ayşe".into(), page_size: 1, ..Default::default() };
+    assert_ne!(meydan.a.games().list_games(request).await.unwrap().into_inner().next_page_token, "");
+
+    meydan.redis().run::<()>("SET meydan:running:bora junk");
+    meydan.a.abort("first").await;
+    let time_to_live = format!("TTL {}", meydan.redis().key_of("game", "first"));
+    until("the game is retired", async || meydan.redis().run::<i64>(&time_to_live) > 0).await;
+    assert_eq!(meydan.a.backlog("s").await, 1);
+}
+
+#[tokio::test]
+async fn a_subscription_outlives_the_loss_of_the_results_stream() {
+    let meydan = Deployment::start(Store::Redis, &[]).await;
+    meydan.a.subscribe("s", 1000).await;
+    meydan.redis().run::<()>("DEL meydan:{results}:stream");
+    meydan.a.create(mangala("g")).await;
+    meydan.a.abort("g").await;
+    let mut stream = eventually("it is back", async || meydan.b.consume("s", 0).await.ok()).await;
+    while stream.message().await.unwrap().unwrap().results.is_empty() {}
 }

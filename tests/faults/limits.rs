@@ -107,3 +107,18 @@ async fn streams_that_have_gone_leave_no_task_or_subscription() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn streams_that_need_no_token_are_limited_and_do_not_hold_up_a_shutdown() {
+    use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
+    let mut replica = Replica::start(&["--shutdown-timeout", "1h"]).await;
+    let mut reflection = ServerReflectionClient::new(replica.client().channel);
+    let mut streams = Vec::new();
+    for _ in 0..17 {
+        streams.push(reflection.server_reflection_info(futures_util::stream::pending()).await);
+    }
+    assert_limited(streams.pop().unwrap(), "health and reflection streams");
+    assert!(streams.iter().all(Result::is_ok));
+    replica.process.signal("TERM");
+    assert!(replica.exit_status().await.success());
+}

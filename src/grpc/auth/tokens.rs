@@ -43,7 +43,7 @@ pub(crate) struct Auth {
     options: AuthOptions,
     jwks: Option<JwksSource>,
     keyring: RwLock<Arc<Keyring>>,
-    last_reload: tokio::sync::Mutex<Option<Instant>>,
+    last_reload: Arc<tokio::sync::Mutex<Option<Instant>>>,
 }
 
 /// The cache belongs to the keys, so that a withdrawn key takes its tokens with it.
@@ -78,11 +78,20 @@ impl Auth {
     }
 
     /// Reads the keys again, unless that has just been done. If it fails, the old keys stay.
-    pub async fn reload(&self) {
-        let mut last_reload = self.last_reload.lock().await;
-        if last_reload.is_some_and(|last| last.elapsed() < RELOAD_SPACING) {
-            return;
+    pub async fn reload(self: &Arc<Self>) {
+        let mut last_reload = self.last_reload.clone().lock_owned().await;
+        if last_reload.is_none_or(|last| last.elapsed() >= RELOAD_SPACING) {
+            // A task of its own, so that a caller who gives up can neither undo it nor repeat it.
+            let auth = self.clone();
+            let reloading = tokio::spawn(async move {
+                auth.replace_keys().await;
+                *last_reload = Some(Instant::now());
+            });
+            let _ = reloading.await;
         }
+    }
+
+    async fn replace_keys(&self) {
         match Keyring::load(&self.options, self.jwks.as_ref()).await {
             Ok(loaded) if loaded.digest == self.keyring.read().digest => {}
             Ok(loaded) => {
@@ -91,11 +100,10 @@ impl Auth {
             }
             Err(error) => tracing::warn!("keeping the old token keys: {error:#}"),
         }
-        *last_reload = Some(Instant::now());
     }
 
     pub(in crate::grpc) async fn identify(
-        &self,
+        self: &Arc<Self>,
         authorization: Option<&HeaderValue>,
     ) -> Result<Caller, Error> {
         let parts = authorization.and_then(|value| value.to_str().ok()?.split_once(' '));
@@ -114,7 +122,7 @@ impl Auth {
         if caller.expires <= Some(Time::of_this_machine()) { Err(Error::TokenExpired) } else { Ok(caller) }
     }
 
-    async fn verify(&self, token: &str, digest: [u8; 32]) -> Result<Caller, Error> {
+    async fn verify(self: &Arc<Self>, token: &str, digest: [u8; 32]) -> Result<Caller, Error> {
         let header = jsonwebtoken::decode_header(token)
             .map_err(|_| Error::BadToken("the token is not a signed JWT"))?;
         if self.jwks.is_some() && !self.keyring.read().keys.iter().any(|key| key.may_have_signed(&header)) {

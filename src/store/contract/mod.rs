@@ -81,6 +81,7 @@ async fn create(store: &dyn Store, creation: Creation) -> Listing {
 fn commit(name: &str, after: Head, tag: u8, due: (Queue, Time)) -> Commit {
     Commit {
         id: id(name),
+        format: 1,
         after,
         tag: Tag::new(tag.into()).unwrap(),
         state: vec![tag],

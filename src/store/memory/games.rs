@@ -83,7 +83,8 @@ impl Games for MemoryStore {
             return Ok(game.tag_at(commit.after.version + 1) == Some(commit.tag));
         }
         let now = self.now();
-        if commit.receipt.as_ref().is_some_and(|(key, _)| game.receipts.contains_key(key))
+        if game.records.format != commit.format
+            || commit.receipt.as_ref().is_some_and(|(key, _)| game.receipts.contains_key(key))
             || commit
                 .estimated_time
                 .is_some_and(|time| now.since(time).max(time.since(now)) > ESTIMATE_TOLERANCE)

@@ -94,6 +94,7 @@ impl Games for RedisStore {
     async fn commit(&self, commit: &Commit) -> Stored<bool> {
         let Commit {
             id,
+            format,
             after,
             tag,
             state,
@@ -122,7 +123,7 @@ impl Games for RedisStore {
             request,
             receipt,
             notice,
-            (estimate, events),
+            (estimate, format, events),
         );
         self.link.run_replicated(&scripts::COMMIT, keys, args).await
     }

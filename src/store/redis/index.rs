@@ -50,8 +50,16 @@ impl Index for RedisStore {
         limit: usize,
     ) -> Stored<Vec<Entry>> {
         let start = before.map_or("+".into(), |entry| format!("({entry}"));
-        let args = (self.keys.index(player, scope), start, "-", "BYLEX", "REV", "LIMIT", 0, limit);
-        let members: Vec<Vec<u8>> = self.link.query("page", redis::cmd("ZRANGE").arg(args)).await?;
-        Ok(members.iter().filter_map(|member| Entry::parse(str::from_utf8(member).ok()?)).collect())
+        let key = self.keys.index(player, scope);
+        // A short page would read as the end of the index. Each further round has removed some junk.
+        loop {
+            let args = (&key, &start, "-", "BYLEX", "REV", "LIMIT", 0, limit);
+            let members: Vec<Vec<u8>> = self.link.query("page", redis::cmd("ZRANGE").arg(args)).await?;
+            let count = members.len();
+            let entries = self.parse_members(&key, members, Entry::parse).await?;
+            if entries.len() == count {
+                return Ok(entries);
+            }
+        }
     }
 }

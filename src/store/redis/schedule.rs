@@ -10,8 +10,8 @@ use crate::table::{GameId, Head, Outage, Time};
 type Members = Vec<Vec<u8>>;
 
 impl RedisStore {
-    /// Removes any member that does not parse or belongs to another partition, or it would be claimed for ever.
-    async fn parse_members<T>(
+    /// Removes from a sorted set any member that `parse` refuses, or it would be met for ever.
+    pub(super) async fn parse_members<T>(
         &self,
         key: &str,
         members: Members,
@@ -22,8 +22,8 @@ impl RedisStore {
             match str::from_utf8(&member).ok().and_then(&parse) {
                 Some(value) => parsed.push(value),
                 None => {
-                    tracing::error!(key, "dropping an unreadable entry of the schedule");
-                    self.link.query::<()>("postpone", redis::cmd("ZREM").arg(key).arg(member)).await?;
+                    tracing::error!(key, "dropping an unreadable member");
+                    self.link.query::<()>("repair", redis::cmd("ZREM").arg(key).arg(member)).await?;
                 }
             }
         }

@@ -2,13 +2,16 @@
 -- Returns 1 if the commit is applied, now or earlier, and 0 if the game has gone another way.
 -- old_queue is given only when the game changes queues. The events follow the other arguments.
 local game, events, requests, queue, old_queue = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
-local id, after, version, head, state, due, request, receipt, notice, estimate, tolerance = unpack(ARGV, 1, 11)
+local id, after, version, head, state, due, request, receipt, notice, estimate, tolerance, format =
+  unpack(ARGV, 1, 12)
 
-if redis.call('HGET', game, 'head') ~= after then
+local stored = redis.call('HMGET', game, 'head', 'format')
+if stored[2] ~= format then return 0 end
+if stored[1] ~= after then
   -- This commit may have been sent twice. An event begins with its commit's tag.
-  if redis.call('LINDEX', events, version) ~= ARGV[12] then return 0 end
+  if redis.call('LINDEX', events, version) ~= ARGV[13] then return 0 end
   -- A WAIT that follows counts only if this connection has written.
-  redis.call('LSET', events, version, ARGV[12])
+  redis.call('LSET', events, version, ARGV[13])
   return 1
 end
 
@@ -30,7 +33,7 @@ end
 
 redis.call('ZADD', queue, due, id)
 if old_queue then redis.call('ZREM', old_queue, id) end
-redis.call('RPUSH', events, unpack(ARGV, 12))
+redis.call('RPUSH', events, unpack(ARGV, 13))
 redis.call('HSET', game, 'head', head, 'state', state)
 if request ~= '' then redis.call('HSET', requests, request, receipt) end
 -- An ACL can deny the channel. Watchers then learn of the commit from the log.

@@ -8,6 +8,12 @@ local function keep_from(millis, serial)
   end
 end
 
+-- If the stream was evicted or deleted, its groups went with it.
+local names = redis.call('HKEYS', timeouts)
+if #names > #groups() then
+  for _, name in ipairs(names) do redis.pcall('XGROUP', 'CREATE', stream, name, '0', 'MKSTREAM') end
+end
+
 local _, appended = parts(describe_stream()['last-generated-id'])
 for _, group in ipairs(groups()) do
   local name = group['name']
