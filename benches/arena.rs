@@ -78,10 +78,7 @@ fn play_kos(players: BySide<Player>, seed: u64, effort: &Effort) -> Option<Side>
     while let Some(seat) = position.seat() {
         let moves = position.legal_moves();
         if moves.is_empty() {
-            let mut chain = Vec::new();
-            while chain.last().is_none_or(|throw: &Throw| throw.earns_extra_throw()) {
-                chain.push(Sticks::from_bits(sticks.random()).throw());
-            }
+            let chain = Throw::chain(|| Sticks::from_bits(sticks.random()));
             position.throw(&chain).unwrap();
             continue;
         }

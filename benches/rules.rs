@@ -41,10 +41,7 @@ fn kos_move_lists(bencher: Bencher) {
                 position.play(legal.from, legal.to).unwrap();
                 continue;
             }
-            let mut chain = Vec::new();
-            while chain.last().is_none_or(|throw: &Throw| throw.earns_extra_throw()) {
-                chain.push(Sticks::from_bits(rng.random()).throw());
-            }
+            let chain = Throw::chain(|| Sticks::from_bits(rng.random()));
             position.throw(&chain).unwrap();
         }
     }

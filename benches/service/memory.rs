@@ -12,7 +12,10 @@ pub async fn idle_streams() -> String {
     let mut sizes = Vec::new();
     for has_own_connection in [false, true] {
         let rig = Rig::start(&[]).await;
-        many(2500, async |n| rig.client.create(mangala(&n.to_string())).await).await;
+        // Another replica makes the games, or the streams would reuse the memory that took.
+        let creator = Replica::start(&["--redis-url", &rig.redis.url()]).await;
+        let creating = creator.client();
+        many(2500, async |n| creating.create(mangala(&n.to_string())).await).await;
         let before = rig.resident_kib();
         let streams = many(5000, async |n| {
             let client = if has_own_connection { rig.replica.client() } else { rig.client.clone() };
@@ -64,7 +67,7 @@ pub async fn stream_churn() -> String {
     )
 }
 
-/// Two cores cannot offer ten times what they can serve, so capacity is lowered instead: Redis is
+/// A small machine cannot offer ten times what it can serve, so capacity is lowered instead: Redis is
 /// held still most of the time, and ten times `--max-calls-in-flight` callers keep calling.
 pub async fn overload() -> String {
     let rig = Rig::start(&["--max-calls-in-flight", "200"]).await;

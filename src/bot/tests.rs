@@ -123,10 +123,7 @@ fn kos_bots_of_every_level_finish_their_games() {
         let mut position = kos_rules::Position::new(Default::default(), Seats::Four);
         while position.ending().is_none() {
             if position.rights().is_empty() {
-                let mut chain = vec![];
-                while chain.last().is_none_or(|throw: &Throw| throw.earns_extra_throw()) {
-                    chain.push(Sticks::from_bits(rng.random()).throw());
-                }
+                let chain = Throw::chain(|| Sticks::from_bits(rng.random()));
                 position.throw(&chain).unwrap();
             } else if let Some(play) =
                 kos::choose(&position, level, &mut Budget::new(Instant::now(), &|| false), rng)

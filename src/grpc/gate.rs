@@ -1,15 +1,13 @@
 //! The way in for every request: its span and metrics, its token, then its service.
 
-use std::collections::HashMap;
 use std::convert::Infallible;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt};
 use http::{HeaderValue, Request, Response, StatusCode, Version, header};
 use http_body_util::{BodyExt, BodyStream, StreamBody};
-use prost::Message;
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 use tonic::{Code, Status};
@@ -26,9 +24,10 @@ use super::generated::game_service_server::GameServiceServer;
 use super::generated::result_service_server::ResultServiceServer;
 use super::health::Health;
 use super::limits::{Limiter, Limits, Peer};
+use super::methods::{DESCRIPTOR_SETS, code_name, names_of};
 use super::service::{Origin, Service};
 use super::{trace, web};
-use crate::codec::api::{DESCRIPTORS, InvalidField};
+use crate::codec::api::InvalidField;
 use crate::runtime::Runtime;
 
 /// From a request's headers to its answer, or to the opening of its stream.
@@ -36,28 +35,6 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 /// The size of a health or reflection request.
 const TOKENLESS_BYTES: usize = 1024;
 const HEALTH: &str = "grpc.health.v1.Health";
-
-const DESCRIPTOR_SETS: [&[u8]; 4] = [
-    DESCRIPTORS,
-    tonic_health::pb::FILE_DESCRIPTOR_SET,
-    tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET,
-    tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET,
-];
-
-/// Each path with its service and method. Only these names reach logs and metrics.
-static METHODS: LazyLock<HashMap<String, (String, String)>> = LazyLock::new(|| {
-    let sets = DESCRIPTOR_SETS
-        .map(|set| prost_types::FileDescriptorSet::decode(set).expect("generated descriptors"));
-    let mut methods = HashMap::new();
-    for file in sets.iter().flat_map(|set| &set.file) {
-        for service in &file.service {
-            let name = format!("{}.{}", file.package(), service.name());
-            let entry = |method: &str| (format!("/{name}/{method}"), (name.clone(), method.into()));
-            methods.extend(service.method.iter().map(|method| entry(method.name())));
-        }
-    }
-    methods
-});
 
 type Route =
     Box<dyn Fn(Request<Body>) -> BoxFuture<'static, Result<Response<Body>, Infallible>> + Send + Sync>;
@@ -142,9 +119,10 @@ impl Gate {
 
     async fn call(&self, peer: Peer, request: Request<Body>) -> Response<Body> {
         let start = Instant::now();
-        let known = METHODS.get(request.uri().path());
-        let (service, method) = known.map_or(("", "unknown"), |(service, method)| (service, method));
-        let span = tracing::info_span!("call", method, game_id = Empty, otel.name = Empty, otel.kind = Empty);
+        let (service, method) = names_of(request.uri().path());
+        // At this level, any line that is logged at all carries the game id.
+        let span =
+            tracing::error_span!("call", method, game_id = Empty, otel.name = Empty, otel.kind = Empty);
         if self.is_traced {
             trace::begin(&span, service, method, request.headers());
         }
@@ -227,27 +205,4 @@ impl Gate {
         };
         Ok(response.map(|body| Body::new(body.map_err(holding_permit))))
     }
-}
-
-fn code_name(code: Code) -> &'static str {
-    const NAMES: [&str; 17] = [
-        "OK",
-        "CANCELLED",
-        "UNKNOWN",
-        "INVALID_ARGUMENT",
-        "DEADLINE_EXCEEDED",
-        "NOT_FOUND",
-        "ALREADY_EXISTS",
-        "PERMISSION_DENIED",
-        "RESOURCE_EXHAUSTED",
-        "FAILED_PRECONDITION",
-        "ABORTED",
-        "OUT_OF_RANGE",
-        "UNIMPLEMENTED",
-        "INTERNAL",
-        "UNAVAILABLE",
-        "DATA_LOSS",
-        "UNAUTHENTICATED",
-    ];
-    NAMES[code as usize]
 }

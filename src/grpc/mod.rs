@@ -8,6 +8,7 @@ mod games;
 mod gate;
 mod health;
 mod limits;
+mod methods;
 mod page_token;
 mod results;
 mod service;

@@ -6,6 +6,7 @@ mod create;
 mod error;
 mod hub;
 mod listing;
+mod outbox;
 mod pool;
 mod readiness;
 mod reads;

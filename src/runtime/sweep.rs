@@ -65,7 +65,7 @@ impl Runtime {
         queue: Queue,
         work: impl Future<Output = Result<(), Failure>>,
     ) {
-        match work.instrument(tracing::info_span!("upkeep", game_id = id.as_str())).await {
+        match work.instrument(tracing::error_span!("upkeep", game_id = id.as_str())).await {
             Err(Failure::GameNotFound) => {}
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
                 self.report_unreadable(id.as_str(), error)

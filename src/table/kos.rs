@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::board::Progress;
 use super::{BoardEvent, EndReason, LegalMove, Move, Refusal, Score};
-use crate::rules::kos::{Ending, Hole, IllegalMove, Position, Rights, Sticks};
+use crate::rules::kos::{Ending, Hole, IllegalMove, Position, Rights, Sticks, Throw};
 
 /// A player's own contribution to their throws.
 pub(crate) type Entropy = ArrayVec<u8, 32>;
@@ -40,17 +40,14 @@ impl Table {
         if entropy.is_empty() {
             entropy.clone_from(offered);
         }
-        let (mut chain, mut events) = (Vec::new(), Vec::new());
-        loop {
+        let mut events = Vec::new();
+        let chain = Throw::chain(|| {
             let index = self.throws_made;
             let sticks = sticks_of(index, entropy);
             self.throws_made = index.wrapping_add(1);
-            chain.push(sticks.throw());
             events.push(BoardEvent::SticksThrown { sticks, index, entropy: entropy.clone() });
-            if !sticks.throw().earns_extra_throw() {
-                break;
-            }
-        }
+            sticks
+        });
         let lost = self.position.throw(&chain)?;
         Ok(self.conclude(events, lost, true))
     }

@@ -7,14 +7,6 @@ use rand::{RngExt, SeedableRng};
 
 use crate::kos::hole;
 
-fn chain(rng: &mut StdRng) -> Vec<Throw> {
-    let mut chain = vec![];
-    while chain.last().is_none_or(|throw: &Throw| throw.earns_extra_throw()) {
-        chain.push(Sticks::from_bits(rng.random()).throw());
-    }
-    chain
-}
-
 fn random_rules(rng: &mut StdRng) -> Rules {
     let mut rules = Rules::default();
     (rules.must_move, rules.must_raid, rules.enemies_block) = rng.random();
@@ -52,7 +44,7 @@ fn play_checked(mut position: Position, rng: &mut StdRng, actions: usize) -> usi
     for _ in 0..actions {
         let Some(seat) = position.seat() else { break };
         if position.rights().is_empty() {
-            position.throw(&chain(rng)).unwrap();
+            position.throw(&Throw::chain(|| Sticks::from_bits(rng.random()))).unwrap();
             continue;
         }
         let listed = position.legal_moves();

@@ -34,6 +34,23 @@ impl Throw {
         !matches!(self, Throw::Ikilinc | Throw::Uculunc)
     }
 
+    /// A turn's whole chain: throws the sticks until they earn no extra throw.
+    ///
+    /// ```
+    /// use meydan::rules::kos::{Sticks, Throw};
+    ///
+    /// let mut falls = [0b0100, 0b0011, 0b1111].into_iter();
+    /// let chain = Throw::chain(|| Sticks::from_bits(falls.next().unwrap()));
+    /// assert_eq!(chain, [Throw::Kos, Throw::Ikilinc]);
+    /// ```
+    pub fn chain(mut throw_sticks: impl FnMut() -> Sticks) -> Vec<Throw> {
+        let mut chain = Vec::new();
+        while chain.last().copied().is_none_or(Throw::earns_extra_throw) {
+            chain.push(throw_sticks().throw());
+        }
+        chain
+    }
+
     /// Its chance with fair sticks, in sixteenths.
     pub const fn sixteenths(self) -> u8 {
         [4, 6, 4, 1, 1][self as usize]

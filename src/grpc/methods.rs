@@ -1,0 +1,59 @@
+//! The names of methods and status codes. Only these reach logs and metrics, never a caller's text.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use prost::Message;
+use tonic::Code;
+
+use crate::codec::api::DESCRIPTORS;
+
+pub(super) const DESCRIPTOR_SETS: [&[u8]; 4] = [
+    DESCRIPTORS,
+    tonic_health::pb::FILE_DESCRIPTOR_SET,
+    tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET,
+    tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET,
+];
+
+/// Each path with its service and method.
+static METHODS: LazyLock<HashMap<String, (String, String)>> = LazyLock::new(|| {
+    let sets = DESCRIPTOR_SETS
+        .map(|set| prost_types::FileDescriptorSet::decode(set).expect("generated descriptors"));
+    let mut methods = HashMap::new();
+    for file in sets.iter().flat_map(|set| &set.file) {
+        for service in &file.service {
+            let name = format!("{}.{}", file.package(), service.name());
+            let entry = |method: &str| (format!("/{name}/{method}"), (name.clone(), method.into()));
+            methods.extend(service.method.iter().map(|method| entry(method.name())));
+        }
+    }
+    methods
+});
+
+/// The service and method of a request's path.
+pub(super) fn names_of(path: &str) -> (&'static str, &'static str) {
+    METHODS.get(path).map_or(("", "unknown"), |(service, method)| (service, method))
+}
+
+pub(super) fn code_name(code: Code) -> &'static str {
+    const NAMES: [&str; 17] = [
+        "OK",
+        "CANCELLED",
+        "UNKNOWN",
+        "INVALID_ARGUMENT",
+        "DEADLINE_EXCEEDED",
+        "NOT_FOUND",
+        "ALREADY_EXISTS",
+        "PERMISSION_DENIED",
+        "RESOURCE_EXHAUSTED",
+        "FAILED_PRECONDITION",
+        "ABORTED",
+        "OUT_OF_RANGE",
+        "UNIMPLEMENTED",
+        "INTERNAL",
+        "UNAVAILABLE",
+        "DATA_LOSS",
+        "UNAUTHENTICATED",
+    ];
+    NAMES[code as usize]
+}
