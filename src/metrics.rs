@@ -13,6 +13,8 @@ type Histograms<const N: usize> = Family<Labels<N>, Histogram, fn() -> Histogram
 
 pub(crate) struct Metrics {
     registry: Registry,
+    /// Without a reader, the counting that every call would pay for is skipped.
+    is_read: bool,
     calls: Family<Labels<2>, Counter>,
     call_seconds: Histograms<2>,
     redis_seconds: Histograms<1>,
@@ -43,8 +45,8 @@ fn add<M: prometheus_client::registry::Metric + Clone>(
     metric
 }
 
-impl Default for Metrics {
-    fn default() -> Metrics {
+impl Metrics {
+    pub fn new(is_read: bool) -> Metrics {
         let mut registry = Registry::with_prefix("meydan");
         let r = &mut registry;
         Metrics {
@@ -78,19 +80,23 @@ impl Default for Metrics {
             ready: add(r, "ready", "1 while the store takes writes", Gauge::default()),
             tasks: add(r, "tasks", "Live async tasks", Gauge::default()),
             registry,
+            is_read,
         }
     }
-}
 
-impl Metrics {
     pub fn call(&self, method: &'static str, code: &'static str, took: Duration) {
+        if !self.is_read {
+            return;
+        }
         let labels = [("method", method), ("code", code)];
         self.calls.get_or_create(&labels).inc();
         self.call_seconds.get_or_create(&labels).observe(took.as_secs_f64());
     }
 
     pub fn redis_operation(&self, operation: &'static str, took: Duration) {
-        self.redis_seconds.get_or_create(&[("operation", operation)]).observe(took.as_secs_f64());
+        if self.is_read {
+            self.redis_seconds.get_or_create(&[("operation", operation)]).observe(took.as_secs_f64());
+        }
     }
 
     pub fn timeout(&self, lateness: Duration) {

@@ -90,10 +90,7 @@ impl Gate {
     }
 
     pub async fn handle(self: Arc<Self>, peer: Peer, request: Request<Body>) -> Response<Body> {
-        let content_type = request.headers().get(header::CONTENT_TYPE);
-        let is_grpc =
-            content_type.is_some_and(|kind| kind == "application/grpc" || kind == "application/grpc+proto");
-        if is_grpc && request.version() == Version::HTTP_2 {
+        if is_grpc(&request) && request.version() == Version::HTTP_2 {
             return self.call(peer, request).await;
         }
         self.handle_web(peer, request).boxed().await
@@ -105,7 +102,7 @@ impl Gate {
             let (gate, peer) = (self.clone(), peer.clone());
             async move {
                 // Any page may post a form without asking first, so only gRPC's own type gets in.
-                if request.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != "application/grpc") {
+                if !is_grpc(&request) {
                     let mut refusal = Response::default();
                     *refusal.status_mut() = StatusCode::UNSUPPORTED_MEDIA_TYPE;
                     return Ok::<_, Infallible>(refusal);
@@ -205,4 +202,12 @@ impl Gate {
         };
         Ok(response.map(|body| Body::new(body.map_err(holding_permit))))
     }
+}
+
+fn is_grpc(request: &Request<Body>) -> bool {
+    let content_type = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
+    matches!(
+        content_type.and_then(|kind| kind.split(';').next()),
+        Some("application/grpc" | "application/grpc+proto")
+    )
 }

@@ -66,7 +66,7 @@ impl Server {
         let bind = |flag, at| listener::bind(at).with_context(|| format!("{flag}: cannot listen on {at}"));
         let grpc_listener = bind("--listen", flags.listen)?;
         let metrics_listener = flags.metrics_listen.map(|at| bind("--metrics-listen", at)).transpose()?;
-        let metrics = Arc::new(Metrics::default());
+        let metrics = Arc::new(Metrics::new(metrics_listener.is_some()));
         let store = open_store(&flags, &metrics).await?;
 
         // Each stage of stopping implies the ones before it.

@@ -22,7 +22,7 @@ async fn redis_store(redis: &Redis) -> RedisStore {
         wait_replicas: 0,
         ca: None,
     };
-    RedisStore::connect(options, Arc::default()).await.unwrap()
+    RedisStore::connect(options, Arc::new(crate::metrics::Metrics::new(false))).await.unwrap()
 }
 
 macro_rules! contract {
