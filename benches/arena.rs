@@ -189,7 +189,7 @@ fn main() {
             (easy, Capturing, 500),
             (medium, Capturing, 500),
             (hard, Random, 100),
-            (hard, medium, 50),
+            (hard, medium, 100),
         ] {
             contest("Mangala", play_mangala, ours, theirs, seeds);
         }

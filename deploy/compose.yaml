@@ -35,7 +35,7 @@ services:
     restart: unless-stopped
 
   envoy:
-    image: envoyproxy/envoy:v1.34-latest
+    image: envoyproxy/envoy:v1.40-latest
     volumes: ["./envoy.yaml:/etc/envoy/envoy.yaml:ro"]
     ports: ["127.0.0.1:50051:50051"]
     depends_on:

@@ -34,7 +34,6 @@ static_resources:
     - name: meydan
       type: STRICT_DNS
       dns_lookup_family: V4_ONLY
-      dns_refresh_rate: 1s
       connect_timeout: 1s
       lb_policy: ROUND_ROBIN
       # Each stream counts as a request, and the default allows only 1024.

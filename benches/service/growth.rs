@@ -58,32 +58,29 @@ pub async fn long_game() -> String {
     let rig = Rig::start(&[]).await;
     let rules = Some(KosRules { quiet_turn_limit: 2000, ..Default::default() });
     let setup = Some(create_game_request::Setup::Kos(KosSetup { rules, start: None }));
-    many(48, async |n| {
-        rig.client.create(CreateGameRequest { setup: setup.clone(), ..kos(&n.to_string(), 2) }).await
-    })
-    .await;
-    let mut costs = Vec::new();
-    for _ in 0..4 {
+    let create =
+        async |id: &str| rig.client.create(CreateGameRequest { setup: setup.clone(), ..kos(id, 2) }).await;
+    let cost_of = async |group: &str, moves: usize| {
         let before = rig.cpu();
         many(48, async |n| {
-            let (id, mut state) = (n.to_string(), rig.client.state(&n.to_string()).await);
-            for _ in 0..600 {
-                state = rig
-                    .client
-                    .play(&id, &state, turn(&state).unwrap().legal_moves.len().max(1) - 1)
-                    .await
-                    .unwrap()
-                    .state;
+            let id = format!("{group}-{n}");
+            let mut state = create(&id).await;
+            for _ in 0..moves {
+                let last = turn(&state).unwrap().legal_moves.len().max(1) - 1;
+                state = rig.client.play(&id, &state, last).await.unwrap().state;
             }
         })
         .await;
-        costs.push(
-            rig.cpu_since(before).iter().map(|used| used.as_micros() as f64 / (48.0 * 600.0)).sum::<f64>(),
-        );
+        rig.cpu_since(before).iter().map(|used| used.as_micros() as f64 / (48 * moves) as f64).sum::<f64>()
+    };
+    cost_of("old", 1700).await;
+    let mut ratios = Vec::new();
+    for round in 0..5 {
+        ratios.push(cost_of("old", 150).await / cost_of(&format!("new{round}"), 150).await);
     }
-    let events = rig.client.state("0").await.version;
+    let events = rig.client.state("old-0").await.version;
     format!(
-        "µs of CPU a move in each quarter of {events} events: {costs:.0?} ({:.2} times)",
-        costs[3] / costs[0]
+        "towards event {events}, a move takes {:.2} times the CPU that it takes at the start",
+        median(ratios)
     )
 }

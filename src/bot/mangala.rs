@@ -32,7 +32,7 @@ pub(crate) fn choose(
         _ if pits.len() < 2 => return pits.pop(),
         Level::Easy if rng.random_bool(0.6) => return pits.pop(),
         Level::Easy => 1,
-        Level::Medium => 3,
+        Level::Medium => 2,
         Level::Hard => PROVEN,
     };
     Some(deepen(position, pits, depth, false, budget).moves[0].play)

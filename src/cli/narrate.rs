@@ -9,7 +9,8 @@ pub(super) fn no_color() -> bool {
 
 /// Escapes whatever could move the cursor or reorder the line.
 pub(super) fn printable(text: &str) -> String {
-    let is_plain = |c: char| c.escape_debug().len() == 1 || "\"'\\".contains(c);
+    // After a letter, a combining mark is left as it is.
+    let is_plain = |c: char| format!("a{c}").escape_debug().count() == 2 || "\"'\\".contains(c);
     text.chars().map(|c| if is_plain(c) { c.to_string() } else { c.escape_debug().to_string() }).collect()
 }
 

@@ -8,8 +8,10 @@ use tonic::Code;
 
 use crate::codec::api::DESCRIPTORS;
 
-pub(super) const DESCRIPTOR_SETS: [&[u8]; 4] = [
+pub(super) const DESCRIPTOR_SETS: [&[u8]; 5] = [
     DESCRIPTORS,
+    // With these, grpcurl can show a failure's details.
+    tonic_types::pb::FILE_DESCRIPTOR_SET,
     tonic_health::pb::FILE_DESCRIPTOR_SET,
     tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET,
     tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET,

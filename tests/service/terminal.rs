@@ -45,12 +45,12 @@ async fn kos_is_played_by_hole_on_a_given_server() {
 #[tokio::test]
 async fn watch_resumes_after_its_replica_restarts() {
     let mut service = Deployment::start(Store::Redis, &[]).await;
-    let seats = seats(&["ayşe", "bo\u{202e}ra"]);
+    let seats = seats(&["ayşe", "bo\u{202e}ra\u{302}"]);
     service.a.create(meydan::proto::CreateGameRequest { seats, ..mangala("g") }).await;
     let mut watch = meydan(&["watch", "g", "--target", &service.replicas[1].address()]);
     let mut watch = watch.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut lines = BufReader::new(watch.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert_eq!(lines.next().unwrap(), r"Mangala: ayşe against bo\u{202e}ra");
+    assert_eq!(lines.next().unwrap(), "Mangala: ayşe against bo\\u{202e}ra\u{302}");
     service.a.make_move(sow("g", "ayşe", 1)).await.unwrap();
     assert!(lines.any(|line| line == "ayşe sows pit 1"));
 

@@ -169,6 +169,9 @@ async fn both_versions_of_reflection_describe_the_service() {
                 server_reflection_request::MessageRequest::FileContainingSymbol(
                     "meydan.v1.GameService".into(),
                 ),
+                server_reflection_request::MessageRequest::FileContainingSymbol(
+                    "google.rpc.ErrorInfo".into(),
+                ),
             ];
             let requests =
                 questions.map(|q| ServerReflectionRequest { host: String::new(), message_request: Some(q) });
@@ -178,7 +181,7 @@ async fn both_versions_of_reflection_describe_the_service() {
                 .await
                 .unwrap()
                 .into_inner();
-            for expected in ["grpc.health.v1.Health", "MakeMoveRequest"] {
+            for expected in ["grpc.health.v1.Health", "MakeMoveRequest", "RetryInfo"] {
                 let answer = answers.message().await.unwrap().unwrap().encode_to_vec();
                 assert!(String::from_utf8_lossy(&answer).contains(expected));
             }
