@@ -197,11 +197,15 @@ impl Search<'_, '_> {
     }
 }
 
-/// Stones in a side's own row tend to end up its own, unless the leftover rule hands them over.
+/// Stones in a side's own row tend to end up its own, the more so if sowing them keeps them there.
+/// The other leftover rule hands them over instead.
 #[inline]
 fn estimate_for(position: &Position, side: Side) -> i16 {
-    let surplus = position.row(side).in_play() as i16 - position.row(!side).in_play() as i16;
-    if position.rules().leftover == Leftover::Owner { surplus * 3 } else { 0 }
+    let worth = |side| {
+        let pits = position.row(side).pits.into_iter().map(i16::from).zip((1..=6).rev());
+        pits.map(|(stones, steps_to_store)| 4 * stones + 3 * stones.min(steps_to_store)).sum::<i16>()
+    };
+    if position.rules().leftover == Leftover::Owner { worth(side) - worth(!side) } else { 0 }
 }
 
 #[inline]
