@@ -133,6 +133,9 @@ def main() -> None:
             matchmaker.join(options.players)
             while matchmaker.running:
                 retrying(matchmaker.follow_results)
+            # This example is done for good. A real matchmaker keeps its subscription across restarts.
+            retired = result_service_pb2.DeleteSubscriptionRequest(subscription=SUBSCRIPTION)
+            matchmaker.results.DeleteSubscription(retired, CALL_TIMEOUT, matchmaker.metadata)
     except grpc.RpcError as error:
         sys.exit(f"{error.code().name}: {error.details()}")
     print(f"still waiting: {list(matchmaker.queue)}")

@@ -20,7 +20,9 @@ pub(super) fn name(game: &Game, seat: u32) -> String {
         Some(seat::Occupant::PlayerId(id)) => printable(id),
         Some(seat::Occupant::Bot(level)) => {
             let level = proto::BotLevel::try_from(*level).unwrap_or_default().as_str_name();
-            format!("{} bot {seat}", level.trim_start_matches("BOT_LEVEL_").to_lowercase())
+            let has_twin = game.seats.iter().filter(|other| other.occupant.as_ref() == held).count() > 1;
+            let place = if has_twin { format!(" in seat {seat}") } else { String::new() };
+            format!("{} bot{place}", level.trim_start_matches("BOT_LEVEL_").to_lowercase())
         }
         None => format!("seat {seat}"),
     }
@@ -55,7 +57,11 @@ pub(super) fn event(game: &Game, event: &GameEvent) -> String {
         Some(Kind::GameCreated(_)) => {
             let kind =
                 if matches!(game.setup, Some(proto::game::Setup::Kos(_))) { "Kös" } else { "Mangala" };
-            format!("{kind}: {} against {}", side_name(game, Side::First), side_name(game, Side::Second))
+            let [first, second] = [Side::First, Side::Second].map(|side| side_name(game, side));
+            match game.seed_hash.as_slice() {
+                [] => format!("{kind}: {first} against {second}"),
+                hash => format!("{kind}: {first} against {second}, with the seed hash {}", hex::encode(hash)),
+            }
         }
         Some(Kind::PitSown(sown)) => {
             let effect = match sown.effect() {

@@ -29,8 +29,8 @@ pub(super) struct Arguments {
     /// Let the bot start
     #[arg(long, conflicts_with = "two_players")]
     second: bool,
-    /// Two people at one keyboard
-    #[arg(long, conflicts_with = "bot")]
+    /// Two people at one keyboard, and no bot
+    #[arg(long)]
     two_players: bool,
     /// The pause before the bot acts, on this command's own server
     #[arg(long, value_name = "DURATION", default_value = "500ms")]
@@ -126,6 +126,8 @@ async fn take_turn(
         screen.board(&follower.game, state, turn.side())?;
         if state.draw_offer != 0 && state.draw_offer != turn.side {
             screen.say("The other side offers a draw. Type draw to accept it.")?;
+        } else if state.draw_offer != 0 {
+            screen.say("Make your move. The other side can accept the draw on its turn.")?;
         }
     }
     loop {

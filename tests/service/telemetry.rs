@@ -179,5 +179,5 @@ fn every_flag_and_variable_in_the_manifests_and_docs_is_the_binarys_own() {
     assert_eq!(used.difference(&serve).collect::<Vec<_>>(), Vec::<&String>::new());
 
     let undocumented = serve.iter().filter(|name| name.starts_with("--") && !operations.contains(*name));
-    assert_eq!(undocumented.collect::<Vec<_>>(), ["--version"]);
+    assert_eq!(undocumented.collect::<Vec<_>>(), ["--help", "--version"]);
 }

@@ -35,9 +35,12 @@ fn two_people_share_a_keyboard() {
 async fn kos_is_played_by_hole_on_a_given_server() {
     let replica = Replica::start(&["--bot-delay", "0s"]).await;
     let text = play(&["kos", "--target", &replica.address()], "9 10\n10-11\nresign\n");
-    for expected in
-        ["No: the horned er makes its side's first move.", "Player moves 10 to 11", "Player resigned"]
-    {
+    for expected in [
+        "with the seed hash ",
+        "No: the horned er makes its side's first move.",
+        "Player moves 10 to 11",
+        "Player resigned",
+    ] {
         assert!(text.contains(expected), "{text}");
     }
 }

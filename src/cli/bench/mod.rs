@@ -41,7 +41,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     rate: Option<u32>,
     /// The server's secret, to mint each player a token in place of one backend's --token
-    #[arg(long, value_name = "FILE", conflicts_with = "token")]
+    #[arg(long, value_name = "FILE")]
     jwt_secret_file: Option<PathBuf>,
     /// Print one line of JSON
     #[arg(long)]
