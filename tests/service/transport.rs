@@ -144,6 +144,14 @@ async fn grpc_web_streams_on_the_same_port_and_shows_error_details_to_allowed_or
 }
 
 #[tokio::test]
+async fn a_method_that_the_contract_lacks_gets_the_code_that_grpc_prescribes() {
+    let replica = Replica::start(&[]).await;
+    let answer = web_call(&replica, "NoSuchMethod", &[]).send().await.unwrap();
+    let code = tonic::Code::from_bytes(answer.headers()["grpc-status"].as_bytes());
+    assert_eq!(code, tonic::Code::Unimplemented);
+}
+
+#[tokio::test]
 async fn no_origin_is_allowed_by_default() {
     let preflight = async |replica: &Replica, origin| {
         let url = format!("http://{}/meydan.v1.GameService/GetState", replica.address());
