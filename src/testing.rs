@@ -11,6 +11,8 @@ pub(crate) fn seeded(cases: u32) -> Config {
 pub(crate) mod servers {
     mod process;
     mod redis;
+    mod wait;
 
     pub(crate) use self::redis::Redis;
+    pub(crate) use self::wait::until;
 }

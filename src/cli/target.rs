@@ -16,7 +16,7 @@ use super::link::{Dialer, Link};
 use crate::proto::game_service_client::GameServiceClient;
 use crate::server::tls;
 
-pub(super) const DEFAULT_TARGET: &str = "127.0.0.1:50051";
+const DEFAULT_TARGET: &str = "127.0.0.1:50051";
 
 pub(super) type Games = GameServiceClient<InterceptedService<Link, Bearer>>;
 
@@ -92,7 +92,7 @@ pub(super) fn games(dialer: &Dialer, link: Link, bearer: Bearer) -> Games {
 }
 
 #[derive(Clone)]
-pub(super) struct Bearer(pub Option<AsciiMetadataValue>);
+pub(super) struct Bearer(Option<AsciiMetadataValue>);
 
 impl Bearer {
     pub fn new(token: Option<&str>) -> anyhow::Result<Bearer> {
@@ -111,11 +111,8 @@ impl Interceptor for Bearer {
     }
 }
 
-/// The contract's reason for a failure, if it has one.
-pub(super) fn reason(status: &Status) -> Option<String> {
-    status.get_details_error_info().map(|info| info.reason)
-}
-
+/// The message, with the contract's reason if there is one, or else the code.
 pub(super) fn explain(status: Status) -> anyhow::Error {
-    anyhow!("{} ({})", status.message(), reason(&status).unwrap_or_else(|| format!("{:?}", status.code())))
+    let reason = status.get_details_error_info().map(|info| info.reason);
+    anyhow!("{} ({})", status.message(), reason.unwrap_or_else(|| format!("{:?}", status.code())))
 }

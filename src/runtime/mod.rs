@@ -7,6 +7,7 @@ mod error;
 mod hub;
 mod listing;
 mod outbox;
+mod patience;
 mod pool;
 mod readiness;
 mod reads;

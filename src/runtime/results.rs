@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep, timeout_at};
+use tokio::time::{Instant, timeout_at};
 
 use super::hub::Following;
+use super::patience::Patience;
 use super::shared::traced;
-use super::watcher::{OUTAGE_PATIENCE, RETRY_PAUSE};
 use super::{Failure, Runtime};
 use crate::codec::stored::{self, Unreadable};
 use crate::store::{Fetch, ResultId, Subscription, SubscriptionName, Topic};
@@ -61,7 +61,7 @@ impl Runtime {
             following: self.hub.follow(Topic::Results),
             name: format!("{:016x}", rand::random::<u64>()),
             next_reclaim: Instant::now(),
-            failing_since: None,
+            patience: Patience::default(),
             subscription,
             max_unacked,
         };
@@ -77,7 +77,7 @@ pub(crate) struct Consumer {
     name: String,
     max_unacked: usize,
     next_reclaim: Instant,
-    failing_since: Option<Instant>,
+    patience: Patience,
 }
 
 impl Consumer {
@@ -90,12 +90,7 @@ impl Consumer {
                 Ok(_) => {
                     _ = timeout_at(self.next_reclaim.min(heartbeat), self.following.view.changed()).await
                 }
-                Err(Failure::Unavailable { .. })
-                    if self.failing_since.get_or_insert_with(Instant::now).elapsed() < OUTAGE_PATIENCE =>
-                {
-                    sleep(RETRY_PAUSE).await;
-                }
-                Err(failure) => return Err(failure),
+                Err(failure) => self.patience.wait_out(failure).await?,
             }
         }
         Ok(Vec::new())
@@ -128,7 +123,7 @@ impl Consumer {
                 }
             }
         }
-        self.failing_since = None;
+        self.patience.renew();
         if reclaim && !may_have_more_overdue {
             self.next_reclaim = Instant::now() + RECLAIM_INTERVAL;
         }

@@ -2,20 +2,16 @@
 //! sent last, and otherwise reads the log, so it can neither skip nor splice.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use tokio::time::{Instant, sleep, timeout_at};
+use tokio::time::{Instant, timeout_at};
 
 use super::hub::Following;
+use super::patience::Patience;
 use super::reads::Page;
 use super::{Failure, Runtime};
 use crate::codec::api::Frame;
 use crate::store::Topic;
 use crate::table::{Game, GameId, Head, PlayerId, Tag};
-
-pub(super) const RETRY_PAUSE: Duration = Duration::from_millis(250);
-/// How long a stream keeps trying a store that is away.
-pub(super) const OUTAGE_PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resume {
@@ -33,7 +29,7 @@ pub(crate) struct Watcher {
     read_serial: u64,
     is_behind: bool,
     has_ended: bool,
-    failing_since: Option<Instant>,
+    patience: Patience,
 }
 
 impl Runtime {
@@ -61,7 +57,7 @@ impl Runtime {
             read_serial,
             is_behind: false,
             has_ended: false,
-            failing_since: None,
+            patience: Patience::default(),
         };
         Ok((watcher.send_page(&page, true), watcher))
     }
@@ -107,15 +103,9 @@ impl Watcher {
         let page = match self.runtime.events(&self.game.id, None, self.at.version, Frame::MOST_EVENTS).await {
             Ok(page) => page,
             Err(Failure::GameNotFound) => return Err(Failure::HistoryChanged),
-            Err(Failure::Unavailable { .. })
-                if self.failing_since.get_or_insert_with(Instant::now).elapsed() < OUTAGE_PATIENCE =>
-            {
-                sleep(RETRY_PAUSE).await;
-                return Ok(None);
-            }
-            Err(failure) => return Err(failure),
+            Err(failure) => return self.patience.wait_out(failure).await.map(|()| None),
         };
-        self.failing_since = None;
+        self.patience.renew();
         if page.tag_before != Some(self.at.tag) || page.snapshot.game.uid != self.game.uid {
             return Err(Failure::HistoryChanged);
         }

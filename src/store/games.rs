@@ -74,7 +74,7 @@ pub(crate) trait Games {
     /// An estimate of the store's time, which needs no round trip.
     fn now(&self) -> Time;
 
-    /// Makes a real write, to show that commits can succeed.
+    /// Makes a real write, to show that commits can succeed, and sets [`Games::now`] right.
     async fn probe(&self) -> Stored<()>;
 
     async fn load(&self, id: &GameId, request: Option<RequestKey>) -> Stored<Loaded>;

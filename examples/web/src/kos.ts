@@ -65,7 +65,7 @@ export class KosBoard implements Board {
     if (state.board.case !== "kos") return;
     const { ers = [], rights = [] } = state.board.value.position ?? {};
     [this.ers, this.moves] = [ers, turn?.legalMoves ?? []];
-    if (!this.moves.some((legal) => erMove(legal)?.fromHole === this.chosen)) this.chosen = undefined;
+    if (!this.canMoveFrom(this.chosen)) this.chosen = undefined;
     this.drawHoles();
 
     const lastMove = log.findLast((event) => event.kind.case === "erMoved")?.kind;
@@ -108,7 +108,7 @@ export class KosBoard implements Board {
     this.holes.forEach((hole, index) => {
       const number = index + 1;
       const er = this.ers.find((each) => each.hole === number);
-      const [target, playable] = [this.moveTo(number), this.moves.some((legal) => erMove(legal)?.fromHole === number)];
+      const [target, playable] = [this.moveTo(number), this.canMoveFrom(number)];
       hole.replaceChildren(String(number), ...(er ? [drawEr(er)] : []));
       setClasses(hole, { playable, chosen: number === this.chosen, target: Boolean(target) });
       hole.tabIndex = playable || target ? 0 : -1;
@@ -122,12 +122,16 @@ export class KosBoard implements Board {
   private press(hole: number): void {
     const target = this.moveTo(hole);
     if (target) return this.play(target);
-    this.chosen = hole !== this.chosen && this.moves.some((legal) => erMove(legal)?.fromHole === hole) ? hole : undefined;
+    this.chosen = hole !== this.chosen && this.canMoveFrom(hole) ? hole : undefined;
     this.drawHoles();
   }
 
   private play(legal: LegalMove | undefined): void {
     if (legal?.move) this.controls.move(legal.move);
+  }
+
+  private canMoveFrom(hole: number | undefined): boolean {
+    return this.moves.some((legal) => erMove(legal)?.fromHole === hole);
   }
 
   private moveTo(hole: number): LegalMove | undefined {

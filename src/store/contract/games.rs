@@ -65,7 +65,7 @@ async fn a_commit_made_without_a_load_is_checked_for_its_receipt_and_its_time(st
     for estimate in [Time(store.now().0 - 1_000_000), store.now() + HOUR] {
         assert!(!store.commit(&Commit { estimated_time: Some(estimate), ..first.clone() }).await.unwrap());
     }
-    until(async || {
+    until("a commit with the right time is taken", async || {
         store.probe().await.unwrap();
         store.commit(&Commit { estimated_time: Some(store.now()), ..first.clone() }).await.unwrap()
     })
@@ -96,12 +96,12 @@ async fn notices_reach_only_their_topic(store: &dyn Store) {
     let (ear, topic) = (Ear::default(), Topic::Game(id("a:game:b")));
     store.subscribe(topic.clone());
     let commits = async {
-        until(async || ear.subscribed.lock().contains(&topic)).await;
+        until("it has subscribed", async || ear.subscribed.lock().contains(&topic)).await;
         for name in ["other", "a:game:b"] {
             create(store, creation(store, name, later(store).1)).await;
             store.commit(&commit(name, head(1, 1), 5, later(store))).await.unwrap();
         }
-        until(async || !ear.heard.lock().is_empty()).await;
+        until("a notice arrives", async || !ear.heard.lock().is_empty()).await;
     };
     tokio::select! {
         () = store.relay(&ear) => panic!("the relay stopped"),

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::table::{GameId, Head, PlayerId, Tag, Time};
-use crate::testing::servers::Redis;
+use crate::testing::servers::{Redis, until};
 
 const HOUR: Duration = Duration::from_secs(3600);
 
@@ -92,13 +92,4 @@ fn commit(name: &str, after: Head, tag: u8, due: (Queue, Time)) -> Commit {
         notice: vec![tag, 7],
         estimated_time: None,
     }
-}
-
-async fn until(mut holds: impl AsyncFnMut() -> bool) {
-    let waiting = async {
-        while !holds().await {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-    };
-    tokio::time::timeout(Duration::from_secs(60), waiting).await.expect("the condition holds in time");
 }

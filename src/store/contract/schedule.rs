@@ -23,7 +23,7 @@ async fn what_is_due_is_leased_to_one_claimer_and_comes_back(store: &dyn Store) 
     create(store, creation(store, "later", store.now() + HOUR)).await;
     let start = store.now();
     assert_eq!(claim_all(store).await.due, [id("now")]);
-    until(async || claim_all(store).await.due == [id("now")]).await;
+    until("the lease runs out", async || claim_all(store).await.due == [id("now")]).await;
     assert!(store.now().since(start) > LEASE.mul_f32(0.9));
 
     store.postpone(&id("later"), Queue::Due, Time(0)).await.unwrap();
@@ -57,8 +57,8 @@ async fn a_retired_game_expires_and_takes_its_listing_along(store: &dyn Store) {
     store.retire(&kept, head(1, 2), store.now()).await.unwrap();
     store.retire(&listing, head(1, 1), store.now() + Duration::from_millis(50)).await.unwrap();
     store.retire(&listing, head(1, 1), store.now() + HOUR).await.unwrap();
-    until(async || claim_all(store).await.listings == [listing.clone()]).await;
-    until(async || store.head(&id("g")).await == Ok(None)).await;
+    until("the listing falls due", async || claim_all(store).await.listings == [listing.clone()]).await;
+    until("the game expires", async || store.head(&id("g")).await == Ok(None)).await;
     store.unlist(&listing).await.unwrap();
     assert_eq!(page(Scope::All, None).await, [kept.entry]);
     assert!(store.head(&id("kept")).await.unwrap().is_some());

@@ -15,8 +15,8 @@ use std::sync::Arc;
 pub(crate) use dial::Topology;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::Stored;
 use super::clock::Clock;
-use super::{Games, Stored};
 use crate::metrics::Metrics;
 
 #[derive(Clone)]
@@ -52,8 +52,6 @@ impl RedisStore {
             topics: notices::Topics::default(),
         };
         store.warn_of_settings().await;
-        // Sets the clock. Whether writes work is for readiness to report.
-        let _ = store.probe().await;
         Ok(store)
     }
 
