@@ -62,7 +62,7 @@ pub(super) async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         CreateGameRequest { seats: seats(&arguments), setup, allow_spectators: true, ..Default::default() };
     let game_id =
         games.create_game(request).await.map_err(explain)?.into_inner().game.unwrap_or_default().game_id;
-    let screen = Screen::new();
+    let mut screen = Screen::new();
     if own_server.is_none() {
         screen.say(&format!("Game {}", narrate::printable(&game_id)))?;
     }
@@ -84,7 +84,7 @@ pub(super) async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
             continue;
         }
         viewer = turn.side();
-        if !take_turn(&mut follower, &screen, arguments.game, state, turn).await? {
+        if !take_turn(&mut follower, &mut screen, arguments.game, state, turn).await? {
             let abort = AbortGameRequest { game_id, ..Default::default() };
             let _ = follower.retry(async |games| games.abort_game(abort.clone()).await).await;
             screen.say("The game was left unfinished.")?;
@@ -117,7 +117,7 @@ fn help(kind: Kind) -> &'static str {
 /// Asks until the server takes an entry. False if the player leaves.
 async fn take_turn(
     follower: &mut Follower,
-    screen: &Screen,
+    screen: &mut Screen,
     kind: Kind,
     state: &GameState,
     turn: &Turn,

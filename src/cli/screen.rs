@@ -8,11 +8,12 @@ use crate::proto::{Er, Game, GameEvent, GameState, KosPosition, MangalaPosition,
 
 pub(super) struct Screen {
     has_color: bool,
+    last_board: String,
 }
 
 impl Screen {
     pub fn new() -> Screen {
-        Screen { has_color: io::stdout().is_terminal() && !narrate::no_color() }
+        Screen { has_color: io::stdout().is_terminal() && !narrate::no_color(), last_board: String::new() }
     }
 
     pub fn say(&self, text: &str) -> io::Result<()> {
@@ -25,7 +26,7 @@ impl Screen {
 
     /// The last events and the final board, with who won as the last line.
     pub fn ending(
-        &self,
+        &mut self,
         game: &Game,
         events: &[GameEvent],
         state: &GameState,
@@ -33,12 +34,17 @@ impl Screen {
     ) -> io::Result<()> {
         let (before, end) = events.split_at(events.len().saturating_sub(1));
         self.events(game, before)?;
-        self.board(game, state, viewer)?;
+        self.board_if_changed(game, state, viewer)?;
         self.events(game, end)
     }
 
     /// In Mangala, `viewer`'s row is the lower one.
-    pub fn board(&self, game: &Game, state: &GameState, viewer: Side) -> io::Result<()> {
+    pub fn board(&mut self, game: &Game, state: &GameState, viewer: Side) -> io::Result<()> {
+        self.last_board.clear();
+        self.board_if_changed(game, state, viewer)
+    }
+
+    pub fn board_if_changed(&mut self, game: &Game, state: &GameState, viewer: Side) -> io::Result<()> {
         let lines = match &state.board {
             Some(Board::Mangala(board)) => {
                 self.mangala(game, &board.position.clone().unwrap_or_default(), viewer)
@@ -46,7 +52,12 @@ impl Screen {
             Some(Board::Kos(board)) => self.kos(game, &board.position.clone().unwrap_or_default()),
             None => return Ok(()),
         };
-        self.say(&format!("\n{}\n", lines.join("\n")))
+        let board = format!("\n{}\n", lines.join("\n"));
+        if board == self.last_board {
+            return Ok(());
+        }
+        self.last_board = board;
+        self.say(&self.last_board)
     }
 
     fn mangala(&self, game: &Game, position: &MangalaPosition, viewer: Side) -> Vec<String> {

@@ -15,7 +15,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(Arguments { game, server }: Arguments) -> anyhow::Result<ExitCode> {
-    let (screen, games) = (Screen::new(), server.games().await?);
+    let (mut screen, games) = (Screen::new(), server.games().await?);
     let mut follower = Follower::new(server, games, game);
     loop {
         let (events, state) = follower.next().await?;
@@ -28,6 +28,6 @@ pub(super) async fn run(Arguments { game, server }: Arguments) -> anyhow::Result
             return Ok(ExitCode::SUCCESS);
         }
         screen.events(&follower.game, &events)?;
-        screen.board(&follower.game, &state, Side::First)?;
+        screen.board_if_changed(&follower.game, &state, Side::First)?;
     }
 }

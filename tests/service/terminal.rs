@@ -1,6 +1,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
+use meydan::proto::{CreateGameRequest, OfferDrawRequest};
+
 use crate::support::*;
 
 fn play(flags: &[&str], input: impl Into<Vec<u8>>) -> String {
@@ -49,7 +51,7 @@ async fn kos_is_played_by_hole_on_a_given_server() {
 async fn watch_resumes_after_its_replica_restarts() {
     let mut service = Deployment::start(Store::Redis, &[]).await;
     let seats = seats(&["ayşe", "bo\u{202e}ra\u{302}"]);
-    service.a.create(meydan::proto::CreateGameRequest { seats, ..mangala("g") }).await;
+    service.a.create(CreateGameRequest { seats, ..mangala("g") }).await;
     let mut watch = meydan(&["watch", "g", "--target", &service.replicas[1].address()]);
     let mut watch = watch.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut lines = BufReader::new(watch.stdout.take().unwrap()).lines().map(Result::unwrap);
@@ -61,5 +63,28 @@ async fn watch_resumes_after_its_replica_restarts() {
     let version = service.a.play_out("g").await.version;
     service.replicas[1].restart().await;
     assert_eq!(lines.filter(|line| line.contains(" sows pit ")).count() as u32, version - 4);
+    assert!(watch.wait().unwrap().success());
+}
+
+#[tokio::test]
+async fn watch_draws_the_board_only_when_it_has_changed() {
+    let replica = Replica::start(&[]).await;
+    let client = replica.client();
+    client.create(mangala("g")).await;
+    let mut watch = meydan(&["watch", "g", "--target", &replica.address()]);
+    let mut watch = watch.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(watch.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut boards_before = |text: &str| {
+        let earlier = lines.by_ref().take_while(|line| !line.contains(text));
+        earlier.filter(|line| line.contains('[')).count()
+    };
+    assert_eq!(boards_before("Mangala: "), 0);
+    client.make_move(sow("g", "ayşe", 1)).await.unwrap();
+    assert_eq!(boards_before("sows pit 1"), 1);
+    let offer = OfferDrawRequest { game_id: "g".into(), player_id: "bora".into(), ..Default::default() };
+    client.games().offer_draw(offer).await.unwrap();
+    assert_eq!(boards_before("offers a draw"), 1);
+    client.abort("g").await;
+    assert_eq!(boards_before("cancelled"), 0);
     assert!(watch.wait().unwrap().success());
 }
