@@ -22,6 +22,7 @@ pub(crate) struct Metrics {
     games_started: Family<Labels<1>, Counter>,
     games_ended: Family<Labels<2>, Counter>,
     backlogs: Family<[(&'static str, String); 1], Gauge>,
+    stuck_seconds: Family<Labels<1>, Gauge>,
     pub lost_races: Counter,
     pub clock_restarts: Counter,
     pub unreadable_games: Counter,
@@ -85,6 +86,12 @@ impl Metrics {
                 r,
                 "subscription_backlog",
                 "Results not yet acknowledged",
+                Family::default(),
+            ),
+            stuck_seconds: add(
+                r,
+                "stuck_seconds",
+                "Age of the oldest background work that keeps failing",
                 Family::default(),
             ),
             lost_races: add(
@@ -168,6 +175,11 @@ impl Metrics {
 
     pub fn timeout(&self, lateness: Duration) {
         self.lateness_seconds.observe(lateness.as_secs_f64());
+    }
+
+    pub fn stuck(&self, work: &'static str, age: Duration) {
+        let gauge = self.stuck_seconds.get_or_create(&[("work", work)]);
+        gauge.set(age.as_secs().cast_signed());
     }
 
     pub fn game_started(&self, kind: &'static str) {

@@ -37,6 +37,11 @@ groups:
         for: 15m
         labels: { severity: ticket }
         annotations: { summary: "Subscription {{ $labels.subscription }} is not keeping up." }
+      - alert: MeydanWorkStuck
+        expr: max by (work) (meydan_stuck_seconds) > 60
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: "Background work is stuck: {{ $labels.work }}." }
       - alert: MeydanArchiveFailing
         expr: sum(increase(meydan_archive_failures_total[3m])) > 0
         for: 10m

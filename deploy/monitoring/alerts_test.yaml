@@ -39,3 +39,16 @@ tests:
             exp_annotations: { summary: Ended games are piling up in Redis. }
       - { eval_time: 38m, alertname: MeydanArchiveFailing, exp_alerts: [] }
       - { eval_time: 38m, alertname: MeydanArchiveBehind, exp_alerts: [] }
+  - interval: 1m
+    input_series:
+      - { series: 'meydan_stuck_seconds{work="result",instance="a"}', values: 0+60x5 0x5 }
+      - { series: 'meydan_stuck_seconds{work="result",instance="b"}', values: 0x10 }
+      - { series: 'meydan_stuck_seconds{work="sweep",instance="a"}', values: 0 15 0 15 0x6 }
+    alert_rule_test:
+      - { eval_time: 2m, alertname: MeydanWorkStuck, exp_alerts: [] }
+      - eval_time: 3m
+        alertname: MeydanWorkStuck
+        exp_alerts:
+          - exp_labels: { severity: page, work: result }
+            exp_annotations: { summary: "Background work is stuck: result." }
+      - { eval_time: 7m, alertname: MeydanWorkStuck, exp_alerts: [] }

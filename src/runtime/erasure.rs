@@ -65,12 +65,14 @@ impl Eraser {
             .room
             .try_acquire()
             .map_err(|_| Failure::TooManyErasures)?;
-        self.refuse_if_playing(player).await?;
+        // Before the index: a listing loses its mark only once its entries are there.
+        let unindexed = self.store.unindexed_listings(player).await?;
+        self.refuse_if_playing(player, &unindexed).await?;
         let proposed = PlayerId::pseudonym(rand::random());
         let pseudonym = self.store.pseudonym_for(player, &proposed).await?;
         let names = Names { player, pseudonym };
 
-        let in_store = self.erase_from_store(&names).await?;
+        let in_store = self.erase_from_store(&names, unindexed).await?;
         let mut changed = in_store.len();
         if let Some(Archiver { archive, .. }) = self.archiver.as_deref() {
             while let batch = archive.rename(player, &names.pseudonym).await?
@@ -85,7 +87,14 @@ impl Eraser {
     }
 
     /// Before anything is changed.
-    async fn refuse_if_playing(&self, player: &PlayerId) -> Result<(), Failure> {
+    async fn refuse_if_playing(
+        &self,
+        player: &PlayerId,
+        unindexed: &[Listing],
+    ) -> Result<(), Failure> {
+        for listing in unindexed {
+            self.load_ended(&listing.entry).await?;
+        }
         let mut before = None;
         loop {
             let page = self
@@ -101,7 +110,11 @@ impl Eraser {
     }
 
     /// Gives the uids of the games that it changed.
-    async fn erase_from_store(&self, names: &Names<'_>) -> Result<HashSet<Uuid>, Failure> {
+    async fn erase_from_store(
+        &self,
+        names: &Names<'_>,
+        unindexed: Vec<Listing>,
+    ) -> Result<HashSet<Uuid>, Failure> {
         let mut changed = HashSet::new();
         for scope in [Scope::All, Scope::Running] {
             while let entries = self
@@ -114,7 +127,8 @@ impl Eraser {
                 changed.extend(try_join_all(erasures).await?.into_iter().flatten());
             }
         }
-        for listing in self.store.expiring_listings(names.player).await? {
+        let expiring = self.store.expiring_listings(names.player).await?;
+        for listing in unindexed.into_iter().chain(expiring) {
             changed.extend(self.erase_entry(&listing.entry, names).await?);
             // If its game was there, the listing has just been replaced. If not, it is spent.
             if self.load_ended(&listing.entry).await?.is_none() {

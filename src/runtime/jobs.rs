@@ -25,18 +25,19 @@ impl Jobs {
         Jobs { store, metrics }
     }
 
-    /// If the work fails, the job's lease brings it back.
-    pub async fn run(&self, job: &Job, work: impl Future<Output = Result<(), Failure>>) {
+    /// If the work fails, the job's lease brings it back. False if the store did not serve it.
+    pub async fn run(&self, job: &Job, work: impl Future<Output = Result<(), Failure>>) -> bool {
         let span = tracing::error_span!("upkeep", game_id = job.id.as_str());
         match work.instrument(span).await {
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
                 report_unreadable(&self.metrics, &job.id, error);
             }
             Err(Failure::GameNotFound | Failure::Unreadable(Unreadable::NewerFormat(_))) => {}
-            _ => return,
+            Err(Failure::Unavailable { .. }) => return false,
+            _ => return true,
         }
         let next_try = self.store.now() + retry::jittered(UNREADABLE_RETRY);
-        let _ = self.store.postpone(job, next_try).await;
+        self.store.postpone(job, next_try).await.is_ok()
     }
 }
 

@@ -8,16 +8,12 @@ use futures_util::future::join_all;
 use super::archive::History;
 use super::jobs::report_unreadable;
 use super::reader::Reader;
-use super::tasks::{Chores, Tasks};
 use super::{Failure, Snapshot, traced};
 use crate::metrics::Metrics;
-use crate::store::{Entry, Listing, Scope, Store};
+use crate::store::{Entry, Scope, Store};
 use crate::table::PlayerId;
 use crate::vocabulary::stored::Unreadable;
 
-/// Any more are left to a later sweep.
-const MOST_REMOVING: usize = 1024;
-const REMOVALS_A_CLAIM: usize = 32;
 /// Reads of the index for one page. If stale entries use them up, the page comes back short.
 const MOST_READS: usize = 8;
 const SPARE_ENTRIES: usize = 4;
@@ -30,7 +26,6 @@ pub(crate) struct Listings {
     reader: Reader,
     history: Option<Arc<History>>,
     metrics: Arc<Metrics>,
-    removing: Chores,
 }
 
 impl Listings {
@@ -39,32 +34,13 @@ impl Listings {
         reader: Reader,
         history: Option<Arc<History>>,
         metrics: Arc<Metrics>,
-        tasks: &Tasks,
-    ) -> Arc<Listings> {
-        let removing = tasks.chores(MOST_REMOVING);
-        Arc::new(Listings {
+    ) -> Listings {
+        Listings {
             store,
             reader,
             history,
             metrics,
-            removing,
-        })
-    }
-
-    /// How many spent listings a sweep may claim from one partition.
-    pub(super) fn removal_quota(&self) -> usize {
-        if self.removing.has_room() {
-            REMOVALS_A_CLAIM
-        } else {
-            0
         }
-    }
-
-    pub(super) fn remove_soon(&self, listing: Listing) {
-        let store = self.store.clone();
-        // If this fails, the listing's lease brings it back.
-        self.removing
-            .spawn(async move { _ = store.remove_listing(&listing).await });
     }
 
     /// A player's games from before that entry.

@@ -1,37 +1,41 @@
-//! Does what has fallen due. There is no leader: every replica sweeps every partition, and the
+//! Does what has fallen due. There is no leader: any replica may sweep any partition, and the
 //! commit's check makes each step take effect once.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use tokio::time::{Instant, MissedTickBehavior, interval_at};
+use tokio::time::Instant;
 
 use super::Failure;
 use super::games::Games;
+use super::indexing::Indexer;
 use super::jobs::Jobs;
-use super::listing::Listings;
 use super::reader::Reader;
 use super::readiness::Readiness;
 use super::results::Outbox;
+use super::rota::Rota;
 use super::search::Bots;
+use super::stalls::{Stalls, Streak, Work};
 use super::tasks::Tasks;
 use crate::metrics::Metrics;
-use crate::store::{Job, LEASE, Quota, Store, Task};
+use crate::store::{Claimed, Job, LEASE, Quota, Store, StoreError, StoreResult, Task, Visit};
 use crate::table::{Due, EventKind, Outage};
 
-const INTERVAL: Duration = Duration::from_millis(100);
 const DEADLINES_A_CLAIM: usize = 32;
+const WAIT_FOR_ROOM: Duration = Duration::from_millis(50);
 
 pub(super) struct Sweep {
     pub store: Arc<dyn Store>,
+    pub rota: Arc<Rota>,
     pub reader: Reader,
     pub games: Arc<Games>,
     pub bots: Arc<Bots>,
     pub outbox: Arc<Outbox>,
-    pub listings: Arc<Listings>,
+    pub indexer: Arc<Indexer>,
     pub jobs: Jobs,
     pub readiness: Arc<Readiness>,
+    pub stalls: Arc<Stalls>,
     pub metrics: Arc<Metrics>,
 }
 
@@ -39,38 +43,65 @@ impl Sweep {
     /// Leaves a heartbeat in each partition before any game can be created there.
     pub async fn start(self, tasks: &Tasks) {
         let partitions = 0..self.store.partitions();
-        if self.readiness.is_ready() {
-            let claim_nothing = |partition| self.store.claim(partition, Quota::default());
-            join_all(partitions.clone().map(claim_nothing)).await;
-        }
-        // Ticking together lets the partitions' claims share one write to Redis.
-        let (sweep, start) = (Arc::new(self), Instant::now());
+        let claim_nothing = |partition| self.claim(partition, Visit::Extra, Quota::default());
+        join_all(partitions.clone().map(claim_nothing)).await;
+
+        let sweep = Arc::new(self);
         for partition in partitions {
-            tasks.spawn_until_stop(sweep.clone().keep_sweeping(partition, start));
+            tasks.spawn_until_stop(sweep.clone().keep_sweeping(partition));
+        }
+        tasks.spawn_until_stop(async move {
+            tokio::join!(sweep.rota.keep_spot_checking(), sweep.resume_when_ready());
+        });
+    }
+
+    async fn resume_when_ready(&self) {
+        let mut readiness = self.readiness.subscribe();
+        while readiness.changed().await.is_ok() {
+            self.rota.start_over();
         }
     }
 
-    async fn keep_sweeping(self: Arc<Self>, partition: usize, start: Instant) {
-        let mut ticks = interval_at(start, INTERVAL);
-        ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    async fn keep_sweeping(self: Arc<Self>, partition: usize) {
+        let mut streak = Streak::default();
         loop {
-            ticks.tick().await;
-            // A replica that takes no traffic must leave no heartbeat, or the outage would not show.
-            while self.readiness.is_ready() && self.sweep_batch(partition).await == Ok(true) {}
+            let visit = self.rota.next_visit(partition).await;
+            let swept = self.sweep_batch(partition, visit).await;
+            self.stalls.note(Work::Sweep, streak.age_at(&swept), &swept);
+            if swept.is_err() {
+                self.rota.missed(partition);
+            }
         }
     }
 
-    /// True if more may be due. It waits only for deadlines: results and indexes lie in other
-    /// slots, and a shard that hangs would hold up the timeouts of a healthy one.
-    async fn sweep_batch(&self, partition: usize) -> Result<bool, Failure> {
+    /// A replica that takes no traffic must leave no heartbeat, or the outage would not show.
+    async fn claim(&self, partition: usize, visit: Visit, quota: Quota) -> StoreResult<Claimed> {
+        if !self.readiness.is_ready() {
+            return Err(StoreError::unavailable("not ready", "no write succeeds"));
+        }
+        self.store.claim(partition, visit, quota).await
+    }
+
+    /// It waits only for deadlines: results and indexes lie in other slots, and a shard that hangs
+    /// would hold up the timeouts of a healthy one.
+    async fn sweep_batch(&self, partition: usize, visit: Visit) -> StoreResult<()> {
+        let (publishing, indexing) = (
+            self.outbox.window(partition),
+            self.indexer.window(partition),
+        );
         let quota = Quota {
             deadlines: DEADLINES_A_CLAIM,
             bot_turns: self.bots.quota(),
-            results: self.outbox.quota(),
-            listings: self.listings.removal_quota(),
+            results: publishing.quota(),
+            listings: indexing.quota(),
         };
+        let lacks_room = quota.bot_turns == 0 || publishing.is_full() || indexing.is_full();
         let lease_end = Instant::now() + LEASE;
-        let claimed = self.store.claim(partition, quota).await?;
+        let claimed = self.claim(partition, visit, quota).await?;
+        self.rota.visited(partition, visit, &claimed);
+        if lacks_room {
+            self.rota.return_if_on_duty(partition, WAIT_FOR_ROOM);
+        }
 
         let mut deadlines = Vec::new();
         for job in &claimed.jobs {
@@ -84,10 +115,13 @@ impl Sweep {
             }
         }
         for listing in claimed.listings {
-            self.listings.remove_soon(listing);
+            self.indexer.remove_soon(listing);
+        }
+        for listing in claimed.unindexed {
+            self.indexer.complete_soon(listing);
         }
         join_all(deadlines).await;
-        Ok(claimed.has_more)
+        Ok(())
     }
 
     async fn meet_deadline(

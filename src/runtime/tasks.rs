@@ -84,8 +84,8 @@ impl Chores {
         });
     }
 
-    pub fn has_room(&self) -> bool {
-        self.permits.available_permits() > self.most / 2
+    pub fn running(&self) -> usize {
+        self.most - self.permits.available_permits()
     }
 }
 

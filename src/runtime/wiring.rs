@@ -5,18 +5,23 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::archive::{ArchiveSetup, Archiver, Drain, History, keep_purging};
+use super::archive::{ArchiveSetup, Archiver, Arrivals, Drain, History, keep_purging};
 use super::erasure::Eraser;
-use super::games::{Creator, FollowUp, Games, Recent, Writer};
+use super::games::{Creator, FollowUp, Games, Writer};
+use super::indexing::Indexer;
 use super::jobs::Jobs;
 use super::listing::Listings;
 use super::reader::Reader;
 use super::readiness::Readiness;
+use super::recent::Recent;
 use super::results::{Outbox, Subscriptions};
+use super::rota::Rota;
 use super::search::{Analysis, Bots, bot_turn_channel};
+use super::stalls::Stalls;
 use super::streams::{Hub, Streams};
 use super::sweep::Sweep;
 use super::tasks::Tasks;
+use super::window::Window;
 use crate::metrics::Metrics;
 use crate::store::Store;
 use crate::table::Pace;
@@ -36,7 +41,7 @@ pub(crate) struct Runtime {
     pub creator: Creator,
     pub games: Arc<Games>,
     pub reader: Reader,
-    pub listings: Arc<Listings>,
+    pub listings: Listings,
     pub eraser: Eraser,
     pub streams: Arc<Streams>,
     pub subscriptions: Arc<Subscriptions>,
@@ -70,35 +75,43 @@ impl Runtime {
         let reader = Reader::new(store.clone(), history.clone());
         let jobs = Jobs::new(store.clone(), metrics.clone());
         let hub = Arc::new(Hub::new(store.clone()));
-        let outbox = Outbox::new(
-            store.clone(),
-            reader.clone(),
-            jobs.clone(),
-            &tasks,
+        let stalls = Stalls::new(metrics.clone());
+        let partitions = store.partitions();
+        let rota = Arc::new(Rota::new(partitions));
+        let arrivals = Arc::new(Arrivals::new(partitions));
+        let outbox = Arc::new(Outbox {
+            store: store.clone(),
+            reader: reader.clone(),
+            jobs: jobs.clone(),
+            stalls: stalls.clone(),
+            windows: Window::for_each(partitions, &tasks),
             retention,
-            archive.is_some(),
-        );
-        let listings = Listings::new(
-            store.clone(),
-            reader.clone(),
-            history,
-            metrics.clone(),
-            &tasks,
-        );
+            arrivals: archive.is_some().then(|| arrivals.clone()),
+        });
+        let indexer = Arc::new(Indexer {
+            store: store.clone(),
+            reader: reader.clone(),
+            stalls: stalls.clone(),
+            windows: Window::for_each(partitions, &tasks),
+        });
+        let listings = Listings::new(store.clone(), reader.clone(), history, metrics.clone());
 
         // A commit starts a bot's turn, and a bot's turn commits, so a channel lies between them.
         let (bot_turns, begun_turns) = bot_turn_channel();
         let recent = Arc::new(Recent::new());
         let follow_up = FollowUp {
+            store: store.clone(),
+            rota: rota.clone(),
             recent: recent.clone(),
             hub: hub.clone(),
             outbox: outbox.clone(),
+            indexer: indexer.clone(),
             bot_turns,
             metrics: metrics.clone(),
         };
         let writer = Writer::new(store.clone(), follow_up, tasks.clone(), metrics.clone());
         let creator = Creator::new(store.clone(), reader.clone(), writer.clone(), pace);
-        let games = Games::new(store.clone(), reader.clone(), writer, recent, pace);
+        let games = Games::new(store.clone(), reader.clone(), writer, recent.clone(), pace);
         let bots = Bots::new(
             games.clone(),
             reader.clone(),
@@ -107,12 +120,35 @@ impl Runtime {
             bot_threads,
         )?;
         let analysis = Analysis::new(analysis_threads, stopping)?;
-        let streams = Streams::new(store.clone(), reader.clone(), hub.clone(), heartbeat);
+        let streams = Streams::new(
+            store.clone(),
+            reader.clone(),
+            hub.clone(),
+            recent,
+            heartbeat,
+        );
         let subscriptions =
             Subscriptions::new(store.clone(), hub.clone(), metrics.clone(), heartbeat);
         let readiness = Readiness::probe(store.clone(), metrics.clone()).await;
-        let archiver =
-            archive.map(|setup| start_archiving(setup, &store, retention, &metrics, &tasks));
+        let archiver = archive.map(|setup| {
+            let archiver = Arc::new(Archiver {
+                store: store.clone(),
+                archive: setup.archive.clone(),
+                metrics: metrics.clone(),
+                retention,
+            });
+            let drain = Drain {
+                archiver: archiver.clone(),
+                arrivals,
+                stalls: stalls.clone(),
+            };
+            drain.start(&tasks);
+            if let Some(kept_for) = setup.retention {
+                let purging = keep_purging(setup.archive, kept_for, store.clone(), metrics.clone());
+                tasks.spawn_until_stop(purging);
+            }
+            archiver
+        });
         let eraser = Eraser::new(store.clone(), archiver);
         let sweep = Sweep {
             store,
@@ -121,11 +157,14 @@ impl Runtime {
             outbox,
             reader: reader.clone(),
             games: games.clone(),
-            listings: listings.clone(),
+            rota,
+            indexer,
+            stalls: stalls.clone(),
             readiness: readiness.clone(),
             metrics: metrics.clone(),
         };
 
+        tasks.spawn_until_stop(stalls.keep_forgetting());
         tasks.spawn_until_stop(hub.run(heartbeat));
         tasks.spawn_until_stop(bots.run(begun_turns));
         tasks.spawn_until_stop(readiness.clone().keep_probing());
@@ -145,29 +184,4 @@ impl Runtime {
             tasks,
         })
     }
-}
-
-fn start_archiving(
-    setup: ArchiveSetup,
-    store: &Arc<dyn Store>,
-    retention: Duration,
-    metrics: &Arc<Metrics>,
-    tasks: &Tasks,
-) -> Arc<Archiver> {
-    let archiver = Arc::new(Archiver {
-        store: store.clone(),
-        archive: setup.archive.clone(),
-        metrics: metrics.clone(),
-        retention,
-    });
-    Drain::start(archiver.clone(), tasks);
-    if let Some(kept_for) = setup.retention {
-        tasks.spawn_until_stop(keep_purging(
-            setup.archive,
-            kept_for,
-            store.clone(),
-            metrics.clone(),
-        ));
-    }
-    archiver
 }

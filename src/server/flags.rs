@@ -13,7 +13,7 @@ use super::ArchiveFlags;
 use crate::files;
 use crate::grpc::{AuthOptions, Limits, parse_origin};
 use crate::runtime::Settings;
-use crate::store::{RedisOptions, Topology};
+use crate::store::{PubSubMode, RedisOptions, Topology};
 use crate::table::Pace;
 
 const LONGEST_DURATION: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
@@ -62,6 +62,9 @@ pub(crate) struct RedisFlags {
     /// The URLs point at Sentinels that know a primary of this name
     #[arg(long, value_name = "NAME")]
     redis_sentinel: Option<String>,
+    /// How moves reach the watchers on other replicas
+    #[arg(long, value_name = "MODE", default_value = "broadcast")]
+    redis_pubsub: PubSubMode,
     /// A file with the password, in place of one in the URL
     #[arg(long, value_name = "FILE")]
     redis_password_file: Option<PathBuf>,
@@ -164,11 +167,12 @@ pub(crate) struct LimitFlags {
 }
 
 impl RedisFlags {
-    pub fn options(&self) -> anyhow::Result<Option<RedisOptions>> {
+    pub fn options(&self, limits: &LimitFlags) -> anyhow::Result<Option<RedisOptions>> {
         if self.redis_url.is_empty() {
             let needs_url = [
                 ("--redis-cluster", self.redis_cluster),
                 ("--redis-sentinel", self.redis_sentinel.is_some()),
+                ("--redis-pubsub", self.redis_pubsub != PubSubMode::Broadcast),
                 ("--redis-password-file", self.redis_password_file.is_some()),
                 ("--redis-ca", self.redis_ca.is_some()),
                 ("--wait-replicas", self.wait_replicas > 0),
@@ -207,6 +211,8 @@ impl RedisFlags {
                 .context("--redis-ca")?,
             key_prefix: self.key_prefix.clone(),
             wait_replicas: self.wait_replicas,
+            pubsub: self.redis_pubsub,
+            most_waiting_on_sick_shard: limits.max_calls_in_flight.div_ceil(4),
             topology,
         }))
     }

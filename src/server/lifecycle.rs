@@ -186,7 +186,7 @@ impl fmt::Debug for Server {
 }
 
 async fn open_store(flags: &Flags, metrics: &Arc<Metrics>) -> anyhow::Result<Arc<dyn Store>> {
-    Ok(match flags.redis.options()? {
+    Ok(match flags.redis.options(&flags.limits)? {
         Some(options) => Arc::new(RedisStore::connect(options, metrics.clone()).await?),
         None => {
             tracing::warn!(

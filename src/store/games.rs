@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::{LONGEST_CREATE, Listing, Queue, StoreResult};
+use super::{Indexed, LONGEST_CREATE, Listing, Queue, StoreResult};
 use crate::table::{GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
 
@@ -36,6 +36,7 @@ pub(crate) struct Log {
 #[derive(Clone, Debug)]
 pub(crate) struct Creation {
     pub listing: Listing,
+    pub indexed: Indexed,
     pub tag: Tag,
     pub game: Vec<u8>,
     pub state: Vec<u8>,

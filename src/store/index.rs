@@ -13,6 +13,10 @@ pub(crate) const LONGEST_CREATE: Duration = Duration::from_secs(10);
 /// A listing whose game has not appeared by then is removed.
 pub(super) const ORPHAN_AGE: Duration = LONGEST_CREATE.saturating_mul(3);
 
+/// Where indexes lie on other shards than their games, a failover can lose an entry alone. So a
+/// game's listing stays marked as unindexed until its entries have outlasted this.
+pub(super) const INDEX_CHECK_DELAY: Duration = Duration::from_secs(30);
+
 /// A game in a player's index. Entries and their text both sort oldest first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry {
@@ -102,11 +106,30 @@ pub(crate) enum Scope {
     Running,
 }
 
+impl Scope {
+    pub const BOTH: [Scope; 2] = [Scope::All, Scope::Running];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Indexed {
+    Wholly,
+    /// An index's shard is away. The create marks the listing, for the sweep to finish.
+    Partly,
+}
+
 /// Each player's games. An entry is written before its game, so readers must check its uid.
 #[async_trait]
 pub(crate) trait Index {
     /// Adds the listing to both scopes, and schedules its removal in case the create never comes.
-    async fn add_listing(&self, listing: &Listing) -> StoreResult<()>;
+    async fn add_listing(&self, listing: &Listing) -> StoreResult<Indexed>;
+
+    /// Makes the listing's entries as safe as an acknowledged commit. True if any was missing.
+    async fn restore_entries(&self, listing: &Listing, scopes: &[Scope]) -> StoreResult<bool>;
+
+    /// Leaves a listing marked as unindexed, for a later claim.
+    async fn check_again_later(&self, listing: &Listing) -> StoreResult<()>;
+
+    async fn mark_indexed(&self, listing: &Listing) -> StoreResult<()>;
 
     async fn remove_from_running(&self, listing: &Listing) -> StoreResult<()>;
 

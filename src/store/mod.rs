@@ -17,7 +17,7 @@ pub(crate) use games::{
     Commit, Creation, Games, Loaded, Log, Records, RequestKey, Timing, Written,
 };
 pub(crate) use holding::{Held, Holding, Rescued};
-pub(crate) use index::{Entry, Index, LONGEST_CREATE, Listing, Scope};
+pub(crate) use index::{Entry, Index, Indexed, LONGEST_CREATE, Listing, Scope};
 pub(crate) use memory::MemoryStore;
 pub(crate) use notices::{Listener, Notices, Topic};
 pub(crate) use renaming::{Rename, Renamed, Renaming};
@@ -25,10 +25,10 @@ pub(crate) use results::{
     Delivery, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, Subscription, SubscriptionName,
 };
 pub(crate) use schedule::{
-    Claimed, Job, LEASE, LONGEST_RESULT_DELAY, Queue, Quota, Schedule, Task,
+    Claimed, Job, LEASE, LONGEST_RESULT_DELAY, Queue, Quota, Schedule, Task, Visit,
 };
 
-pub(crate) use self::redis::{RedisOptions, RedisStore, Topology};
+pub(crate) use self::redis::{PubSubMode, RedisOptions, RedisStore, Topology};
 
 pub(crate) trait Store:
     Games + Holding + Index + Notices + Renaming + Results + Schedule + Send + Sync
@@ -55,7 +55,7 @@ pub(crate) enum StoreError {
 }
 
 impl StoreError {
-    fn unavailable(summary: &'static str, detail: impl ToString) -> StoreError {
+    pub fn unavailable(summary: &'static str, detail: impl ToString) -> StoreError {
         StoreError::Unavailable {
             summary,
             detail: detail.to_string(),

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use async_trait::async_trait;
 
 use crate::table::GameId;
@@ -16,8 +18,8 @@ pub(crate) trait Listener: Send + Sync {
     /// Notices on these topics flow from now on. Earlier ones may have been missed.
     fn subscribed(&self, topics: Vec<Topic>);
 
-    /// Notices are not flowing. Called again every so often until they are.
-    fn interrupted(&self);
+    /// Notices on these topics are not flowing. Called about once a second until they are.
+    fn interrupted(&self, topics: Vec<Topic>);
 }
 
 /// The fast path to watchers. It may lose notices, so the log stays the truth.
@@ -28,5 +30,5 @@ pub(crate) trait Notices {
     fn unsubscribe(&self, topic: Topic);
 
     /// Passes notices to the listener until dropped. Run one for each store.
-    async fn relay(&self, listener: &dyn Listener);
+    async fn relay(&self, listener: Arc<dyn Listener>);
 }

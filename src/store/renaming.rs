@@ -43,10 +43,13 @@ pub(crate) trait Renaming {
     /// Adds an ended game to one player's index.
     async fn add_entry(&self, player: &PlayerId, entry: &Entry) -> StoreResult<()>;
 
+    /// The listings that name the player and are marked as unindexed.
+    async fn unindexed_listings(&self, player: &PlayerId) -> StoreResult<Vec<Listing>>;
+
     /// The listings that name the player and are soon to be removed. That takes in those of games
     /// that have expired or never came, which may be in no index.
     async fn expiring_listings(&self, player: &PlayerId) -> StoreResult<Vec<Listing>>;
 
-    /// Like `remove_listing`, but it also looks where an archived game's waits until it is claimed.
+    /// Like `remove_listing`, but it also looks among the archived and the unindexed listings.
     async fn remove_unclaimed_listing(&self, listing: &Listing) -> StoreResult<()>;
 }

@@ -10,10 +10,14 @@ use crate::vocabulary::Format;
 /// How long claimed work is left to its replica before another may take it.
 pub(crate) const LEASE: Duration = Duration::from_secs(2);
 
+/// Shorter, so that a timeout comes within a second even if the replica that claimed it dies.
+pub(super) const DEADLINE_LEASE: Duration = Duration::from_millis(500);
+
 /// The most that a result waits between two tries at publishing it.
 pub(crate) const LONGEST_RESULT_DELAY: Duration = Duration::from_secs(30);
 
-pub(super) const HEARTBEAT: Duration = Duration::from_secs(1);
+/// In a fleet so large that a turn would lie further off, turns overlap.
+pub(super) const LONGEST_TURN_WAIT: Duration = Duration::from_secs(60);
 pub(super) const SHORTEST_OUTAGE: Duration = Duration::from_secs(5);
 pub(super) const OUTAGES_KEPT: usize = 64;
 
@@ -66,23 +70,43 @@ pub(crate) struct Quota {
     pub listings: usize,
 }
 
+/// Replicas take turns at each partition, so that more of them do not mean more claims.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Visit {
+    /// Begins a turn of that length, and books the one after the last that any replica has booked.
+    Turn(Duration),
+    /// Likewise, but books the very next one, in case those who booked earlier have gone.
+    FirstTurn(Duration),
+    /// Books nothing.
+    Extra,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Claimed {
     pub jobs: Vec<Job>,
     /// Listings whose game has expired or never came.
     pub listings: Vec<Listing>,
+    /// Listings whose entries may be missing from the indexes.
+    pub unindexed: Vec<Listing>,
     /// The partition's latest outages. Given only along with a deadline.
     pub outages: Vec<Outage>,
     /// Another claim might find more at once.
     pub has_more: bool,
+    /// The time since the partition's last claim.
+    pub unvisited_for: Duration,
+    /// The wait for the turn that this claim has booked.
+    pub until_turn: Option<Duration>,
+    pub until_deadline: Option<Duration>,
 }
 
 #[async_trait]
 pub(crate) trait Schedule {
     fn partitions(&self) -> usize;
 
+    fn partition_of(&self, id: &GameId) -> usize;
+
     /// Leaves a heartbeat, records any outage since the last one, and leases what is due.
-    async fn claim(&self, partition: usize, quota: Quota) -> StoreResult<Claimed>;
+    async fn claim(&self, partition: usize, visit: Visit, quota: Quota) -> StoreResult<Claimed>;
 
     /// Moves a job later, or drops it if there is no such game.
     async fn postpone(&self, job: &Job, until: Time) -> StoreResult<()>;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use parking_lot::Mutex;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{Archiver, Setback};
+use super::{Archiver, Arrivals, Setback};
 use crate::retry;
+use crate::runtime::stalls::{Stalls, Streak, Work};
 use crate::runtime::tasks::Tasks;
 
 /// Neighbouring partitions mostly share a shard, so a shard that hangs holds up few others.
@@ -18,20 +18,19 @@ const GAMES_A_BATCH: usize = 64;
 const INTERVAL: Duration = Duration::from_secs(1);
 /// With the batch's size, it bounds what a backlog takes from play.
 const INTERVAL_WHILE_BEHIND: Duration = Duration::from_millis(200);
-const LOG_INTERVAL: Duration = Duration::from_secs(30);
+/// Between searches of a partition that has had no games, unless they expire sooner.
+const INTERVAL_WHILE_QUIET: Duration = Duration::from_secs(16);
 
 pub(in crate::runtime) struct Drain {
-    archiver: Arc<Archiver>,
-    last_logged: Mutex<Option<Instant>>,
+    pub archiver: Arc<Archiver>,
+    pub arrivals: Arc<Arrivals>,
+    pub stalls: Arc<Stalls>,
 }
 
 impl Drain {
-    pub fn start(archiver: Arc<Archiver>, tasks: &Tasks) {
-        let count = archiver.store.partitions();
-        let drain = Arc::new(Drain {
-            archiver,
-            last_logged: Mutex::default(),
-        });
+    pub fn start(self, tasks: &Tasks) {
+        let count = self.archiver.store.partitions();
+        let drain = Arc::new(self);
         for partition in 0..count {
             tasks.spawn_until_stop(drain.clone().keep_rescuing(partition));
         }
@@ -43,7 +42,8 @@ impl Drain {
 
     /// It needs only the store, so games are kept and counted however the archive fares.
     async fn keep_rescuing(self: Arc<Self>, partition: usize) {
-        let (Archiver { store, metrics, .. }, mut counted) = (&*self.archiver, 0);
+        let Archiver { store, metrics, .. } = &*self.archiver;
+        let (mut counted, mut streak) = (0, Streak::default());
         loop {
             let start = Instant::now();
             let rescued = store.rescue(partition).await;
@@ -52,54 +52,80 @@ impl Drain {
                 metrics.archive_backlog.inc_by(backlog - counted);
                 counted = backlog;
             }
+            if counted > 0 || rescued.is_err() {
+                self.arrivals.note(partition);
+            }
             let has_more = rescued.map(|rescued| rescued.has_more);
-            self.pause_after(start, has_more.map_err(Setback::from))
-                .await;
+            let has_more = has_more.map_err(Setback::from);
+            self.report(&has_more, &mut streak);
+            pause_after(start, matches!(has_more, Ok(true))).await;
+            self.rest_while_quiet(partition).await;
+        }
+    }
+
+    async fn rest_while_quiet(&self, partition: usize) {
+        let longest = INTERVAL_WHILE_QUIET.min(self.archiver.retention / 8);
+        let end = Instant::now() + retry::jittered(longest);
+        while !self.arrivals.has_had_some(partition) && Instant::now() + INTERVAL < end {
+            sleep(INTERVAL).await;
         }
     }
 
     async fn keep_archiving(self: Arc<Self>, lane: Range<usize>) {
+        let mut streak = Streak::default();
         loop {
             let start = Instant::now();
-            let has_more = self.archive_batch(lane.clone()).await;
-            self.pause_after(start, has_more).await;
+            let outcome = self.archive_batch(lane.clone()).await;
+            if !matches!(outcome, Ok(Batch::AllPutOff)) {
+                self.report(&outcome, &mut streak);
+            }
+            pause_after(start, matches!(outcome, Ok(Batch::MoreDue))).await;
         }
     }
 
-    /// True if more may be due.
-    async fn archive_batch(&self, lane: Range<usize>) -> Result<bool, Setback> {
+    async fn archive_batch(&self, lane: Range<usize>) -> Result<Batch, Setback> {
         let Archiver { store, archive, .. } = &*self.archiver;
         archive.check().await?;
         let most = GAMES_A_BATCH / lane.len();
-        let claims = join_all(lane.map(|partition| store.claim_held(partition, most))).await;
+        let busy = lane.filter(|&partition| self.arrivals.has_had_some(partition));
+        let claims = join_all(busy.map(|partition| store.claim_held(partition, most))).await;
 
+        let is_busy = !claims.is_empty();
         let has_more = claims.iter().flatten().any(|games| games.len() >= most);
         let failed_claim = claims.iter().find_map(|claim| claim.clone().err());
         let games: Vec<_> = claims.into_iter().flatten().flatten().collect();
         if !games.is_empty() {
             self.archiver.archive_batch(&games).await?;
         }
-        failed_claim.map_or(Ok(has_more), |error| Err(error.into()))
-    }
-
-    async fn pause_after(&self, start: Instant, has_more: Result<bool, Setback>) {
-        let interval = match has_more {
-            Ok(true) => INTERVAL_WHILE_BEHIND,
-            Ok(false) => INTERVAL,
-            Err(setback) => {
-                self.report(&setback);
-                INTERVAL
-            }
-        };
-        sleep_until(start + retry::jittered(interval)).await;
-    }
-
-    fn report(&self, setback: &Setback) {
-        self.archiver.metrics.archive_failures.inc();
-        let mut last_logged = self.last_logged.lock();
-        if last_logged.is_none_or(|last| last.elapsed() >= LOG_INTERVAL) {
-            *last_logged = Some(Instant::now());
-            tracing::warn!(%setback, "cannot archive, so ended games wait in the store");
+        match failed_claim {
+            Some(error) => Err(error.into()),
+            None if has_more => Ok(Batch::MoreDue),
+            None if is_busy && games.is_empty() => Ok(Batch::AllPutOff),
+            None => Ok(Batch::Done),
         }
     }
+
+    fn report<T>(&self, outcome: &Result<T, Setback>, streak: &mut Streak) {
+        self.stalls
+            .note(Work::Archive, streak.age_at(outcome), outcome);
+        if outcome.is_err() {
+            self.archiver.metrics.archive_failures.inc();
+        }
+    }
+}
+
+enum Batch {
+    Done,
+    MoreDue,
+    /// Any games that are held wait for a later try, so nothing shows whether archiving works.
+    AllPutOff,
+}
+
+async fn pause_after(start: Instant, is_behind: bool) {
+    let interval = if is_behind {
+        INTERVAL_WHILE_BEHIND
+    } else {
+        INTERVAL
+    };
+    sleep_until(start + retry::jittered(interval)).await;
 }

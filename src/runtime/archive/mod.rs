@@ -1,6 +1,7 @@
 //! Ended games on their way into the archive, back out of it, and at last away.
 
 mod archiver;
+mod arrivals;
 mod drain;
 mod history;
 mod purge;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(super) use archiver::{Archiver, Setback};
+pub(super) use arrivals::Arrivals;
 pub(super) use drain::Drain;
 pub(super) use history::History;
 pub(super) use purge::keep_purging;

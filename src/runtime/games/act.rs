@@ -6,10 +6,11 @@ use rand::seq::IndexedRandom;
 
 use super::tolerance::Tolerance;
 use super::writer::Attempt;
-use super::{ATTEMPTS, Applied, Call, Recent, Writer, context};
+use super::{ATTEMPTS, Applied, Call, Writer, context};
 use crate::codec::stored::{self, Receipt};
 use crate::games::Move;
 use crate::runtime::reader::Reader;
+use crate::runtime::recent::Recent;
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{RequestKey, Store, Timing};
 use crate::table::{self, Change, Command, Expected, Game, GameId, Outage, Pace, RequestId, State};
@@ -61,7 +62,7 @@ impl Games {
         Box::pin(self.act_on_stored(id, call, key, tolerance)).await
     }
 
-    /// Saves the load, if this replica made the very commit that the caller expects. A refusal
+    /// Saves the load, if this replica made or streamed the very commit that the caller expects. A refusal
     /// gives `None`, since only the store can tell whether it is deserved.
     fn judge_from_memory(&self, id: &GameId, call: &Call) -> Option<(Snapshot, Command, Change)> {
         // Without an expected version, a stale state could not be told from a lost race.

@@ -5,17 +5,23 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc;
 
-use super::Recent;
 use crate::metrics::Metrics;
 use crate::runtime::Snapshot;
+use crate::runtime::indexing::Indexer;
+use crate::runtime::recent::Recent;
 use crate::runtime::results::Outbox;
+use crate::runtime::rota::Rota;
 use crate::runtime::streams::Hub;
+use crate::store::{Listing, Store};
 use crate::table::{Due, Event, Head};
 
 pub(in crate::runtime) struct FollowUp {
+    pub store: Arc<dyn Store>,
+    pub rota: Arc<Rota>,
     pub recent: Arc<Recent>,
     pub hub: Arc<Hub>,
     pub outbox: Arc<Outbox>,
+    pub indexer: Arc<Indexer>,
     /// Takes each game in which a bot's turn has just begun.
     pub bot_turns: mpsc::Sender<Snapshot>,
     pub metrics: Arc<Metrics>,
@@ -30,6 +36,10 @@ impl FollowUp {
         self.start_what_is_due(created);
     }
 
+    pub(super) fn not_created(&self, listing: Listing) {
+        self.indexer.remove_soon(listing);
+    }
+
     pub(super) fn committed(&self, after: Head, committed: &Snapshot, events: &[Event]) {
         self.hub.committed(after, committed, events);
         self.recent.remember(committed);
@@ -38,7 +48,11 @@ impl FollowUp {
 
     fn start_what_is_due(&self, written: &Snapshot) {
         match written.due() {
-            Due::Timeout(_) => {}
+            Due::Timeout(deadline) => {
+                let partition = || self.store.partition_of(&written.game.id);
+                self.rota
+                    .expect_deadline(partition, deadline.since(written.now));
+            }
             Due::BotTurn { .. } => {
                 // A draw offer in the middle of a bot's turn does not begin another.
                 let has_just_begun = written

@@ -5,7 +5,6 @@ mod act;
 mod call;
 mod create;
 mod follow_up;
-mod recent;
 mod tolerance;
 mod writer;
 
@@ -13,7 +12,6 @@ pub(super) use act::Games;
 pub(crate) use call::{Call, Who};
 pub(super) use create::Creator;
 pub(super) use follow_up::FollowUp;
-pub(super) use recent::Recent;
 pub(crate) use writer::Applied;
 pub(super) use writer::Writer;
 

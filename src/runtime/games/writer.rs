@@ -59,8 +59,10 @@ impl Writer {
             storage,
             now,
         };
+        let listing = Listing::of(&created.game);
         let creation = Creation {
-            listing: Listing::of(&created.game),
+            indexed: traced("index", self.store.add_listing(&listing)).await?,
+            listing,
             tag: created.state.head.tag,
             game: stored::write_game(&created.game),
             state: stored::write_state(&created.state),
@@ -69,7 +71,6 @@ impl Writer {
             due: created.sweep_time(),
             tolerance: timing.map_or(LONGEST_CREATE, |timing| timing.tolerance),
         };
-        traced("index", self.store.add_listing(&creation.listing)).await?;
 
         let writer = self.clone();
         let write = async move {
@@ -77,7 +78,7 @@ impl Writer {
             if written == Written::Applied {
                 writer.follow_up.created(&created);
             } else {
-                writer.store.remove_listing(&creation.listing).await?;
+                writer.follow_up.not_created(creation.listing);
             }
             Ok(writer.conclude(written, created, events))
         };

@@ -4,74 +4,53 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::retry;
+use crate::runtime::archive::Arrivals;
 use crate::runtime::jobs::Jobs;
 use crate::runtime::reader::Reader;
-use crate::runtime::tasks::{Chores, Tasks};
+use crate::runtime::stalls::{Stalls, Work};
+use crate::runtime::window::Window;
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{Job, LEASE, LONGEST_RESULT_DELAY, Listing, Store, StoreError, StoreResult};
-use crate::table::{Due, Outcome};
-
-/// Any more are left to a later sweep.
-const MOST_PUBLISHING: usize = 1024;
-const RESULTS_A_CLAIM: usize = 8;
+use crate::table::{Due, GameId, Outcome};
 
 pub(in crate::runtime) struct Outbox {
-    store: Arc<dyn Store>,
-    reader: Reader,
-    jobs: Jobs,
-    publishing: Chores,
-    retention: Duration,
-    has_archive: bool,
+    pub store: Arc<dyn Store>,
+    pub reader: Reader,
+    pub jobs: Jobs,
+    pub stalls: Arc<Stalls>,
+    /// One for each partition.
+    pub windows: Vec<Window>,
+    pub retention: Duration,
+    /// `None` without an archive.
+    pub arrivals: Option<Arc<Arrivals>>,
 }
 
 impl Outbox {
-    pub fn new(
-        store: Arc<dyn Store>,
-        reader: Reader,
-        jobs: Jobs,
-        tasks: &Tasks,
-        retention: Duration,
-        has_archive: bool,
-    ) -> Arc<Outbox> {
-        let publishing = tasks.chores(MOST_PUBLISHING);
-        Arc::new(Outbox {
-            store,
-            reader,
-            jobs,
-            publishing,
-            retention,
-            has_archive,
-        })
+    pub fn window(&self, partition: usize) -> &Window {
+        &self.windows[partition]
     }
 
-    /// How many results a sweep may claim from one queue.
-    pub fn quota(&self) -> usize {
-        if self.publishing.has_room() {
-            RESULTS_A_CLAIM
-        } else {
-            0
-        }
+    fn window_of(&self, id: &GameId) -> &Window {
+        self.window(self.store.partition_of(id))
     }
 
     /// For a game that this replica has just ended.
     pub fn publish_ended(self: &Arc<Self>, ended: Snapshot) {
         let outbox = self.clone();
-        self.publishing.spawn(async move {
-            outbox
-                .jobs
-                .run(&ended.job(), outbox.publish_or_back_off(&ended))
-                .await;
+        self.window_of(&ended.game.id).spawn(async move {
+            let work = outbox.publish_or_back_off(&ended);
+            outbox.jobs.run(&ended.job(), work).await
         });
     }
 
     pub fn publish_claimed(self: &Arc<Self>, job: Job) {
         let outbox = self.clone();
-        self.publishing.spawn(async move {
+        self.window_of(&job.id).spawn(async move {
             let work = async {
                 let ended = outbox.reader.load(&job.id).await?;
                 outbox.publish_or_back_off(&ended).await
             };
-            outbox.jobs.run(&job, work).await;
+            outbox.jobs.run(&job, work).await
         });
     }
 
@@ -80,10 +59,13 @@ impl Outbox {
             return Ok(());
         };
         let published = self.publish(ended, &outcome).await;
+        let now = self.store.now();
+        let age = now.since(outcome.end_time);
+        self.stalls.note(Work::Result, age, &published);
         if let Err(StoreError::Unavailable { .. }) = published {
-            let now = self.store.now();
-            let next_try = now + backoff(now.since(outcome.end_time));
-            self.store.postpone(&ended.job(), next_try).await?;
+            self.store
+                .postpone(&ended.job(), now + backoff(age))
+                .await?;
         }
         Ok(published?)
     }
@@ -97,8 +79,9 @@ impl Outbox {
             ..
         } = ended;
         // First, so that the archive does not wait for the results' shard.
-        if self.has_archive {
+        if let Some(arrivals) = &self.arrivals {
             self.store.hold(&ended.held(), state.head).await?;
+            arrivals.note(self.store.partition_of(&game.id));
         }
         self.store.confirm(&game.id, state.head).await?;
         self.store

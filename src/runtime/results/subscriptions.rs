@@ -14,7 +14,8 @@ use crate::store::{Fetch, ResultId, Store, Subscription, SubscriptionName, Topic
 use crate::table::{Game, Outcome, Time};
 use crate::vocabulary::stored::Unreadable;
 
-const TRIM_INTERVAL: Duration = Duration::from_secs(1);
+const SHORTEST_TRIM_INTERVAL: Duration = Duration::from_secs(1);
+const LONGEST_TRIM_INTERVAL: Duration = Duration::from_secs(5);
 /// Keeps a message of the largest results under gRPC's usual limit of 4 MiB.
 const RESULTS_A_MESSAGE: usize = 256;
 const RECLAIM_INTERVAL: Duration = Duration::from_millis(250);
@@ -45,8 +46,9 @@ impl Subscriptions {
 
     /// Drops the results that are past the retention time, and that no subscription needs.
     pub(in crate::runtime) async fn keep_trimming(self: Arc<Self>, retention: Duration) {
+        let interval = (retention / 10).clamp(SHORTEST_TRIM_INTERVAL, LONGEST_TRIM_INTERVAL);
         loop {
-            sleep(TRIM_INTERVAL).await;
+            sleep(interval).await;
             let oldest_kept = Time(0) + self.store.now().since(Time(0) + retention);
             if let Err(error) = self.store.trim_results(oldest_kept).await {
                 tracing::debug!(%error, "results were not trimmed");

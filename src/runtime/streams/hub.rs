@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
 
 use super::view::{Update, View};
 use crate::codec::stored::Notice;
@@ -17,18 +18,17 @@ use crate::runtime::Snapshot;
 use crate::store::{Listener, Store, StoreError, Topic};
 use crate::table::{Event, GameId, Head};
 
-const CHECKS_AT_ONCE: usize = 256;
+/// In each partition.
+const CHECKS_AT_ONCE: usize = 4;
 const CHECK_RETRY: Duration = Duration::from_millis(250);
-const POLL_WHILE_INTERRUPTED: Duration = Duration::from_secs(1);
 
 pub(in crate::runtime) struct Hub {
     store: Arc<dyn Store>,
     feeds: Mutex<HashMap<Topic, Feed>>,
-    /// Games that have just been subscribed to. They never wait behind the routine checks, which
-    /// one hung shard can slow down.
-    urgent: PendingChecks,
-    routine: PendingChecks,
-    last_poll: Mutex<Option<Instant>>,
+    /// Games that have just been subscribed to, which never wait behind the routine checks. Each
+    /// partition has its own of both, so that a hung shard delays no other's.
+    urgent: Vec<PendingChecks>,
+    routine: Vec<PendingChecks>,
 }
 
 /// Games whose head must be read, because a notice may have been missed.
@@ -73,13 +73,16 @@ impl Drop for Following {
 
 impl Hub {
     pub fn new(store: Arc<dyn Store>) -> Hub {
-        let (feeds, urgent, routine, last_poll) = Default::default();
+        let for_each_partition = || {
+            (0..store.partitions())
+                .map(|_| Default::default())
+                .collect()
+        };
         Hub {
+            feeds: Mutex::default(),
+            urgent: for_each_partition(),
+            routine: for_each_partition(),
             store,
-            feeds,
-            urgent,
-            routine,
-            last_poll,
         }
     }
 
@@ -109,10 +112,10 @@ impl Hub {
                 self.check_all_soon();
             }
         };
+        let lanes = self.urgent.iter().chain(&self.routine);
         tokio::join!(
-            self.store.relay(&*self),
-            self.work_through(&self.urgent),
-            self.work_through(&self.routine),
+            self.store.relay(self.clone()),
+            join_all(lanes.map(|pending| self.work_through(pending))),
             check_regularly
         );
     }
@@ -161,17 +164,17 @@ impl Hub {
         if is_answered {
             self.set_head(&topic, head.ok().flatten());
         } else if self.view_of(&topic).is_some() {
-            self.routine.add(id);
+            self.check_soon(vec![topic], &self.routine);
         }
         is_answered
     }
 
-    fn check_soon(&self, topics: Vec<Topic>, pending: &PendingChecks) {
+    fn check_soon(&self, topics: Vec<Topic>, lanes: &[PendingChecks]) {
         for topic in topics {
             match topic {
                 // Results have no head. This only wakes their consumers.
                 Topic::Results => self.set_head(&topic, None),
-                Topic::Game(id) => pending.add(id),
+                Topic::Game(id) => lanes[self.store.partition_of(&id)].add(id),
             }
         }
     }
@@ -194,11 +197,7 @@ impl Listener for Hub {
         self.check_soon(topics, &self.urgent);
     }
 
-    fn interrupted(&self) {
-        let mut last_poll = self.last_poll.lock();
-        if last_poll.is_none_or(|last| last.elapsed() >= POLL_WHILE_INTERRUPTED) {
-            *last_poll = Some(Instant::now());
-            self.check_all_soon();
-        }
+    fn interrupted(&self, topics: Vec<Topic>) {
+        self.check_soon(topics, &self.routine);
     }
 }

@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use crate::codec::api::Frame;
-use crate::codec::stored::Notice;
+use crate::codec::stored::{Notice, Storage};
 use crate::runtime::Snapshot;
-use crate::table::{Event, Game, Head, State, Time};
+use crate::runtime::recent::Recent;
+use crate::table::{Change, Event, Game, Head, Time};
 
 /// A watcher that is further behind reads the log.
 const UPDATES_KEPT: usize = 4;
@@ -102,28 +103,44 @@ impl Update {
     }
 
     pub fn committed(after: Head, committed: &Snapshot, events: &[Event]) -> Update {
-        let Snapshot {
-            game, state, now, ..
-        } = committed;
         Update {
             after,
-            head: state.head,
+            head: committed.state.head,
             notice: None,
-            message: message(game, state, events, *now).into(),
+            message: message(committed, events, committed.now).into(),
         }
     }
 
-    /// The first watcher to ask builds it. `None` if it is unreadable, or too long for one frame.
-    pub fn message(&self, game: &Game, now: impl FnOnce() -> Time) -> Option<Message> {
+    /// The first watcher to ask builds it, and tells `recent`. `None` if it is unreadable, or too
+    /// long for one frame.
+    pub fn message(
+        &self,
+        game: &Arc<Game>,
+        earlier_storage: &Storage,
+        recent: &Recent,
+        now: impl FnOnce() -> Time,
+    ) -> Option<Message> {
         let build = || {
-            let change = self.notice.as_ref()?.change(game).ok()?;
-            message(game, &change.state, &change.events, now())
+            let notice = self.notice.as_ref()?;
+            let Change { state, events } = notice.change(game).ok()?;
+            let heard = Snapshot {
+                game: game.clone(),
+                storage: notice.storage(earlier_storage, &state),
+                state,
+                now: events.last()?.time,
+            };
+            recent.remember(&heard);
+            message(&heard, &events, now())
         };
         self.message.get_or_init(build).clone()
     }
 }
 
-fn message(game: &Game, state: &State, events: &[Event], now: Time) -> Option<Message> {
+fn message(
+    Snapshot { game, state, .. }: &Snapshot,
+    events: &[Event],
+    now: Time,
+) -> Option<Message> {
     let fits = events.len() <= Frame::MOST_EVENTS as usize;
     fits.then(|| Message {
         frame: Frame::new(game, false, events, Some(state), now),

@@ -9,9 +9,11 @@ use tokio::time::{Instant, timeout_at};
 use super::view::{Message, Next, Update};
 use super::{Following, Hub};
 use crate::codec::api::Frame;
+use crate::codec::stored::Storage;
 use crate::runtime::Failure;
 use crate::runtime::outage_retry::OutageRetry;
 use crate::runtime::reader::Reader;
+use crate::runtime::recent::Recent;
 use crate::runtime::snapshot::Page;
 use crate::store::{Store, Topic};
 use crate::table::{Game, GameId, Head, PlayerId, Tag};
@@ -27,6 +29,7 @@ pub(crate) struct Streams {
     store: Arc<dyn Store>,
     reader: Reader,
     hub: Arc<Hub>,
+    recent: Arc<Recent>,
     heartbeat: Duration,
 }
 
@@ -35,12 +38,14 @@ impl Streams {
         store: Arc<dyn Store>,
         reader: Reader,
         hub: Arc<Hub>,
+        recent: Arc<Recent>,
         heartbeat: Duration,
     ) -> Arc<Streams> {
         Arc::new(Streams {
             store,
             reader,
             hub,
+            recent,
             heartbeat,
         })
     }
@@ -59,6 +64,7 @@ impl Streams {
             streams: self.clone(),
             following,
             game: page.snapshot.game.clone(),
+            storage: page.snapshot.storage.clone(),
             at: page.snapshot.state.head,
             read_serial,
             is_behind: false,
@@ -101,6 +107,8 @@ pub(crate) struct Watcher {
     streams: Arc<Streams>,
     following: Following,
     game: Arc<Game>,
+    /// As the first read found it.
+    storage: Storage,
     /// The last event sent.
     at: Head,
     /// The hub's news up to this serial is no newer than the last read of the log.
@@ -162,8 +170,9 @@ impl Watcher {
 
     /// `None` if this commit must come from the log.
     fn send_update(&mut self, update: &Update) -> Option<Frame> {
+        let Streams { store, recent, .. } = &*self.streams;
         let Message { frame, has_ended } =
-            update.message(&self.game, || self.streams.store.now())?;
+            update.message(&self.game, &self.storage, recent, || store.now())?;
         // A notice goes out before its commit is replicated.
         if has_ended && self.streams.reader.guards_ending_of(&self.game) {
             return None;
@@ -199,6 +208,7 @@ impl Watcher {
         }: &Page,
         is_first: bool,
     ) -> Frame {
+        self.streams.recent.remember(snapshot);
         if let Some(last) = events.last() {
             self.at = last.head();
         }

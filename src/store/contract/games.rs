@@ -132,11 +132,11 @@ impl Listener for Ear {
         self.subscribed.lock().extend(topics);
     }
 
-    fn interrupted(&self) {}
+    fn interrupted(&self, _: Vec<Topic>) {}
 }
 
 async fn notices_reach_only_their_topic(store: &dyn Store) {
-    let (ear, topic) = (Ear::default(), Topic::Game(id("a:game:b")));
+    let (ear, topic) = (Arc::new(Ear::default()), Topic::Game(id("a:game:b")));
     store.subscribe(topic.clone());
     let commits = async {
         until("it has subscribed", async || {
@@ -153,7 +153,7 @@ async fn notices_reach_only_their_topic(store: &dyn Store) {
         until("a notice arrives", async || !ear.heard.lock().is_empty()).await;
     };
     tokio::select! {
-        () = store.relay(&ear) => panic!("the relay stopped"),
+        () = store.relay(ear.clone()) => panic!("the relay stopped"),
         () = commits => assert_eq!(*ear.heard.lock(), [(topic, vec![5, 7])]),
     }
 }

@@ -26,7 +26,10 @@ async fn end_and_hold(store: &dyn Store, name: &str) -> (Listing, Records) {
 
 async fn records(store: &dyn Store, name: &str) -> Option<Records> {
     // The memory store expires games as it is swept.
-    store.claim(0, Quota::default()).await.unwrap();
+    store
+        .claim(0, Visit::Extra, Quota::default())
+        .await
+        .unwrap();
     store.load(&id(name), None).await.unwrap().records
 }
 

@@ -30,6 +30,8 @@ async fn redis_store(redis: &Redis) -> RedisStore {
         topology: Topology::Single,
         key_prefix: "meydan".into(),
         wait_replicas: 0,
+        pubsub: PubSubMode::Broadcast,
+        most_waiting_on_sick_shard: usize::MAX,
         ca: None,
     };
     RedisStore::connect(options, Arc::new(crate::metrics::Metrics::new(false)))
@@ -84,6 +86,7 @@ fn creation(store: &dyn Store, name: &str, due: Time) -> Creation {
             entry,
             players: vec![player()],
         },
+        indexed: Indexed::Wholly,
         tag: Tag::MIN,
         game: b"game\0\xff".into(),
         state: b"first".into(),

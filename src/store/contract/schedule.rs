@@ -1,7 +1,9 @@
 use super::*;
+use crate::store::schedule::DEADLINE_LEASE;
 
 contract!(
     what_is_due_is_leased_to_one_claimer_and_comes_back,
+    turns_are_booked_one_after_another_and_a_claim_tells_of_the_next_deadline,
     a_commit_moves_its_game_between_queues_and_formats,
     no_pile_of_results_takes_the_place_of_a_deadline,
     a_retired_game_expires_and_takes_its_listing_along,
@@ -18,7 +20,7 @@ const NINE_OF_EACH: Quota = Quota {
 async fn claim(store: &dyn Store, quota: Quota) -> Claimed {
     let mut all = Claimed::default();
     for partition in 0..store.partitions() {
-        let claimed = store.claim(partition, quota).await.unwrap();
+        let claimed = store.claim(partition, Visit::Extra, quota).await.unwrap();
         all.jobs.extend(claimed.jobs);
         all.listings.extend(claimed.listings);
     }
@@ -53,7 +55,7 @@ async fn what_is_due_is_leased_to_one_claimer_and_comes_back(store: &dyn Store) 
         jobs(store).await == [job("now", DEADLINES)]
     })
     .await;
-    assert!(time().await.since(start) > LEASE.mul_f32(0.9));
+    assert!(time().await.since(start) > DEADLINE_LEASE.mul_f32(0.9));
 
     store
         .postpone(&job("now", DEADLINES), store.now() + HOUR)
@@ -68,6 +70,25 @@ async fn what_is_due_is_leased_to_one_claimer_and_comes_back(store: &dyn Store) 
         .await
         .unwrap();
     assert_eq!(jobs(store).await, [job("later", DEADLINES)]);
+}
+
+async fn turns_are_booked_one_after_another_and_a_claim_tells_of_the_next_deadline(
+    store: &dyn Store,
+) {
+    create(store, creation(store, "g", store.now() + HOUR)).await;
+    let (partition, length) = (store.partition_of(&id("g")), Duration::from_secs(20));
+    let (turn, first) = (Visit::Turn(length), Visit::FirstTurn(length));
+    let mut turns_off = Vec::new();
+    for visit in [turn, turn, Visit::Extra, turn, turn, first, turn] {
+        let claimed = store.claim(partition, visit, NINE_OF_EACH).await.unwrap();
+        assert!(claimed.until_deadline.unwrap().abs_diff(HOUR) < length);
+        turns_off.push(
+            claimed
+                .until_turn
+                .map_or(0.0, |wait| wait.div_duration_f32(length).round()),
+        );
+    }
+    assert_eq!(turns_off, [1.0, 2.0, 0.0, 3.0, 3.0, 1.0, 2.0]);
 }
 
 async fn a_commit_moves_its_game_between_queues_and_formats(store: &dyn Store) {

@@ -4,10 +4,22 @@ use async_trait::async_trait;
 
 use super::{Data, MemoryStore};
 use crate::store::index::ORPHAN_AGE;
-use crate::store::{Entry, Index, Listing, Scope, StoreResult};
+use crate::store::{Entry, Index, Indexed, Listing, Scope, StoreResult};
 use crate::table::PlayerId;
 
 impl Data {
+    /// True if any was missing.
+    fn add_entries(&mut self, listing: &Listing, scopes: &[Scope]) -> bool {
+        let mut was_missing = false;
+        for player in &listing.players {
+            for &scope in scopes {
+                let entries = self.indexes.entry((player.clone(), scope)).or_default();
+                was_missing |= entries.insert(listing.entry.clone());
+            }
+        }
+        was_missing
+    }
+
     fn remove_entries(&mut self, listing: &Listing, scope: Scope) {
         for key in listing.players.iter().map(|player| (player.clone(), scope)) {
             let Some(entries) = self.indexes.get_mut(&key) else {
@@ -23,19 +35,25 @@ impl Data {
 
 #[async_trait]
 impl Index for MemoryStore {
-    async fn add_listing(&self, listing: &Listing) -> StoreResult<()> {
+    async fn add_listing(&self, listing: &Listing) -> StoreResult<Indexed> {
         let mut data = self.data.lock();
         data.schedule
             .listings
             .set(listing.text(), listing.entry.create_time + ORPHAN_AGE);
-        for player in &listing.players {
-            for scope in [Scope::All, Scope::Running] {
-                data.indexes
-                    .entry((player.clone(), scope))
-                    .or_default()
-                    .insert(listing.entry.clone());
-            }
-        }
+        data.add_entries(listing, &Scope::BOTH);
+        Ok(Indexed::Wholly)
+    }
+
+    async fn restore_entries(&self, listing: &Listing, scopes: &[Scope]) -> StoreResult<bool> {
+        Ok(self.data.lock().add_entries(listing, scopes))
+    }
+
+    /// The indexes lie with their games, so no listing is ever marked.
+    async fn check_again_later(&self, _: &Listing) -> StoreResult<()> {
+        Ok(())
+    }
+
+    async fn mark_indexed(&self, _: &Listing) -> StoreResult<()> {
         Ok(())
     }
 

@@ -8,6 +8,7 @@ mod results;
 mod schedule;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -66,7 +67,7 @@ impl Notices for MemoryStore {
         self.topics.lock().remove(&topic);
     }
 
-    async fn relay(&self, listener: &dyn Listener) {
+    async fn relay(&self, listener: Arc<dyn Listener>) {
         let mut notices = self.notices.subscribe();
         loop {
             let topics = self.topics.lock().iter().cloned().collect();

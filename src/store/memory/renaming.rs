@@ -47,6 +47,11 @@ impl Renaming for MemoryStore {
         Ok(())
     }
 
+    /// The indexes lie with their games, so there are none.
+    async fn unindexed_listings(&self, _: &PlayerId) -> StoreResult<Vec<Listing>> {
+        Ok(Vec::new())
+    }
+
     async fn expiring_listings(&self, player: &PlayerId) -> StoreResult<Vec<Listing>> {
         let data = self.data.lock();
         let due = data.schedule.listings.due_by(self.now() + ORPHAN_AGE);

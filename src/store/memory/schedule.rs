@@ -4,9 +4,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::MemoryStore;
-use crate::store::schedule::{OUTAGES_KEPT, SHORTEST_OUTAGE};
+use crate::store::schedule::{DEADLINE_LEASE, LONGEST_TURN_WAIT, OUTAGES_KEPT, SHORTEST_OUTAGE};
 use crate::store::{
-    Claimed, Games, Job, LEASE, Listing, Queue, Quota, Schedule, StoreResult, Task,
+    Claimed, Games, Job, LEASE, Listing, Queue, Quota, Schedule, StoreResult, Task, Visit,
 };
 use crate::table::{GameId, Head, Outage, Time};
 use crate::vocabulary::Format;
@@ -18,6 +18,7 @@ pub(super) struct Timetable {
     pub listings: Timers<String>,
     expiries: Timers<GameId>,
     heartbeat: Option<Time>,
+    last_turn: Option<Time>,
     outages: Vec<Outage>,
 }
 
@@ -37,6 +38,25 @@ impl Timetable {
     pub fn expire_at(&mut self, listing: &Listing, expiry: Time) {
         self.expiries.set(listing.entry.id.clone(), expiry);
         self.listings.set(listing.text(), expiry);
+    }
+
+    /// Gives the wait for the turn.
+    fn book_turn(&mut self, visit: Visit, now: Time) -> Option<Duration> {
+        let wait = match visit {
+            Visit::Turn(length) => self.last_turn.unwrap_or(now).since(now) + length,
+            Visit::FirstTurn(length) => length,
+            Visit::Extra => return None,
+        };
+        let wait = wait.min(LONGEST_TURN_WAIT);
+        self.last_turn = Some(now + wait);
+        Some(wait)
+    }
+
+    fn next_deadline(&self) -> Option<Time> {
+        let is_of_deadlines = |(queue, _): &(&Queue, _)| queue.task == Task::Deadline;
+        let queues = self.queues.iter().filter(is_of_deadlines);
+        let firsts = queues.filter_map(|(_, timers)| timers.order.first());
+        firsts.map(|(time, _)| *time).min()
     }
 
     fn beat(&mut self, now: Time) {
@@ -110,23 +130,31 @@ impl Schedule for MemoryStore {
         1
     }
 
-    async fn claim(&self, _: usize, quota: Quota) -> StoreResult<Claimed> {
+    fn partition_of(&self, _: &GameId) -> usize {
+        0
+    }
+
+    async fn claim(&self, _: usize, visit: Visit, quota: Quota) -> StoreResult<Claimed> {
         let (now, data) = (self.now(), &mut *self.data.lock());
         let schedule = &mut data.schedule;
+        let mut claimed = Claimed {
+            unvisited_for: now.since(schedule.heartbeat.unwrap_or(now)),
+            until_turn: schedule.book_turn(visit, now),
+            ..Claimed::default()
+        };
         schedule.beat(now);
         for id in schedule.expiries.lease(now, LEASE, usize::MAX) {
             schedule.expiries.remove(&id);
             data.games.remove(&id);
         }
 
-        let mut claimed = Claimed::default();
         for queue in Queue::all() {
-            let most = match queue.task {
-                Task::Deadline => quota.deadlines,
-                Task::BotTurn => quota.bot_turns,
-                Task::Result => quota.results,
+            let (most, lease) = match queue.task {
+                Task::Deadline => (quota.deadlines, DEADLINE_LEASE),
+                Task::BotTurn => (quota.bot_turns, LEASE),
+                Task::Result => (quota.results, LEASE),
             };
-            let ids = schedule.queue(queue).lease(now, LEASE, most);
+            let ids = schedule.queue(queue).lease(now, lease, most);
             claimed.has_more |= most > 0 && ids.len() == most;
             claimed
                 .jobs
@@ -145,6 +173,7 @@ impl Schedule for MemoryStore {
         {
             claimed.outages.clone_from(&schedule.outages);
         }
+        claimed.until_deadline = schedule.next_deadline().map(|time| time.since(now));
         Ok(claimed)
     }
 

@@ -5,9 +5,11 @@ use futures_util::FutureExt;
 use futures_util::future::select_ok;
 
 use super::keys::PARTITIONS;
-use super::{RedisStore, Topology, millis, scripts};
+use super::{RedisStore, scripts};
+use crate::store::index::INDEX_CHECK_DELAY;
 use crate::store::{
-    Commit, Creation, Games, Loaded, Log, Records, RequestKey, StoreError, StoreResult, Written,
+    Commit, Creation, Games, Indexed, Loaded, Log, Records, RequestKey, StoreError, StoreResult,
+    Written,
 };
 use crate::table::{GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
@@ -33,7 +35,7 @@ impl Games for RedisStore {
     /// On a Cluster any of three distant partitions will do: one failed shard must not take
     /// every replica out of service for the games on the others.
     async fn probe(&self) -> StoreResult<()> {
-        let spacing = if *self.redis.topology() == Topology::Cluster {
+        let spacing = if self.redis.is_cluster() {
             PARTITIONS.div_ceil(3)
         } else {
             PARTITIONS
@@ -101,27 +103,27 @@ impl Games for RedisStore {
     }
 
     async fn head(&self, id: &GameId) -> StoreResult<Option<Head>> {
-        let head: Field = self
-            .redis
-            .query(
-                "head",
-                redis::cmd("HGET")
-                    .arg(self.keys.of(id).game(id))
-                    .arg("head"),
-            )
-            .await?;
+        let game = self.keys.of(id).game(id);
+        let command = redis::cmd("HGET").arg(&game).arg("head").take();
+        let head: Field = self.redis.query("head", &game, &command).await?;
         head.map(|bytes| read_head(&bytes)).transpose()
     }
 
     async fn create(&self, creation: &Creation) -> StoreResult<Written> {
         let id = &creation.listing.entry.id;
         let partition = self.keys.of(id);
+        let create_time = creation.listing.entry.create_time;
+        let index_check = match creation.indexed {
+            Indexed::Wholly => create_time + INDEX_CHECK_DELAY,
+            Indexed::Partly => create_time,
+        };
         let script = scripts::Create {
             game: &partition.game(id),
             log: &partition.events(id),
             requests: &partition.requests(id),
             queue: partition.queue(creation.queue),
             listings: &partition.listings,
+            unindexed: self.redis.is_cluster().then_some(&partition.unindexed),
             id: id.as_str(),
             format: creation.queue.format.0,
             head: &write_head(Head {
@@ -134,43 +136,13 @@ impl Games for RedisStore {
             due: creation.due.millis(),
             listing: &creation.listing.text(),
             latest: creation.latest_arrival().millis(),
+            index_check: index_check.millis(),
         };
         self.redis.run_replicated(script).await.map(written)
     }
 
     async fn commit(&self, commit: &Commit) -> StoreResult<Written> {
-        let id = &commit.id;
-        let partition = self.keys.of(id);
-
-        let changes_queue = commit.old_queue != commit.queue;
-        let receipt = commit.receipt.as_ref();
-        let script = scripts::Commit {
-            game: &partition.game(id),
-            log: &partition.events(id),
-            requests: &partition.requests(id),
-            queue: partition.queue(commit.queue),
-            old_queue: changes_queue.then(|| partition.queue(commit.old_queue)),
-            mirror: partition.mirror(commit.queue).filter(|_| changes_queue),
-            id: id.as_str(),
-            old_format: commit.old_queue.format.0,
-            format: commit.queue.format.0,
-            old_head: &write_head(commit.after),
-            old_version: commit.after.version,
-            head: &write_head(commit.head()),
-            state: &commit.state,
-            due: commit.due.millis(),
-            request: receipt.map_or(&[], |(request, _)| request),
-            receipt: receipt.map_or(&[], |(_, receipt)| receipt),
-            notice: &commit.notice,
-            time: commit.timing.map_or(0, |timing| timing.time.millis()),
-            tolerance: commit.timing.map_or(0, |timing| millis(timing.tolerance)),
-            events: commit
-                .events
-                .iter()
-                .map(|event| tagged(commit.tag, event))
-                .collect(),
-        };
-        self.redis.run_replicated(script).await.map(written)
+        self.commit_in_batch(commit).await
     }
 
     fn waits_for_replicas(&self) -> bool {
@@ -214,7 +186,7 @@ impl Games for RedisStore {
 }
 
 /// Reads the reply of `create.lua` or `commit.lua`.
-fn written(reply: u8) -> Written {
+pub(super) fn written(reply: i64) -> Written {
     match reply {
         1 => Written::Applied,
         2 => Written::Late,
@@ -255,7 +227,7 @@ fn read_head(bytes: &[u8]) -> StoreResult<Head> {
     head.ok_or(StoreError::Corrupt("head"))
 }
 
-fn tagged(tag: Tag, event: &[u8]) -> Vec<u8> {
+pub(super) fn tagged(tag: Tag, event: &[u8]) -> Vec<u8> {
     [&tag.get().to_be_bytes(), event].concat()
 }
 

@@ -1,65 +1,125 @@
-use async_trait::async_trait;
-use futures_util::future::try_join_all;
+use std::time::Duration;
 
-use super::RedisStore;
-use crate::store::index::ORPHAN_AGE;
-use crate::store::{Entry, Index, Listing, Scope, StoreResult};
+use async_trait::async_trait;
+use futures_util::future::{join_all, try_join_all};
+use tokio::time::timeout;
+
+use super::{RedisStore, scripts};
+use crate::store::index::{INDEX_CHECK_DELAY, ORPHAN_AGE};
+use crate::store::{Entry, Games, Index, Indexed, Listing, Scope, StoreError, StoreResult};
 use crate::table::PlayerId;
 
+/// How long a game on one shard waits for an index on another.
+const LONGEST_INDEX_WAIT: Duration = Duration::from_millis(250);
+
 impl RedisStore {
-    /// Players' keys lie in different slots, so each gets a command of its own.
-    pub(super) async fn edit_indexes(
-        &self,
-        listing: &Listing,
-        scopes: &[Scope],
-        add: bool,
-    ) -> StoreResult<()> {
-        let entry = &listing.entry.to_string();
-        let keys = listing
-            .players
-            .iter()
-            .flat_map(|player| scopes.iter().map(|&scope| self.keys.index(player, scope)));
-        let edit = |key: String| async move {
-            let mut command = redis::cmd(if add { "ZADD" } else { "ZREM" });
-            self.redis
-                .query::<()>("index", command.arg(key).arg(add.then_some(0)).arg(entry))
-                .await
+    /// They lie in different slots, so each needs a command of its own.
+    fn indexes(&self, listing: &Listing, scopes: &[Scope]) -> Vec<String> {
+        let of_player = |player| {
+            let index = move |&scope| self.keys.index(player, scope);
+            scopes.iter().map(index)
         };
-        try_join_all(keys.collect::<Vec<_>>().into_iter().map(edit))
-            .await
-            .map(drop)
+        listing.players.iter().flat_map(of_player).collect()
+    }
+
+    pub(super) async fn add_member(&self, key: &str, score: u64, member: &str) -> StoreResult<()> {
+        let command = redis::cmd("ZADD").arg((key, score, member)).take();
+        self.redis.query("index", key, &command).await
+    }
+
+    pub(super) async fn remove_member(&self, key: &str, member: &str) -> StoreResult<()> {
+        let command = redis::cmd("ZREM").arg((key, member)).take();
+        self.redis.query("index", key, &command).await
+    }
+
+    pub(super) async fn remove_entries(&self, listing: &Listing) -> StoreResult<()> {
+        let indexes = self.indexes(listing, &Scope::BOTH);
+        let entry = listing.entry.to_string();
+        let removals = indexes.iter().map(|key| self.remove_member(key, &entry));
+        try_join_all(removals).await.map(drop)
+    }
+
+    /// On a Cluster, gives an edit up if the index's shard is slow to answer.
+    async fn briefly(
+        &self,
+        index: &str,
+        edit: impl Future<Output = StoreResult<()>>,
+    ) -> StoreResult<()> {
+        if !self.redis.is_cluster() {
+            return edit.await;
+        }
+        let away = || StoreError::unavailable("Redis is away", "an index's shard is silent");
+        if self.redis.primaries.owner_of(index).is_silent() {
+            return Err(away());
+        }
+        let edited = timeout(LONGEST_INDEX_WAIT, edit).await;
+        edited.map_err(|_| away())?
     }
 }
 
 #[async_trait]
 impl Index for RedisStore {
-    async fn add_listing(&self, listing: &Listing) -> StoreResult<()> {
-        let (schedule, orphaned) = (
-            &self.keys.of(&listing.entry.id).listings,
-            listing.entry.create_time + ORPHAN_AGE,
-        );
-        let args = (schedule, orphaned.millis(), listing.text());
-        self.redis
-            .query::<()>("index", redis::cmd("ZADD").arg(args))
+    async fn add_listing(&self, listing: &Listing) -> StoreResult<Indexed> {
+        let schedule = &self.keys.of(&listing.entry.id).listings;
+        let orphaned = listing.entry.create_time + ORPHAN_AGE;
+        self.add_member(schedule, orphaned.millis(), &listing.text())
             .await?;
-        self.edit_indexes(listing, &[Scope::All, Scope::Running], true)
+
+        let indexes = self.indexes(listing, &Scope::BOTH);
+        let entry = listing.entry.to_string();
+        let additions = indexes
+            .iter()
+            .map(|key| self.briefly(key, self.add_member(key, 0, &entry)));
+        let mut indexed = Indexed::Wholly;
+        for added in join_all(additions).await {
+            match added {
+                Err(StoreError::Unavailable { .. }) if self.redis.is_cluster() => {
+                    indexed = Indexed::Partly;
+                }
+                added => added?,
+            }
+        }
+        Ok(indexed)
+    }
+
+    async fn restore_entries(&self, listing: &Listing, scopes: &[Scope]) -> StoreResult<bool> {
+        let (indexes, entry) = (self.indexes(listing, scopes), &listing.entry.to_string());
+        let restore = |index| {
+            let script = scripts::RestoreEntry { index, entry };
+            self.redis.run_replicated::<bool, _>(script)
+        };
+        let restored = join_all(indexes.iter().map(String::as_str).map(restore)).await;
+        let were_missing: Vec<bool> = restored.into_iter().collect::<StoreResult<_>>()?;
+        Ok(were_missing.contains(&true))
+    }
+
+    async fn check_again_later(&self, listing: &Listing) -> StoreResult<()> {
+        let key = &self.keys.of(&listing.entry.id).unindexed;
+        let due = self.now() + INDEX_CHECK_DELAY;
+        let args = (key, "XX", due.millis(), listing.text());
+        self.redis
+            .query("index", key, redis::cmd("ZADD").arg(args))
             .await
+    }
+
+    async fn mark_indexed(&self, listing: &Listing) -> StoreResult<()> {
+        let unindexed = &self.keys.of(&listing.entry.id).unindexed;
+        self.remove_member(unindexed, &listing.text()).await
     }
 
     async fn remove_from_running(&self, listing: &Listing) -> StoreResult<()> {
-        self.edit_indexes(listing, &[Scope::Running], false).await
+        let indexes = self.indexes(listing, &[Scope::Running]);
+        let entry = listing.entry.to_string();
+        let removals = indexes
+            .iter()
+            .map(|key| self.briefly(key, self.remove_member(key, &entry)));
+        join_all(removals).await.into_iter().collect()
     }
 
     async fn remove_listing(&self, listing: &Listing) -> StoreResult<()> {
-        self.edit_indexes(listing, &[Scope::All, Scope::Running], false)
-            .await?;
+        self.remove_entries(listing).await?;
         let schedule = &self.keys.of(&listing.entry.id).listings;
-        self.redis
-            .query(
-                "index",
-                redis::cmd("ZREM").arg(schedule).arg(listing.text()),
-            )
-            .await
+        self.remove_member(schedule, &listing.text()).await
     }
 
     async fn page(
@@ -76,7 +136,7 @@ impl Index for RedisStore {
             let args = (&key, &start, "-", "BYLEX", "REV", "LIMIT", 0, limit);
             let members: Vec<Vec<u8>> = self
                 .redis
-                .query("page", redis::cmd("ZRANGE").arg(args))
+                .query("page", &key, redis::cmd("ZRANGE").arg(args))
                 .await?;
             let count = members.len();
             let entries = self.parse_members(&key, members, Entry::parse).await?;

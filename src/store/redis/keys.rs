@@ -19,7 +19,7 @@ const TAGS: [u16; 64] = [
 pub(super) const PARTITIONS: usize = TAGS.len();
 
 pub(super) struct Keys {
-    prefix: String,
+    pub prefix: String,
     pub partitions: Vec<Partition>,
     pub results: String,
     pub subscriptions: String,
@@ -34,6 +34,8 @@ pub(super) struct Partition {
     pub listings: String,
     /// Apart from `listings`, so that the games that were never archived are found without a scan.
     pub archived_listings: String,
+    /// On a Cluster, the listings of new games, until their entries have been seen in the indexes.
+    pub unindexed: String,
     pub sweep: String,
 }
 
@@ -51,6 +53,7 @@ impl Keys {
                     .collect(),
                 listings: key("listings"),
                 archived_listings: key("archived"),
+                unindexed: key("unindexed"),
                 sweep: key("sweep"),
             }
         };
@@ -63,7 +66,12 @@ impl Keys {
     }
 
     pub fn of(&self, id: &GameId) -> &Partition {
-        &self.partitions[usize::from(Sha256::digest(id.as_str())[0]) % PARTITIONS]
+        &self.partitions[self.number_of(id)]
+    }
+
+    /// Which partition has the game.
+    pub fn number_of(&self, id: &GameId) -> usize {
+        usize::from(Sha256::digest(id.as_str())[0]) % PARTITIONS
     }
 
     pub fn is_in(&self, partition: &Partition, id: &GameId) -> bool {

@@ -1,26 +1,27 @@
 //! The store on Redis: one server, a Sentinel group or a Cluster.
 
-mod dial;
+mod batch;
+mod commits;
 mod games;
 mod holding;
 mod index;
 mod keys;
+mod link;
 mod notices;
 mod renaming;
 mod results;
 mod schedule;
 mod script;
 mod scripts;
-mod supervisor;
-mod waiting;
+mod settings;
 
 use std::sync::Arc;
 
-pub(crate) use dial::Topology;
-use tokio_util::task::AbortOnDropHandle;
+pub(crate) use link::Topology;
+pub(crate) use notices::PubSubMode;
 
-use self::supervisor::Supervisor;
-use super::StoreResult;
+use self::batch::Batches;
+use self::link::Link;
 use super::clock::Clock;
 use crate::metrics::Metrics;
 
@@ -32,16 +33,21 @@ pub(crate) struct RedisOptions {
     pub topology: Topology,
     pub key_prefix: String,
     pub wait_replicas: u32,
+    pub pubsub: PubSubMode,
+    /// On a Cluster, further operations for that shard are refused at once.
+    pub most_waiting_on_sick_shard: usize,
     /// PEM certificates to trust in place of the system's.
     pub ca: Option<Vec<u8>>,
 }
 
 pub(crate) struct RedisStore {
-    redis: Arc<Supervisor>,
-    keys: keys::Keys,
+    redis: Arc<Link>,
+    keys: Arc<keys::Keys>,
     clock: Clock,
+    pubsub: PubSubMode,
     topics: notices::Topics,
-    _supervising: AbortOnDropHandle<()>,
+    commits: commits::Lanes,
+    results: Batches<Vec<u8>, ()>,
 }
 
 impl RedisStore {
@@ -50,49 +56,19 @@ impl RedisStore {
         options: RedisOptions,
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<RedisStore> {
-        let dialer = dial::Dialer::new(&options)?;
-        let redis = Arc::new(Supervisor::connect(dialer, options.wait_replicas, metrics).await?);
+        let redis = Arc::new(Link::connect(&options, metrics).await?);
         let store = RedisStore {
-            _supervising: AbortOnDropHandle::new(tokio::spawn(redis.clone().supervise())),
-            redis,
-            keys: keys::Keys::new(&options.key_prefix),
+            keys: Arc::new(keys::Keys::new(&options.key_prefix)),
             clock: Clock::new(),
+            pubsub: options.pubsub,
             topics: notices::Topics::default(),
+            commits: commits::Lanes::new(redis.is_cluster()),
+            // One at a time, so that the busier the results' shard is, the less each result costs it.
+            results: Batches::new(1),
+            redis,
         };
-        store.warn_of_settings().await;
+        store.check_settings().await?;
         Ok(store)
-    }
-
-    async fn warn_of_settings(&self) {
-        let info: StoreResult<redis::Value> = self.redis.query("info", &redis::cmd("INFO")).await;
-        let Ok(info) = info else {
-            return tracing::warn!(
-                "Redis refuses INFO, so its eviction and persistence are unchecked"
-            );
-        };
-        let nodes = match info {
-            redis::Value::Map(nodes) => nodes.into_iter().map(|(_, info)| info).collect(),
-            one => vec![one],
-        };
-        let texts: Vec<String> = nodes
-            .into_iter()
-            .filter_map(|info| redis::from_redis_value(info).ok())
-            .collect();
-        let values = |name| {
-            texts
-                .iter()
-                .flat_map(|text| text.lines())
-                .filter_map(move |l| l.strip_prefix(name))
-        };
-        if let Some(policy) = values("maxmemory_policy:").find(|&policy| policy != "noeviction") {
-            tracing::warn!(
-                policy,
-                "Redis may evict games when it is full: set maxmemory-policy noeviction"
-            );
-        }
-        if values("aof_enabled:").any(|enabled| enabled == "0") {
-            tracing::warn!("Redis has no AOF, so its restart loses moves: set appendonly yes");
-        }
     }
 }
 

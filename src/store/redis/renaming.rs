@@ -53,7 +53,7 @@ impl RedisStore {
             );
             let page: Vec<(Vec<u8>, f64)> = self
                 .redis
-                .query("listings", redis::cmd("ZRANGE").arg(args))
+                .query("listings", key, redis::cmd("ZRANGE").arg(args))
                 .await?;
             let listings = page
                 .iter()
@@ -87,7 +87,7 @@ impl Renaming for RedisStore {
     async fn forget_pseudonym(&self, player: &PlayerId) -> StoreResult<()> {
         let erasure = self.keys.erasure(player);
         self.redis
-            .query("pseudonym", redis::cmd("DEL").arg(erasure))
+            .query("pseudonym", &erasure, redis::cmd("DEL").arg(&erasure))
             .await
     }
 
@@ -98,6 +98,7 @@ impl Renaming for RedisStore {
             game: &partition.game(id),
             listings: &partition.listings,
             archived_listings: &partition.archived_listings,
+            unindexed: &partition.unindexed,
             held: &partition.held(old.format),
             last_queue: partition.last_queue(old.format),
             id: id.as_str(),
@@ -116,8 +117,18 @@ impl Renaming for RedisStore {
     }
 
     async fn add_entry(&self, player: &PlayerId, entry: &Entry) -> StoreResult<()> {
-        let listing = Listing::for_one(entry, player);
-        self.edit_indexes(&listing, &[Scope::All], true).await
+        let index = self.keys.index(player, Scope::All);
+        self.add_member(&index, 0, &entry.to_string()).await
+    }
+
+    async fn unindexed_listings(&self, player: &PlayerId) -> StoreResult<Vec<Listing>> {
+        if !self.redis.is_cluster() {
+            return Ok(Vec::new());
+        }
+        let partitions = self.keys.partitions.iter();
+        let searches = partitions
+            .map(|partition| self.due_by(&partition.unindexed, Time(u64::MAX / 2), player));
+        Ok(try_join_all(searches).await?.concat())
     }
 
     async fn expiring_listings(&self, player: &PlayerId) -> StoreResult<Vec<Listing>> {
@@ -127,14 +138,14 @@ impl Renaming for RedisStore {
     }
 
     async fn remove_unclaimed_listing(&self, listing: &Listing) -> StoreResult<()> {
-        self.edit_indexes(listing, &[Scope::All, Scope::Running], false)
-            .await?;
+        self.remove_entries(listing).await?;
         let partition = self.keys.of(&listing.entry.id);
-        for key in [&partition.archived_listings, &partition.listings] {
-            let args = (key, listing.text());
-            self.redis
-                .query::<()>("index", redis::cmd("ZREM").arg(args))
-                .await?;
+        for key in [
+            &partition.archived_listings,
+            &partition.listings,
+            &partition.unindexed,
+        ] {
+            self.remove_member(key, &listing.text()).await?;
         }
         Ok(())
     }

@@ -2,6 +2,8 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
+use super::link::read;
+use super::script::Script;
 use super::{RedisStore, millis, scripts};
 use crate::store::results::OWN_RESULT_DELAY;
 use crate::store::{
@@ -10,15 +12,28 @@ use crate::store::{
 };
 use crate::table::Time;
 
+impl RedisStore {
+    async fn append_all(&self, records: Vec<Vec<u8>>) -> StoreResult<Vec<StoreResult<()>>> {
+        let script = scripts::AppendResults {
+            stream: &self.keys.results,
+            timeouts: &self.keys.subscriptions,
+            pubsub: self.pubsub.name(),
+            records: &records,
+        };
+        read::<()>(self.redis.send_replicated(&script).await)?;
+        Ok(vec![Ok(()); records.len()])
+    }
+}
+
 #[async_trait]
 impl Results for RedisStore {
     async fn append_result(&self, record: &[u8]) -> StoreResult<()> {
-        let script = scripts::AppendResult {
-            stream: &self.keys.results,
-            timeouts: &self.keys.subscriptions,
-            record,
-        };
-        self.redis.run_replicated(script).await
+        let appended = self
+            .results
+            .submit(record.into(), |batch| self.append_all(batch));
+        self.redis
+            .operate(scripts::AppendResults::NAME, &self.keys.results, appended)
+            .await
     }
 
     async fn put_subscription(
@@ -57,6 +72,7 @@ impl Results for RedisStore {
         let script = scripts::DeleteSubscription {
             stream: &self.keys.results,
             timeouts: &self.keys.subscriptions,
+            pubsub: self.pubsub.name(),
             name: name.as_str(),
         };
         self.redis.run(script).await
@@ -87,6 +103,7 @@ impl Results for RedisStore {
         let script = scripts::AckResults {
             stream: &self.keys.results,
             timeouts: &self.keys.subscriptions,
+            pubsub: self.pubsub.name(),
             name: name.as_str(),
             ids: ids.iter().map(ResultId::to_string).collect(),
         };

@@ -1,16 +1,21 @@
+use std::time::Duration;
+
 use async_trait::async_trait;
 
 use super::games::write_head;
 use super::keys::{PARTITIONS, Partition};
 use super::{RedisStore, millis, scripts};
-use crate::store::schedule::{HEARTBEAT, OUTAGES_KEPT, SHORTEST_OUTAGE};
+use crate::store::schedule::{DEADLINE_LEASE, LONGEST_TURN_WAIT, OUTAGES_KEPT, SHORTEST_OUTAGE};
 use crate::store::{
-    Claimed, Job, LEASE, LONGEST_RESULT_DELAY, Listing, Queue, Quota, Schedule, StoreResult,
+    Claimed, Job, LEASE, LONGEST_RESULT_DELAY, Listing, Queue, Quota, Schedule, StoreResult, Visit,
 };
 use crate::table::{GameId, Head, Outage, Time};
 use crate::vocabulary::Format;
 
 pub(super) type Members = Vec<Vec<u8>>;
+/// As `claim.lua` lists it.
+type ClaimReply = (Vec<Members>, Members, Members, Vec<u8>, bool, Spans);
+type Spans = (u64, Option<u64>, Option<u64>);
 
 impl RedisStore {
     /// The ids in one of a partition's queues. One that belongs to another partition is junk.
@@ -42,7 +47,7 @@ impl RedisStore {
                 None => {
                     tracing::error!(key, "dropping an unreadable member");
                     self.redis
-                        .query::<()>("repair", redis::cmd("ZREM").arg(key).arg(member))
+                        .query::<()>("repair", key, redis::cmd("ZREM").arg(key).arg(member))
                         .await?;
                 }
             }
@@ -57,17 +62,30 @@ impl Schedule for RedisStore {
         PARTITIONS
     }
 
-    async fn claim(&self, partition: usize, quota: Quota) -> StoreResult<Claimed> {
+    fn partition_of(&self, id: &GameId) -> usize {
+        self.keys.number_of(id)
+    }
+
+    async fn claim(&self, partition: usize, visit: Visit, quota: Quota) -> StoreResult<Claimed> {
         let partition = &self.keys.partitions[partition];
+        let (visit, turn_length) = match visit {
+            Visit::FirstTurn(length) => ("first", length),
+            Visit::Turn(length) => ("turn", length),
+            Visit::Extra => ("extra", Duration::ZERO),
+        };
         let script = scripts::Claim {
             sweep: &partition.sweep,
             listings: &partition.listings,
             archived_listings: &partition.archived_listings,
+            unindexed: &partition.unindexed,
             queues: Queue::all().map(|queue| partition.queue(queue)).collect(),
             game_prefix: &partition.game_prefix,
+            visit,
+            turn_length: millis(turn_length),
+            longest_wait: millis(LONGEST_TURN_WAIT),
             lease: millis(LEASE),
+            deadline_lease: millis(DEADLINE_LEASE),
             mirror_delay: millis(LONGEST_RESULT_DELAY),
-            heartbeat: millis(HEARTBEAT),
             shortest_outage: millis(SHORTEST_OUTAGE),
             outages_kept: OUTAGES_KEPT,
             most_deadlines: quota.deadlines,
@@ -75,8 +93,9 @@ impl Schedule for RedisStore {
             most_results: quota.results,
             most_listings: quota.listings,
         };
-        let (taken, listings, outages, has_more): (Vec<Members>, Members, Vec<u8>, bool) =
-            self.redis.run(script).await?;
+        let reply: ClaimReply = self.redis.run(script).await?;
+        let (taken, listings, unindexed, outages, has_more, spans) = reply;
+        let (unvisited_for, until_turn, until_deadline) = spans;
 
         let belongs = |listing: &Listing| self.keys.is_in(partition, &listing.entry.id);
         let listing = |text: &str| Listing::parse(text).filter(belongs);
@@ -92,8 +111,14 @@ impl Schedule for RedisStore {
             listings: self
                 .parse_members(&partition.listings, listings, listing)
                 .await?,
+            unindexed: self
+                .parse_members(&partition.unindexed, unindexed, listing)
+                .await?,
             outages: read_outages(&outages),
             has_more,
+            unvisited_for: Duration::from_millis(unvisited_for),
+            until_turn: until_turn.map(Duration::from_millis),
+            until_deadline: until_deadline.map(Duration::from_millis),
         })
     }
 

@@ -61,7 +61,7 @@ pub(super) fn locals(table: &str, names: &[&str], rest: &[&str]) -> String {
 macro_rules! scripts {
     ($(
         $(#[$doc:meta])*
-        $script:ident = $file:literal $(after $prelude:literal)? {
+        $script:ident = $file:literal $(after $($prelude:literal),+)? {
             keys {
                 $(#[$first_doc:meta])* $first:ident: $first_type:ty
                 $(, $(#[$key_doc:meta])* $key:ident: $key_type:ty)* $(,)?
@@ -92,7 +92,7 @@ macro_rules! scripts {
                     let preludes = [
                         &*locals("KEYS", &keys, &[$(stringify!($keys))?]),
                         &*locals("ARGV", &[$(stringify!($arg)),*], &[$(stringify!($args))?]),
-                        $(include_str!(concat!("lua/", $prelude, ".lua")),)?
+                        $($(include_str!(concat!("lua/", $prelude, ".lua")),)+)?
                     ];
                     Source::new(include_str!(concat!("lua/", $file, ".lua")), &preludes)
                 });

@@ -1,4 +1,4 @@
-//! The inputs of every script in `lua/`. Times and durations are milliseconds.
+//! The inputs of the scripts in `lua/`, but for the commit's. Times and durations are milliseconds.
 
 use super::script::scripts;
 
@@ -19,7 +19,15 @@ scripts! {
     }
 
     Create = "create" {
-        keys { game: &'a str, log: &'a str, requests: &'a str, queue: &'a str, listings: &'a str }
+        keys {
+            game: &'a str,
+            log: &'a str,
+            requests: &'a str,
+            queue: &'a str,
+            listings: &'a str,
+            /// Only on a Cluster.
+            unindexed: Option<&'a str>,
+        }
         args {
             id: &'a str,
             format: u32,
@@ -31,38 +39,14 @@ scripts! {
             listing: &'a str,
             /// After this time the create is refused.
             latest: u64,
+            /// When the game's entries are looked for in the indexes.
+            index_check: u64,
         }
     }
 
-    Commit = "commit" {
-        keys {
-            game: &'a str,
-            log: &'a str,
-            requests: &'a str,
-            queue: &'a str,
-            /// Only if the game changes queues.
-            old_queue: Option<&'a str>,
-            /// Only if `queue` has a mirror, which comes with a change of queues.
-            mirror: Option<&'a str>,
-        }
-        args {
-            id: &'a str,
-            old_format: u32,
-            format: u32,
-            old_head: &'a [u8],
-            old_version: u32,
-            head: &'a [u8],
-            state: &'a [u8],
-            due: u64,
-            /// Empty without a request id.
-            request: &'a [u8],
-            receipt: &'a [u8],
-            notice: &'a [u8],
-            /// The time that the events carry. Zero if it needs no check.
-            time: u64,
-            tolerance: u64,
-        }
-        arg_list { events: Vec<Vec<u8>> }
+    RestoreEntry = "restore_entry" {
+        keys { index: &'a str }
+        args { entry: &'a str }
     }
 
     Confirm = "confirm" {
@@ -80,7 +64,7 @@ scripts! {
     }
 
     Claim = "claim" {
-        keys { sweep: &'a str, listings: &'a str, archived_listings: &'a str }
+        keys { sweep: &'a str, listings: &'a str, archived_listings: &'a str, unindexed: &'a str }
         key_list {
             /// Deadlines, bots' turns and results, for each format from the first.
             queues: Vec<&'a str>
@@ -88,9 +72,13 @@ scripts! {
         args {
             /// With an id it makes a game's key, which is in this same slot.
             game_prefix: &'a str,
+            /// `first`, `turn` or `extra`.
+            visit: &'a str,
+            turn_length: u64,
+            longest_wait: u64,
             lease: u64,
+            deadline_lease: u64,
             mirror_delay: u64,
-            heartbeat: u64,
             shortest_outage: u64,
             outages_kept: usize,
             most_deadlines: usize,
@@ -192,6 +180,7 @@ scripts! {
             game: &'a str,
             listings: &'a str,
             archived_listings: &'a str,
+            unindexed: &'a str,
             held: &'a str,
             last_queue: &'a str,
         }
@@ -205,9 +194,10 @@ scripts! {
         }
     }
 
-    AppendResult = "results_append" after "results_prelude" {
+    AppendResults = "results_append" after "results_prelude", "announce" {
         keys { stream: &'a str, timeouts: &'a str }
-        args { record: &'a [u8] }
+        args { pubsub: &'a str }
+        arg_list { records: &'a [Vec<u8>] }
     }
 
     Subscribe = "results_subscribe" after "results_prelude" {
@@ -220,9 +210,9 @@ scripts! {
         args {}
     }
 
-    DeleteSubscription = "results_delete" after "results_prelude" {
+    DeleteSubscription = "results_delete" after "results_prelude", "announce" {
         keys { stream: &'a str, timeouts: &'a str }
-        args { name: &'a str }
+        args { pubsub: &'a str, name: &'a str }
     }
 
     FetchResults = "results_fetch" after "results_prelude" {
@@ -237,9 +227,9 @@ scripts! {
         }
     }
 
-    AckResults = "results_ack" after "results_prelude" {
+    AckResults = "results_ack" after "results_prelude", "announce" {
         keys { stream: &'a str, timeouts: &'a str }
-        args { name: &'a str }
+        args { pubsub: &'a str, name: &'a str }
         arg_list { ids: Vec<String> }
     }
 

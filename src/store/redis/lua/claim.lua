@@ -1,6 +1,7 @@
 #!lua
--- Returns the ids taken from each of the queues, the listings taken, the outages, and whether more
--- may be due.
+-- Returns the ids taken from each of the queues, the expired and the unindexed listings taken, the
+-- outages, whether more may be due, and three spans: since the last visit, until this replica's next
+-- turn, and until the next deadline.
 local MOST_SET_ASIDE = 1024
 
 local time = redis.call('TIME')
@@ -8,18 +9,29 @@ local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local lease_end = now + lease
 local has_more = false
 
+local last_beat, last_turn, outages = unpack(redis.call('HMGET', sweep, 'beat', 'turn', 'outages'))
+local unvisited_for = now - (tonumber(last_beat) or now)
+
+local function record_outage()
+  outages = string.sub((outages or '') .. struct.pack('>I8I8', last_beat, now), -16 * outages_kept)
+  redis.call('HSET', sweep, 'outages', outages)
+end
+
+-- Leaves the heartbeat, and books the turn after the last one booked. Returns the wait for that.
 local function beat()
-  local last = tonumber(redis.call('HGET', sweep, 'beat'))
-  if last and now - last >= tonumber(shortest_outage) then
-    local outages = (redis.call('HGET', sweep, 'outages') or '') .. struct.pack('>I8I8', last, now)
-    redis.call('HSET', sweep, 'outages', string.sub(outages, -16 * outages_kept))
+  if visit == 'extra' then
+    if unvisited_for ~= 0 or not last_beat then redis.call('HSET', sweep, 'beat', now) end
+    return false
   end
-  if not last or math.abs(now - last) >= tonumber(heartbeat) then redis.call('HSET', sweep, 'beat', now) end
+  local booked_until = visit == 'turn' and tonumber(last_turn) or now
+  local wait = math.min(math.max(booked_until - now, 0) + turn_length, tonumber(longest_wait))
+  redis.call('HSET', sweep, 'beat', now, 'turn', now + wait)
+  return wait
 end
 
 -- Leases up to `most` members that are due. `sets_aside` may move one out of the way instead, and
 -- that one does not count.
-local function take(queue, most, sets_aside)
+local function take(queue, most, leased_until, sets_aside)
   local taken, set_aside = {}, 0
   most = tonumber(most)
   while #taken < most do
@@ -29,7 +41,7 @@ local function take(queue, most, sets_aside)
       if sets_aside and sets_aside(member) then
         set_aside = set_aside + 1
       else
-        redis.call('ZADD', queue, lease_end, member)
+        redis.call('ZADD', queue, leased_until, member)
         taken[#taken + 1] = member
       end
     end
@@ -64,30 +76,52 @@ local function put_off_if_result(id)
   return true
 end
 
-beat()
+local function earliest(queue)
+  return tonumber(redis.call('ZRANGE', queue, 0, 0, 'WITHSCORES')[2]) or math.huge
+end
+
+local next_deadline = math.huge
+
+local function take_deadlines(queue)
+  local taken, first = {}, earliest(queue)
+  if first <= now then
+    taken = take(queue, most_deadlines, now + deadline_lease, queue == mirror and put_off_if_result)
+    first = earliest(queue)
+  end
+  next_deadline = math.min(next_deadline, first)
+  return taken
+end
+
+local function take_results(outbox)
+  if outbox ~= mirrored_outbox then return take(outbox, most_results, lease_end) end
+  local taken = take(outbox, most_results, lease_end, drop_if_published)
+  for _, id in ipairs(taken) do redis.call('ZADD', mirror, lease_end, id) end
+  return taken
+end
+
+if unvisited_for >= tonumber(shortest_outage) then record_outage() end
+local until_turn = beat()
+
+-- In a quiet partition only the first queue has members, and one command shows that.
+local has_others = redis.call('EXISTS', unindexed, unpack(queues, 2)) > 0
 local taken, has_deadlines = {}, false
 for first = 1, #queues, 3 do
   local deadline_queue, bot_queue, outbox = unpack(queues, first, first + 2)
-  local deadlines, bot_turns, results = {}, {}, {}
-  if deadline_queue == mirror then
-    results = take(outbox, most_results, drop_if_published)
-    for _, id in ipairs(results) do redis.call('ZADD', mirror, lease_end, id) end
-    deadlines = take(deadline_queue, most_deadlines, put_off_if_result)
-    bot_turns = take(bot_queue, most_bot_turns)
-  elseif redis.call('EXISTS', deadline_queue, bot_queue, outbox) > 0 then
-    results = take(outbox, most_results)
-    deadlines = take(deadline_queue, most_deadlines)
-    bot_turns = take(bot_queue, most_bot_turns)
-  end
+  local results = has_others and take_results(outbox) or {}
+  local deadlines = (has_others or first == 1) and take_deadlines(deadline_queue) or {}
+  local bot_turns = has_others and take(bot_queue, most_bot_turns, lease_end) or {}
   taken[first], taken[first + 1], taken[first + 2] = deadlines, bot_turns, results
   has_deadlines = has_deadlines or #deadlines > 0
 end
 
-local expired = take(listings, most_listings)
-for _, listing in ipairs(take(archived_listings, most_listings)) do
+local to_index = has_others and take(unindexed, most_listings, lease_end) or {}
+local expired = take(listings, most_listings, lease_end)
+for _, listing in ipairs(take(archived_listings, most_listings, lease_end)) do
   redis.call('ZADD', listings, lease_end, listing)
   redis.call('ZREM', archived_listings, listing)
   expired[#expired + 1] = listing
 end
-local outages = has_deadlines and redis.call('HGET', sweep, 'outages') or ''
-return {taken, expired, outages, has_more and 1 or 0}
+
+local until_deadline = next_deadline < math.huge and math.max(next_deadline - now, 0)
+local spans = {math.max(unvisited_for, 0), until_turn, until_deadline}
+return {taken, expired, to_index, has_deadlines and outages or '', has_more and 1 or 0, spans}

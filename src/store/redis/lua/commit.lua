@@ -1,43 +1,68 @@
 #!lua
+-- Makes several commits, each whole or not at all, and returns for each a number or its error.
+-- `commits.rs` lays out their keys and arguments.
 local CONFLICT, APPLIED, LATE = 0, 1, 2
+local ARGS_BEFORE_EVENTS = 9
+local call, unpack, tonumber = redis.call, unpack, tonumber
 
-local stored = redis.call('HMGET', game, 'head', 'format')
-if stored[1] ~= old_head then
-  -- This commit may have been sent twice. An event begins with its commit's tag.
-  if redis.call('LINDEX', log, old_version) ~= events[1] then return CONFLICT end
-  -- A WAIT that follows counts only if this connection has written.
-  redis.call('LSET', log, old_version, events[1])
+local now
+local function is_late(time, tolerance)
+  if not now then
+    local reading = call('TIME')
+    now = reading[1] * 1000 + reading[2] / 1000
+  end
+  return math.abs(now - time) > tolerance
+end
+
+local may_write = redis.acl_check_cmd('RPUSH', KEYS[2], '') and redis.acl_check_cmd('HSET', KEYS[1], '', '')
+
+local function commit(first_key, first_arg, key_count, event_count, old_format, format, old_version, time, tolerance)
+  -- `old_queue` comes only if the game changes queues, and `mirror` only if the new one has a mirror.
+  local game, log, requests, queue, old_queue, mirror = unpack(KEYS, first_key, first_key + key_count - 1)
+  local first_event = first_arg + ARGS_BEFORE_EVENTS
+  local id, old_head, head, state, due, request, receipt, notice, event = unpack(ARGV, first_arg + 1, first_event)
+
+  local stored = call('HMGET', game, 'head', 'format')
+  if stored[1] ~= old_head then
+    -- This commit may have been sent twice. An event begins with its commit's tag.
+    if call('LINDEX', log, old_version) ~= event then return CONFLICT end
+    -- A WAIT that follows counts only if this connection has written.
+    call('LSET', log, old_version, event)
+    return APPLIED
+  end
+  if tonumber(stored[2]) ~= old_format then return CONFLICT end
+  if time ~= 0 and is_late(time, tolerance) then return LATE end
+
+  -- Redis does not roll back, so all that can fail is tried before the first write.
+  if call('LLEN', log) ~= old_version then return 'CORRUPT the log and the state disagree' end
+  if request ~= '' and call('HEXISTS', requests, request) == 1 then return CONFLICT end
+  if old_queue then call('ZSCORE', old_queue, id) end
+  if mirror then call('ZSCORE', mirror, id) end
+  if not may_write or (old_queue and not redis.acl_check_cmd('ZREM', old_queue, id)) then
+    return 'NOPERM the ACL forbids part of a commit'
+  end
+
+  call('ZADD', queue, due, id)
+  if old_queue then call('ZREM', old_queue, id) end
+  if mirror then
+    call('ZADD', mirror, due, id)
+    call('HSET', game, 'mirrored', 1)
+  end
+  call('RPUSH', log, unpack(ARGV, first_event, first_event + event_count - 1))
+  call('HSET', game, 'head', head, 'state', state)
+  if format ~= old_format then call('HSET', game, 'format', format) end
+  if request ~= '' then call('HSET', requests, request, receipt) end
+  announce(game, notice)
   return APPLIED
 end
-if stored[2] ~= old_format then return CONFLICT end
 
-if time ~= '0' then
-  local now = redis.call('TIME')
-  if math.abs(now[1] * 1000 + now[2] / 1000 - time) > tonumber(tolerance) then return LATE end
+local answers, first_key, first_arg = {}, 1, 2
+while ARGV[first_arg] do
+  local key_count, event_count, old_format, format, old_version, time, tolerance =
+    struct.unpack('>I8I8I8I8I8I8I8', ARGV[first_arg])
+  local _, answer =
+    pcall(commit, first_key, first_arg, key_count, event_count, old_format, format, old_version, time, tolerance)
+  answers[#answers + 1] = type(answer) == 'table' and answer.err or answer
+  first_key, first_arg = first_key + key_count, first_arg + ARGS_BEFORE_EVENTS + event_count
 end
-
--- Redis does not roll back, so all that can fail is tried before the first write.
-if redis.call('LLEN', log) ~= tonumber(old_version) then
-  return redis.error_reply('CORRUPT the log and the state disagree')
-end
-if request ~= '' and redis.call('HEXISTS', requests, request) == 1 then return CONFLICT end
-if old_queue then redis.call('ZSCORE', old_queue, id) end
-if mirror then redis.call('ZSCORE', mirror, id) end
-if not (redis.acl_check_cmd('RPUSH', log, '') and redis.acl_check_cmd('HSET', game, '', '')
-    and (not old_queue or redis.acl_check_cmd('ZREM', old_queue, id))) then
-  return redis.error_reply('NOPERM the ACL forbids part of a commit')
-end
-
-redis.call('ZADD', queue, due, id)
-if old_queue then redis.call('ZREM', old_queue, id) end
-if mirror then
-  redis.call('ZADD', mirror, due, id)
-  redis.call('HSET', game, 'mirrored', 1)
-end
-redis.call('RPUSH', log, unpack(events))
-redis.call('HSET', game, 'head', head, 'state', state)
-if format ~= old_format then redis.call('HSET', game, 'format', format) end
-if request ~= '' then redis.call('HSET', requests, request, receipt) end
--- An ACL can deny the channel. Watchers then learn of the commit from the log.
-redis.pcall('PUBLISH', game, notice)
-return APPLIED
+return answers

@@ -8,10 +8,10 @@ if redis.call('ZSCORE', last_queue, id) then return UNPUBLISHED end
 if redis.call('ZSCORE', held, id) then return UNARCHIVED end
 
 -- The record comes last, so that a failure before it brings the erasure back here.
-for _, key in ipairs({listings, archived_listings}) do
-  local expiry = redis.call('ZSCORE', key, old_listing)
-  if expiry then
-    redis.call('ZADD', key, expiry, listing)
+for _, key in ipairs({listings, archived_listings, unindexed}) do
+  local due = redis.call('ZSCORE', key, old_listing)
+  if due then
+    redis.call('ZADD', key, due, listing)
     redis.call('ZREM', key, old_listing)
   end
 end

@@ -27,7 +27,3 @@ local function groups()
   for i, group in ipairs(found) do found[i] = fields(group) end
   return found
 end
-
-local function wake_consumers()
-  redis.pcall('PUBLISH', stream, '')
-end

@@ -1,4 +1,5 @@
-#!lua
+#!lua flags=allow-oom
+-- It works on a full Redis, since a consumer that starts is how room is made.
 local is_new = redis.call('HEXISTS', timeouts, name) == 0
 if is_new and redis.call('HLEN', timeouts) >= tonumber(most_subscriptions) then return 0 end
 local created = redis.pcall('XGROUP', 'CREATE', stream, name, '0', 'MKSTREAM')

@@ -1,0 +1,99 @@
+//! Keeps players' indexes in step with the games, where the call that changed a game could not.
+
+use std::sync::Arc;
+
+use super::reader::Reader;
+use super::stalls::{Stalls, Work};
+use super::window::Window;
+use super::{Failure, Snapshot};
+use crate::store::{Entry, Listing, Scope, Store, StoreError};
+
+pub(super) struct Indexer {
+    pub store: Arc<dyn Store>,
+    pub reader: Reader,
+    pub stalls: Arc<Stalls>,
+    /// One for each partition.
+    pub windows: Vec<Window>,
+}
+
+impl Indexer {
+    pub fn window(&self, partition: usize) -> &Window {
+        &self.windows[partition]
+    }
+
+    fn window_of(&self, listing: &Listing) -> &Window {
+        self.window(self.store.partition_of(&listing.entry.id))
+    }
+
+    /// For a listing whose game has expired or never came.
+    pub fn remove_soon(&self, listing: Listing) {
+        let store = self.store.clone();
+        self.window_of(&listing).spawn(async move {
+            let removed = store.remove_listing(&listing).await;
+            !matches!(removed, Err(StoreError::Unavailable { .. }))
+        });
+    }
+
+    /// For a listing that is marked as unindexed.
+    pub fn complete_soon(self: &Arc<Self>, marked: Listing) {
+        let indexer = self.clone();
+        self.window_of(&marked).spawn(async move {
+            let Indexer { store, stalls, .. } = &*indexer;
+            let completed = indexer.complete(&marked).await;
+            let age = store.now().since(marked.entry.create_time);
+            stalls.note(Work::Index, age, &completed);
+            match completed {
+                Err(Failure::Unavailable { .. }) => false,
+                Err(_) => store.check_again_later(&marked).await.is_ok(),
+                Ok(()) => true,
+            }
+        });
+    }
+
+    async fn complete(&self, marked: &Listing) -> Result<(), Failure> {
+        let Some(game) = self.load(&marked.entry).await? else {
+            return Ok(self.store.mark_indexed(marked).await?);
+        };
+        let listing = Listing::of(&game.game);
+        let scopes: &[Scope] = if game.state.has_ended() {
+            &[Scope::All]
+        } else {
+            &Scope::BOTH
+        };
+        let were_missing = self.store.restore_entries(&listing, scopes).await;
+        if were_missing == Ok(false) {
+            return Ok(self.store.mark_indexed(marked).await?);
+        }
+        self.undo_what_is_outdated(&listing, scopes).await?;
+        were_missing?;
+        // A failover could lose the new entries too.
+        Ok(self.store.check_again_later(marked).await?)
+    }
+
+    /// The game may have ended, expired or lost a player to erasure while its entries were written.
+    async fn undo_what_is_outdated(
+        &self,
+        restored: &Listing,
+        scopes: &[Scope],
+    ) -> Result<(), Failure> {
+        let Some(Snapshot { game, state, .. }) = self.load(&restored.entry).await? else {
+            return Ok(self.store.remove_listing(restored).await?);
+        };
+        let is_erased = |player: &&_| game.seat_of(player).is_none();
+        for erased in restored.players.iter().filter(is_erased) {
+            let listing = Listing::for_one(&restored.entry, erased);
+            self.store.remove_listing(&listing).await?;
+        }
+        if state.has_ended() && scopes.contains(&Scope::Running) {
+            self.store.remove_from_running(restored).await?;
+        }
+        Ok(())
+    }
+
+    async fn load(&self, entry: &Entry) -> Result<Option<Snapshot>, Failure> {
+        match self.reader.load(&entry.id).await {
+            Err(Failure::GameNotFound) => Ok(None),
+            found => Ok(Some(found?).filter(|found| found.game.uid == entry.uid)),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The states that this replica committed or streamed last. They only save a move its load: the
+//! commit checks all that the load would have shown, every refusal is judged again from the store,
+//! and no read is answered from here.
+
+use std::time::Duration;
+
+use quick_cache::sync::Cache;
+
+use super::Snapshot;
+use crate::table::{Expected, GameId, Time};
+
+const GAMES_KEPT: usize = 50_000;
+
+pub(super) struct Recent(Cache<GameId, Snapshot>);
+
+impl Recent {
+    pub fn new() -> Recent {
+        Recent(Cache::new(GAMES_KEPT))
+    }
+
+    pub fn remember(&self, latest: &Snapshot) {
+        if latest.state.has_ended() {
+            self.0.remove(&latest.game.id);
+        } else {
+            self.0.insert(latest.game.id.clone(), latest.clone());
+        }
+    }
+
+    /// The game, if its last state here is the expected one, with the time brought up to the estimate.
+    pub fn at(&self, id: &GameId, expected: Expected, estimate: Time) -> Option<Snapshot> {
+        let known = self
+            .0
+            .get(id)
+            .filter(|known| expected.names(known.state.head))?;
+        let now = estimate.max(known.now + Duration::from_micros(1));
+        Some(Snapshot { now, ..known })
+    }
+}

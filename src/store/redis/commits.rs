@@ -1,0 +1,191 @@
+//! Commits, several to a call of `lua/commit.lua` when they come together.
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use redis::{Cmd, Value};
+
+use super::batch::Batches;
+use super::games::{tagged, write_head, written};
+use super::keys::{PARTITIONS, Partition};
+use super::link::{explain, read};
+use super::script::{Script, Source};
+use super::{PubSubMode, RedisStore, millis};
+use crate::store::{Commit, StoreError, StoreResult, Written};
+
+/// As many as can wait for Redis's replicas at once.
+const BATCHES_IN_FLIGHT: usize = 32;
+
+pub(super) struct Lanes {
+    /// A script's keys must share a slot on a Cluster, and behind a proxy that hides one.
+    keeps_slots_apart: AtomicBool,
+    by_partition: Vec<Batches<Inputs, Written>>,
+    for_all: Batches<Inputs, Written>,
+}
+
+impl Lanes {
+    pub fn new(is_cluster: bool) -> Lanes {
+        let lane = || Batches::new(BATCHES_IN_FLIGHT);
+        Lanes {
+            keeps_slots_apart: AtomicBool::new(is_cluster),
+            by_partition: (0..PARTITIONS).map(|_| lane()).collect(),
+            for_all: lane(),
+        }
+    }
+
+    fn of(&self, partition: usize) -> &Batches<Inputs, Written> {
+        if self.keeps_slots_apart.load(Relaxed) {
+            &self.by_partition[partition]
+        } else {
+            &self.for_all
+        }
+    }
+}
+
+/// One commit's keys and arguments, in the order in which the script names them.
+struct Inputs {
+    /// The game's own comes first.
+    keys: Vec<String>,
+    args: Vec<Vec<u8>>,
+}
+
+impl Inputs {
+    const NOTICE: usize = 8;
+
+    fn new(commit: &Commit, partition: &Partition) -> Inputs {
+        let id = &commit.id;
+        let mut keys = vec![
+            partition.game(id),
+            partition.events(id),
+            partition.requests(id),
+            partition.queue(commit.queue).into(),
+        ];
+        if commit.old_queue != commit.queue {
+            keys.push(partition.queue(commit.old_queue).into());
+            keys.extend(partition.mirror(commit.queue).map(String::from));
+        }
+
+        let (time, tolerance) = commit.timing.map_or((0, 0), |timing| {
+            (timing.time.millis(), millis(timing.tolerance))
+        });
+        // One argument, since Redis takes longer to pass a number to Lua than to unpack it there.
+        let numbers = [
+            keys.len() as u64,
+            commit.events.len() as u64,
+            commit.old_queue.format.0.into(),
+            commit.queue.format.0.into(),
+            commit.after.version.into(),
+            time,
+            tolerance,
+        ];
+        let (request, receipt) = match &commit.receipt {
+            Some((request, receipt)) => (request.to_vec(), receipt.clone()),
+            None => Default::default(),
+        };
+        let mut args = vec![
+            numbers.map(u64::to_be_bytes).concat(),
+            id.as_str().into(),
+            write_head(commit.after).into(),
+            write_head(commit.head()).into(),
+            commit.state.clone(),
+            commit.due.millis().to_string().into(),
+            request,
+            receipt,
+            commit.notice.clone(),
+        ];
+        args.extend(commit.events.iter().map(|event| tagged(commit.tag, event)));
+        Inputs { keys, args }
+    }
+}
+
+struct CommitAll<'a> {
+    pubsub: PubSubMode,
+    commits: &'a [Inputs],
+}
+
+impl Script for CommitAll<'_> {
+    const NAME: &'static str = "commit";
+
+    fn source() -> &'static Source {
+        static SOURCE: LazyLock<Source> = LazyLock::new(|| {
+            let preludes = ["local pubsub = ARGV[1] ", include_str!("lua/announce.lua")];
+            Source::new(include_str!("lua/commit.lua"), &preludes)
+        });
+        &SOURCE
+    }
+
+    fn first_key(&self) -> &str {
+        &self.commits[0].keys[0]
+    }
+
+    fn write_inputs(&self, command: &mut Cmd) {
+        let keys = || self.commits.iter().flat_map(|commit| &commit.keys);
+        command.arg(keys().count());
+        for key in keys() {
+            command.arg(key);
+        }
+        command.arg(self.pubsub.name());
+        for arg in self.commits.iter().flat_map(|commit| &commit.args) {
+            command.arg(arg);
+        }
+    }
+}
+
+impl RedisStore {
+    pub(super) async fn commit_in_batch(&self, commit: &Commit) -> StoreResult<Written> {
+        let number = self.keys.number_of(&commit.id);
+        let partition = &self.keys.partitions[number];
+        let inputs = Inputs::new(commit, partition);
+        let lane = self.commits.of(number);
+        let answer = lane.submit(inputs, |batch| self.commit_all(batch));
+        self.redis
+            .operate(CommitAll::NAME, &partition.sweep, answer)
+            .await
+    }
+
+    async fn commit_all(&self, commits: Vec<Inputs>) -> StoreResult<Vec<StoreResult<Written>>> {
+        let script = CommitAll {
+            pubsub: self.pubsub,
+            commits: &commits,
+        };
+        let reply = self.redis.send_replicated(&script).await;
+        if let Err(error) = &reply
+            && error.code() == Some("CROSSSLOT")
+        {
+            self.commits.keeps_slots_apart.store(true, Relaxed);
+            // Nothing was written, and after a conflict each caller tries again.
+            return Ok(vec![Ok(Written::Conflict); commits.len()]);
+        }
+        let is_from_importer = reply.as_ref().is_ok_and(|reply| reply.is_from_importer);
+        let answers: Vec<Value> = read(reply)?;
+        let answers: Vec<_> = answers.into_iter().map(read_answer).collect();
+        if is_from_importer && self.pubsub.is_sharded() {
+            self.announce_on_owner(&commits, &answers);
+        }
+        Ok(answers)
+    }
+
+    /// Until a slot has moved whole, its subscribers stay on its old node.
+    fn announce_on_owner(&self, commits: &[Inputs], answers: &[StoreResult<Written>]) {
+        for (commit, answer) in commits.iter().zip(answers) {
+            if *answer == Ok(Written::Applied) {
+                let (game, notice) = (&commit.keys[0], &commit.args[Inputs::NOTICE]);
+                let publish = redis::cmd("SPUBLISH").arg(game).arg(notice).take();
+                let owner = self.redis.primaries.owner_of(game);
+                tokio::spawn(async move { owner.ask(publish).await });
+            }
+        }
+    }
+}
+
+/// A commit that failed has the text of its error in place of a number.
+fn read_answer(answer: Value) -> StoreResult<Written> {
+    match answer {
+        Value::Int(number) => Ok(written(number)),
+        Value::BulkString(error) => {
+            let error = String::from_utf8_lossy(&error);
+            Err(explain(error.split(' ').next(), &error))
+        }
+        _ => Err(StoreError::Corrupt("reply")),
+    }
+}

@@ -1,0 +1,186 @@
+//! Takes each command to the primary that has its key. Every primary has its own connections and
+//! its own health, so one that fails holds up no other. The crate's Cluster connection shares both.
+
+mod dial;
+mod layout;
+mod node;
+mod waiting;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use redis::{Cmd, FromRedisValue, RedisError, RedisResult, Value};
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
+
+use self::dial::Dialer;
+pub(crate) use self::dial::Topology;
+pub(super) use self::layout::{Layout, Primaries};
+pub(super) use self::node::Node;
+use super::RedisOptions;
+use super::script::Script;
+use crate::metrics::Metrics;
+use crate::retry;
+use crate::store::{StoreError, StoreResult};
+
+/// The longest that one operation takes, which keeps a failing call under two seconds.
+pub(super) const OPERATION_TIMEOUT: Duration = Duration::from_millis(1500);
+pub(super) const RETRY_PAUSE: Duration = Duration::from_millis(100);
+/// For redirections, missing scripts and refusals that pass. None of those has run the command.
+const MOST_RESENDS: usize = 8;
+const REFUSAL_PAUSE: Duration = Duration::from_millis(50);
+
+pub(super) struct Link {
+    pub primaries: Arc<Primaries>,
+    wait_replicas: u32,
+    most_waiting_on_sick_shard: usize,
+    metrics: Arc<Metrics>,
+    _following_layout: AbortOnDropHandle<()>,
+}
+
+pub(super) struct Reply {
+    pub value: Value,
+    /// It came from the node that the key's slot is moving to, which does not own the slot yet.
+    pub is_from_importer: bool,
+}
+
+impl Link {
+    /// Fails with one line that names no password.
+    pub async fn connect(options: &RedisOptions, metrics: Arc<Metrics>) -> anyhow::Result<Link> {
+        let dialer = Dialer::new(options)?;
+        let seeds = dialer.describe();
+        // The crate's errors repeat their own causes, so the outermost says it all.
+        let primaries = Primaries::find(dialer)
+            .await
+            .map_err(|error| anyhow!("cannot use Redis at {seeds}: {error}"))?;
+        let following_layout = tokio::spawn(primaries.clone().keep_following());
+        Ok(Link {
+            primaries,
+            wait_replicas: options.wait_replicas,
+            most_waiting_on_sick_shard: options.most_waiting_on_sick_shard,
+            metrics,
+            _following_layout: AbortOnDropHandle::new(following_layout),
+        })
+    }
+
+    pub fn is_cluster(&self) -> bool {
+        self.primaries.dialer.topology == Topology::Cluster
+    }
+
+    pub fn waits_for_replicas(&self) -> bool {
+        self.wait_replicas > 0
+    }
+
+    /// `key` is the one that the command names.
+    pub async fn query<T: FromRedisValue>(
+        &self,
+        name: &'static str,
+        key: &str,
+        command: &Cmd,
+    ) -> StoreResult<T> {
+        let reply = self.send(key, |_| command.clone(), 0);
+        self.operate(name, key, async { read(reply.await) }).await
+    }
+
+    pub async fn run<T: FromRedisValue, S: Script>(&self, script: S) -> StoreResult<T> {
+        let key = script.first_key();
+        let reply = self.send(key, |with_source| script.command(with_source), 0);
+        self.operate(S::NAME, key, async { read(reply.await) })
+            .await
+    }
+
+    /// Like `run`, but succeeds only once enough of Redis's replicas have the script's writes.
+    pub async fn run_replicated<T: FromRedisValue, S: Script>(&self, script: S) -> StoreResult<T> {
+        let work = async { read(self.send_replicated(&script).await) };
+        self.operate(S::NAME, script.first_key(), work).await
+    }
+
+    /// Limits and measures one caller's wait for the shard that has `key`.
+    pub async fn operate<T>(
+        &self,
+        name: &'static str,
+        key: &str,
+        operation: impl Future<Output = StoreResult<T>>,
+    ) -> StoreResult<T> {
+        let node = self.primaries.owner_of(key);
+        // Or the calls that wait for one sick shard would leave no room for the others' calls.
+        if self.is_cluster() && node.waiters() >= self.most_waiting_on_sick_shard && node.is_sick()
+        {
+            let detail = "too many wait for its shard";
+            return Err(StoreError::unavailable("Redis is away", detail));
+        }
+        let _waiter = node.add_waiter();
+        let start = Instant::now();
+        let outcome = timeout(OPERATION_TIMEOUT, operation).await;
+        self.metrics.redis_operation(name, start.elapsed());
+        outcome.map_err(|_| StoreError::unavailable("Redis is away", "no answer in time"))?
+    }
+
+    /// It has no time limit of its own, so it belongs inside [`Link::operate`].
+    pub async fn send_replicated(&self, script: &impl Script) -> RedisResult<Reply> {
+        let command = |with_source| script.command(with_source);
+        self.send(script.first_key(), command, self.wait_replicas)
+            .await
+    }
+
+    /// `command` is told whether a script needs its source.
+    async fn send(
+        &self,
+        key: &str,
+        command: impl Fn(bool) -> Cmd,
+        copies: u32,
+    ) -> RedisResult<Reply> {
+        let mut node = self.primaries.owner_of(key);
+        let (mut with_source, mut is_asking) = (false, false);
+        let mut resends = 0..MOST_RESENDS;
+        loop {
+            let error = match node.send(command(with_source), is_asking, copies).await {
+                Err(error) if resends.next().is_some() => error,
+                answer => {
+                    return answer.map(|value| Reply {
+                        value,
+                        is_from_importer: is_asking,
+                    });
+                }
+            };
+            if matches!(error.code(), None | Some("MOVED" | "CLUSTERDOWN")) {
+                self.primaries.doubt_layout();
+            }
+            match (error.code(), self.redirection(&error, &node)) {
+                (code, Some(other)) => (node, is_asking) = (other, code == Some("ASK")),
+                (Some("NOSCRIPT"), _) => with_source = true,
+                (Some("TRYAGAIN" | "CLUSTERDOWN" | "LOADING"), _) => {
+                    retry::pause(REFUSAL_PAUSE).await;
+                    (node, is_asking) = (self.primaries.owner_of(key), false);
+                }
+                _ => return Err(error),
+            }
+        }
+    }
+
+    fn redirection(&self, error: &RedisError, from: &Node) -> Option<Arc<Node>> {
+        let (address, _) = error.redirect_node().filter(|_| self.is_cluster())?;
+        let (host, port) = address.rsplit_once(':')?;
+        let info = dial::beside(&from.info, host.into(), port.parse().ok()?);
+        Some(self.primaries.node_at(info))
+    }
+}
+
+pub(super) fn read<T: FromRedisValue>(reply: RedisResult<Reply>) -> StoreResult<T> {
+    let reply = reply.map_err(|error| explain(error.code(), &error))?;
+    redis::from_redis_value(reply.value).map_err(|_| StoreError::Corrupt("reply"))
+}
+
+/// `code` is the first word of Redis's error, and `None` for a failure of the connection.
+pub(super) fn explain(code: Option<&str>, detail: impl ToString) -> StoreError {
+    let summary = match code {
+        Some("WRONGTYPE") => return StoreError::Corrupt("key type"),
+        Some("CORRUPT") => return StoreError::Corrupt("log length"),
+        Some("OOM") => "Redis is full",
+        Some(waiting::TOO_FEW_COPIES) => "too few Redis replicas have the write",
+        None | Some("READONLY") => "Redis is away",
+        Some(_) => "Redis refused the command",
+    };
+    StoreError::unavailable(summary, detail)
+}

@@ -1,0 +1,9 @@
+#!lua flags=no-writes
+-- Returns those of the pub/sub commands that the ACL denies. It names no key, so any node runs it.
+local channel, commands = ARGV[1], {unpack(ARGV, 2)}
+local denied = {}
+for _, command in ipairs(commands) do
+  -- The second channel serves as the message, for the commands that take one.
+  if not redis.acl_check_cmd(command, channel, channel) then denied[#denied + 1] = command end
+end
+return denied
