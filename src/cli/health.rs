@@ -35,7 +35,9 @@ pub(super) async fn run(
         mut server,
     }: Arguments,
 ) -> anyhow::Result<ExitCode> {
-    server.target = server.target.or(listen.map(reachable));
+    if server.addresses.is_empty() {
+        server.addresses.extend(listen.map(reachable));
+    }
     let request = HealthCheckRequest {
         service: if liveness { "" } else { READINESS }.into(),
     };

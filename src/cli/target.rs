@@ -26,8 +26,8 @@ pub(super) type Games = GameServiceClient<InterceptedService<Channel, Bearer>>;
 #[command(next_help_heading = "Server")]
 pub(super) struct Target {
     /// The server, as HOST:PORT, or as https://HOST:PORT for TLS
-    #[arg(long, value_name = "HOST:PORT")]
-    pub target: Option<String>,
+    #[arg(long = "target", value_name = "HOST:PORT", value_delimiter = ',')]
+    pub addresses: Vec<String>,
     /// A bearer token
     #[arg(long, value_name = "JWT")]
     pub token: Option<String>,
@@ -43,8 +43,7 @@ pub(super) struct Target {
 }
 
 impl Target {
-    fn origin(&self) -> anyhow::Result<Uri> {
-        let target = self.target.as_deref().unwrap_or(DEFAULT_TARGET);
+    fn origin(&self, target: &str) -> anyhow::Result<Uri> {
         let wants_tls = self.tls_ca.is_some() || self.client_cert.is_some();
         let scheme = if wants_tls { "https://" } else { "http://" };
         let url = if target.contains("://") {
@@ -65,8 +64,8 @@ impl Target {
         }
     }
 
-    fn tls(&self) -> anyhow::Result<Option<ClientConfig>> {
-        if self.origin()?.scheme_str() != Some("https") {
+    fn tls(&self, origin: &Uri) -> anyhow::Result<Option<ClientConfig>> {
+        if origin.scheme_str() != Some("https") {
             return Ok(None);
         }
         let mut roots = RootCertStore::empty();
@@ -88,11 +87,27 @@ impl Target {
         Ok(Some(config))
     }
 
+    fn dialer_to(&self, address: &str) -> anyhow::Result<Dialer> {
+        let origin = self.origin(address)?;
+        let tls = self.tls(&origin)?.map(Arc::new);
+        Ok(Dialer { origin, tls })
+    }
+
     pub fn dialer(&self) -> anyhow::Result<Dialer> {
-        Ok(Dialer {
-            origin: self.origin()?,
-            tls: self.tls()?.map(Arc::new),
-        })
+        match self.addresses.as_slice() {
+            [] => self.dialer_to(DEFAULT_TARGET),
+            [address] => self.dialer_to(address),
+            _ => Err(anyhow!("only `meydan bench` takes several of --target")),
+        }
+    }
+
+    /// At least one.
+    pub fn dialers(&self) -> anyhow::Result<Vec<Dialer>> {
+        if self.addresses.is_empty() {
+            return Ok(vec![self.dialer()?]);
+        }
+        let dialer = |address: &String| self.dialer_to(address);
+        self.addresses.iter().map(dialer).collect()
     }
 
     pub async fn games(&self) -> anyhow::Result<Games> {

@@ -167,15 +167,7 @@ async fn a_shard_without_its_replica_does_not_stall_the_others() {
     for n in 0..30 {
         client.create(mangala(&format!("g{n}"))).await;
     }
-    let games_on = |node: &Redis| -> Vec<String> {
-        let keys = node.keys("*:game:*").into_iter();
-        keys.map(|key| key.rsplit(':').next().unwrap().into())
-            .collect()
-    };
-    let (sick, healthy) = (
-        games_on(&cluster.nodes[1]).remove(0),
-        games_on(&cluster.nodes[2]),
-    );
+    let (sick, healthy) = (cluster.games_on(1).remove(0), cluster.games_on(2));
     cluster.nodes[5].process.kill();
 
     // Each of these waits a second for a copy that never comes.

@@ -54,3 +54,35 @@ async fn the_load_generator_reports_the_moves_that_the_server_took() {
         assert!(flags[0] != "--rate" || moves <= 21.0, "{report}");
     }
 }
+
+#[tokio::test]
+async fn across_two_targets_each_player_has_a_replica_and_a_move_takes_one_script() {
+    let service = Deployment::start(Store::Redis, &[]).await;
+    let [a, b] = [0, 1].map(|index| service.replicas[index].address());
+    let flags = [
+        "--target",
+        &a,
+        "--target",
+        &b,
+        "--games",
+        "1",
+        "--duration",
+        "1s",
+    ];
+    assert!(meydan(&["bench"]).args(flags).finish().status.success());
+    for replica in &service.replicas {
+        let moves = r#"meydan_calls_total{method="MakeMove",code="OK"}"#;
+        let operation = |name| format!(r#"meydan_redis_seconds_count{{operation="{name}"}}"#);
+        let streams = r#"meydan_calls_total{method="WatchGame",code="OK"}"#;
+        let moves = replica.metric(moves).await;
+        let loads_for_moves =
+            replica.metric(&operation("load")).await - replica.metric(streams).await;
+        assert!(
+            moves > 0.0 && loads_for_moves < moves / 4.0 + 2.0,
+            "{loads_for_moves} for {moves}"
+        );
+    }
+
+    let refused = meydan(&["health", "--target", &format!("{a},{b}")]).finish();
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("only `meydan bench` takes several"));
+}

@@ -1,4 +1,4 @@
-use super::{Port, Redis, eventually, until};
+use super::{Port, Redis, Replica, eventually, until};
 
 const QUICK_SYNC: &str = "repl-diskless-sync-delay 0";
 
@@ -15,8 +15,15 @@ impl Redis {
     }
 
     pub async fn add_replica(&self) -> Redis {
+        self.add_replica_with("").await
+    }
+
+    async fn add_replica_with(&self, config: &str) -> Redis {
         let replica = Redis::with(
-            &format!("replicaof 127.0.0.1 {}\n{QUICK_SYNC}", self.port.number),
+            &format!(
+                "{config}\nreplicaof 127.0.0.1 {}\n{QUICK_SYNC}",
+                self.port.number
+            ),
             &[],
         );
         await_sync(&replica).await;
@@ -24,7 +31,7 @@ impl Redis {
     }
 }
 
-/// A primary, two replicas and three Sentinels.
+/// A primary, its replicas and three Sentinels.
 pub struct SentinelGroup {
     pub nodes: Vec<Redis>,
     pub sentinels: Vec<Redis>,
@@ -32,8 +39,16 @@ pub struct SentinelGroup {
 
 impl SentinelGroup {
     pub async fn start() -> SentinelGroup {
-        let primary = Redis::primary();
-        let replicas = [primary.add_replica().await, primary.add_replica().await];
+        SentinelGroup::with("", 2).await
+    }
+
+    /// `config` is for the primary and its replicas.
+    pub async fn with(config: &str, replica_count: usize) -> SentinelGroup {
+        let primary = Redis::with(&format!("{config}\n{QUICK_SYNC}"), &[]);
+        let mut replicas = Vec::new();
+        for _ in 0..replica_count {
+            replicas.push(primary.add_replica_with(config).await);
+        }
         let config = format!(
             "sentinel monitor games 127.0.0.1 {} 2\nsentinel down-after-milliseconds games 1000\n\
              sentinel failover-timeout games 3000",
@@ -42,8 +57,8 @@ impl SentinelGroup {
         let sentinels: Vec<Redis> = (0..3)
             .map(|_| Redis::with(&config, &["--sentinel"]))
             .collect();
-        let knows_all =
-            |sentinel: &Redis| sentinel.info("master0").ends_with("slaves=2,sentinels=3");
+        let members = format!("slaves={replica_count},sentinels=3");
+        let knows_all = |sentinel: &Redis| sentinel.info("master0").ends_with(&members);
         until("the Sentinels know the group", async || {
             sentinels.iter().all(knows_all)
         })
@@ -63,19 +78,33 @@ impl SentinelGroup {
     }
 }
 
-/// Three primaries, and after them two replicas of the first and one of each other.
+/// Three primaries that share the slots, and then any other nodes.
 pub struct Cluster {
     pub nodes: Vec<Redis>,
     _bus_ports: Vec<Port>,
 }
 
 impl Cluster {
+    /// The first primary has two replicas, and the others one each.
     pub async fn start() -> Cluster {
-        let bus_ports: Vec<Port> = (0..7).map(|_| Port::reserve()).collect();
+        Cluster::with("", &[Some(0), Some(0), Some(1), Some(2)]).await
+    }
+
+    pub async fn without_replicas() -> Cluster {
+        Cluster::with("", &[]).await
+    }
+
+    /// Each of `others` is a replica of that primary, or else a primary without slots.
+    pub async fn with(config: &str, others: &[Option<usize>]) -> Cluster {
+        let bus_ports: Vec<Port> = (0..3 + others.len()).map(|_| Port::reserve()).collect();
         let node = |bus: &Port| {
-            let config = "cluster-enabled yes\ncluster-node-timeout 2000\ncluster-allow-replica-migration no";
+            let usual = "cluster-enabled yes\ncluster-node-timeout 2000\n\
+                         cluster-allow-replica-migration no\ncluster-require-full-coverage no";
             Redis::with(
-                &format!("{config}\ncluster-port {}\n{QUICK_SYNC}", bus.number),
+                &format!(
+                    "{usual}\n{config}\ncluster-port {}\n{QUICK_SYNC}",
+                    bus.number
+                ),
                 &[],
             )
         };
@@ -90,27 +119,64 @@ impl Cluster {
                 nodes[0].port.number, bus_ports[0].number
             ));
         }
-        for (replica, primary) in [(3, 0), (4, 0), (5, 1), (6, 2)] {
-            let follow = format!("CLUSTER REPLICATE {}", id(&nodes[primary]));
+        let followers = nodes[3..].iter().zip(others);
+        let replicas: Vec<_> = followers
+            .filter_map(|(node, followed)| Some((node, &nodes[(*followed)?])))
+            .collect();
+        for (replica, primary) in &replicas {
+            let follow = format!("CLUSTER REPLICATE {}", id(primary));
             eventually("the nodes have met", async || {
-                nodes[replica].try_run::<()>(&follow).ok()
+                replica.try_run::<()>(&follow).ok()
             })
             .await;
         }
-        for replica in &nodes[3..] {
+        for (replica, _) in &replicas {
             await_sync(replica).await;
         }
         let is_settled = |node: &Redis| {
             let roles = node.run::<String>("CLUSTER NODES");
-            node.run::<String>("CLUSTER INFO")
-                .contains("cluster_state:ok")
-                && roles.matches("slave").count() == 4
+            let info = node.run::<String>("CLUSTER INFO");
+            info.contains("cluster_state:ok")
+                && info.contains("cluster_slots_ok:16384")
+                && roles.matches(" connected").count() == nodes.len()
+                && roles.matches("slave").count() == replicas.len()
         };
         until("the Cluster is up", async || nodes.iter().all(is_settled)).await;
         Cluster {
             nodes,
             _bus_ports: bus_ports,
         }
+    }
+
+    /// The flags of `meydan serve`.
+    pub fn flags(&self) -> [String; 2] {
+        let urls: Vec<String> = self.nodes.iter().map(Redis::url).collect();
+        [
+            format!("--redis-url={}", urls.join(",")),
+            "--redis-cluster".into(),
+        ]
+    }
+
+    pub async fn serve(&self, flags: &[&str]) -> Replica {
+        let [urls, topology] = self.flags();
+        Replica::start(&[&[&*urls, &topology], flags].concat()).await
+    }
+
+    pub fn slot_of(&self, key: &str) -> u16 {
+        self.nodes[0].call(("CLUSTER", "KEYSLOT", key)).unwrap()
+    }
+
+    /// The index of the primary that has that key's slot.
+    pub fn owner_of(&self, key: &str) -> usize {
+        let has_it = |node: &Redis| node.call::<()>(("EXISTS", key)).is_ok();
+        self.nodes.iter().position(has_it).expect("a node has it")
+    }
+
+    /// The ids of the games that one node has.
+    pub fn games_on(&self, node: usize) -> Vec<String> {
+        let keys = self.nodes[node].keys("*:game:*").into_iter();
+        keys.map(|key| key.rsplit(':').next().unwrap().into())
+            .collect()
     }
 
     /// Moves a slot a few keys at a time, as `redis-cli --cluster reshard` does.

@@ -26,7 +26,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Games to keep going, each with two connections and two streams
+    /// Games to keep going, each with two connections and two streams. Given several of --target,
+    /// a game's players use different ones
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     games: u32,
     /// How long to play
@@ -64,7 +65,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     } = arguments;
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     let plan = Arc::new(Plan {
-        dialer: server.dialer()?,
+        dialers: server.dialers()?,
         token: server.token,
         minter: jwt_secret_file
             .map(|path| Minter::new(&path, "meydan".into(), None))
@@ -76,7 +77,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         duration,
     });
     let tables = stream::iter(0..games)
-        .map(|_| Table::open(plan.clone()))
+        .map(|number| Table::open(plan.clone(), number as usize))
         .buffer_unordered(CONNECTING_AT_ONCE);
     let tables: Vec<Table> = tables.try_collect().await?;
 

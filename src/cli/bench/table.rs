@@ -28,7 +28,7 @@ const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 type Games = GameServiceClient<InterceptedService<RawConnection, Bearer>>;
 
 pub(super) struct Plan {
-    pub dialer: Dialer,
+    pub dialers: Vec<Dialer>,
     pub token: Option<String>,
     pub minter: Option<Minter>,
     pub kind: GameKind,
@@ -41,7 +41,12 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Without a player, a backend's client.
-    fn client(&self, connection: RawConnection, player: Option<&str>) -> anyhow::Result<Games> {
+    fn client(
+        &self,
+        dialer: &Dialer,
+        connection: RawConnection,
+        player: Option<&str>,
+    ) -> anyhow::Result<Games> {
         let ttl = self.duration + Duration::from_secs(3600);
         let minted = self
             .minter
@@ -50,12 +55,13 @@ impl Plan {
             .transpose()?;
         let bearer = Bearer::new(minted.as_deref().or(self.token.as_deref()))?;
         let service = InterceptedService::new(connection, bearer);
-        Ok(Games::with_origin(service, self.dialer.origin.clone()))
+        Ok(Games::with_origin(service, dialer.origin.clone()))
     }
 }
 
 pub(super) struct Table {
     plan: Arc<Plan>,
+    number: usize,
     players: [String; 2],
     clients: [Games; 2],
     /// On the first player's connection, with a backend's token.
@@ -67,18 +73,21 @@ pub(super) struct Table {
 
 impl Table {
     /// Connects two new players, and starts their first game.
-    pub async fn open(plan: Arc<Plan>) -> anyhow::Result<Table> {
-        let connect = || RawConnection::open(&plan.dialer);
-        let (first, second) = tokio::try_join!(connect(), connect())?;
+    pub async fn open(plan: Arc<Plan>, number: usize) -> anyhow::Result<Table> {
+        let [near, far] =
+            [number, number + 1].map(|index| &plan.dialers[index % plan.dialers.len()]);
+        let (first, second) =
+            tokio::try_join!(RawConnection::open(near), RawConnection::open(far))?;
         let players = [(); 2].map(|()| format!("bench-{:016x}", rand::random::<u64>()));
-        let matchmaker = plan.client(first.clone(), None)?;
+        let matchmaker = plan.client(near, first.clone(), None)?;
         let clients = [
-            plan.client(first, Some(&players[0]))?,
-            plan.client(second, Some(&players[1]))?,
+            plan.client(near, first, Some(&players[0]))?,
+            plan.client(far, second, Some(&players[1]))?,
         ];
         let (game_id, streams, state) = Default::default();
         let mut table = Table {
             plan,
+            number,
             players,
             clients,
             matchmaker,
@@ -117,7 +126,7 @@ impl Table {
     }
 
     async fn reopen(&mut self) -> anyhow::Result<()> {
-        *self = Table::open(self.plan.clone()).await?;
+        *self = Table::open(self.plan.clone(), self.number).await?;
         Ok(())
     }
 

@@ -40,7 +40,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let own_server = match arguments.server.target {
+    let own_server = match arguments.server.addresses.first() {
         Some(_) => None,
         None => {
             let server = Server::start([
@@ -50,7 +50,7 @@ pub(super) async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
                 &arguments.bot_delay,
             ])
             .await?;
-            arguments.server.target = Some(server.url());
+            arguments.server.addresses.push(server.url());
             Some(server)
         }
     };

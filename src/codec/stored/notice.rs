@@ -1,8 +1,8 @@
 use prost::Message;
 
 use super::storage::check_format;
-use super::{read_event, read_state};
-use crate::table::{Change, Game, Head, Tag};
+use super::{Storage, read_event, read_state};
+use crate::table::{Change, Game, Head, State, Tag};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Read, decode, need, record};
 
@@ -54,6 +54,11 @@ impl Notice {
             },
             record,
         })
+    }
+
+    /// How the game is stored after this commit, which left it in `state`.
+    pub fn storage(&self, earlier: &Storage, state: &State) -> Storage {
+        earlier.with_state(Format(self.record.format), &self.record.state, state)
     }
 
     pub fn change(&self, game: &Game) -> Read<Change> {

@@ -47,13 +47,19 @@ pub(crate) fn read_records(
     let game = read_game(game_record)?;
     let state = read_state(state_record, &game, head)?;
     let mut storage = Storage::in_format(format);
-    if format >= Format::EXTENSIBLE {
-        let if_different =
-            |read: &[u8], known: Vec<u8>| (read != known).then(|| unknown::Record(Arc::from(read)));
-        storage.unknown_in_game = if_different(game_record, write_game(&game));
-        storage.unknown_in_state = if_different(state_record, write_state(&state));
-    }
+    storage.unknown_in_game = if_unknown(format, game_record, || write_game(&game));
+    let storage = storage.with_state(format, state_record, &state);
     Ok((game, state, storage))
+}
+
+/// The record, if it holds more than this build would write.
+fn if_unknown(
+    format: Format,
+    record: &[u8],
+    write_known: impl FnOnce() -> Vec<u8>,
+) -> Option<unknown::Record> {
+    let has_more = format >= Format::EXTENSIBLE && record != write_known();
+    has_more.then(|| unknown::Record(Arc::from(record)))
 }
 
 impl Storage {
@@ -67,6 +73,15 @@ impl Storage {
             format,
             unknown_in_game: None,
             unknown_in_state: None,
+        }
+    }
+
+    /// The same game, once `record` is its state.
+    pub(super) fn with_state(&self, format: Format, record: &[u8], state: &State) -> Storage {
+        Storage {
+            format,
+            unknown_in_game: self.unknown_in_game.clone(),
+            unknown_in_state: if_unknown(format, record, || write_state(state)),
         }
     }
 
