@@ -1,4 +1,6 @@
 //! A seeded schedule of faults. `FAULTS` and `FAULT_SEED` make a longer or a different one.
+//! An odd seed uses `broadcast` pub/sub on one Redis and Sentinel, and `sharded` on a Cluster. An even
+//! one swaps them.
 
 use std::time::Duration;
 
@@ -8,6 +10,7 @@ use rand::{RngExt, SeedableRng};
 use tokio::time::sleep;
 
 use crate::checker::{GameHistory, History, Listing, Violation};
+use crate::site::Site;
 use crate::support::*;
 use crate::workload::Workload;
 
@@ -17,6 +20,9 @@ enum Fault {
     StopReplica,
     PauseReplica,
     KillRedis,
+    HangRedis,
+    FailOver,
+    Reshard,
     FlushScripts,
     DropPubSub,
     FillMemory,
@@ -29,43 +35,54 @@ enum Fault {
     DropPostgresReply,
 }
 
-const FAULTS: [Fault; 11] = {
+fn faults_of(site: &Site, has_archive: bool) -> Vec<Fault> {
     use Fault::*;
-    [
+    let mut faults = vec![
         KillReplica,
         StopReplica,
         PauseReplica,
         KillRedis,
+        HangRedis,
         FlushScripts,
         DropPubSub,
         FillMemory,
-        StallLink,
-        HalfOpenLink,
-        DropCommitReply,
         CancelCalls,
-    ]
-};
-
-const POSTGRES_FAULTS: [Fault; 3] = [
-    Fault::KillPostgres,
-    Fault::StallPostgres,
-    Fault::DropPostgresReply,
-];
+    ];
+    faults.extend_from_slice(match site {
+        Site::Single(_) => &[StallLink, HalfOpenLink, DropCommitReply],
+        Site::Sentinel(_) => &[FailOver],
+        Site::Cluster(_) => &[FailOver, Reshard],
+    });
+    if has_archive {
+        faults.extend([KillPostgres, StallPostgres, DropPostgresReply]);
+    }
+    faults
+}
 
 fn setting(name: &str, default: usize) -> usize {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn nothing_is_lost_or_repeated_under_a_schedule_of_faults() {
-    run_schedule(None).await;
+async fn nothing_is_lost_or_repeated_on_one_redis() {
+    run_schedule(Site::single(), None).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn nothing_is_lost_or_repeated_on_sentinel() {
+    run_schedule(Site::sentinel().await, None).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn nothing_is_lost_or_repeated_on_a_cluster() {
+    run_schedule(Site::cluster().await, None).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_game_is_archived_once_under_a_schedule_of_faults() {
     let postgres = Postgres::with(Home::new(), "");
     let proxy = Proxy::to_postgres(&postgres).await;
-    run_schedule(Some(Archive { postgres, proxy })).await;
+    run_schedule(Site::single(), Some(Archive { postgres, proxy })).await;
 }
 
 struct Archive {
@@ -96,23 +113,30 @@ impl Archive {
     }
 }
 
-async fn run_schedule(mut archive: Option<Archive>) {
-    let mut faults = FAULTS.to_vec();
-    faults.extend(archive.iter().flat_map(|_| POSTGRES_FAULTS));
+async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
+    let faults = faults_of(&site, archive.is_some());
+    let (is_single, is_cluster) = (
+        matches!(site, Site::Single(_)),
+        matches!(site, Site::Cluster(_)),
+    );
+    let rounds = if is_single { 2 } else { 1 };
     let (count, seed) = (
-        setting("FAULTS", 2 * faults.len()),
+        setting("FAULTS", rounds * faults.len()),
         setting("FAULT_SEED", 1) as u64,
     );
-    let mut redis = Redis::with("appendonly yes\nappendfsync always", &[]);
+    let pubsub = if (seed % 2 == 1) == is_cluster {
+        "sharded"
+    } else {
+        "broadcast"
+    };
     let (mut proxies, mut replicas) = (Vec::new(), Vec::new());
-    for index in 0..3 {
-        proxies.push(Proxy::to(&redis).await);
-        let mut flags = vec![
-            "--redis-url",
-            &proxies[index].url,
-            "--shutdown-timeout",
-            "2s",
-        ];
+    for _ in 0..3 {
+        if let Site::Single(redis) = &site {
+            proxies.push(Proxy::to(redis).await);
+        }
+        let site_flags = site.flags(proxies.last());
+        let mut flags = vec!["--shutdown-timeout", "2s", "--redis-pubsub", pubsub];
+        flags.extend(site_flags.iter().map(String::as_str));
         flags.extend(
             archive
                 .iter()
@@ -121,7 +145,7 @@ async fn run_schedule(mut archive: Option<Archive>) {
         replicas.push(Replica::start(&flags).await);
     }
     let mut workload = Workload::start(&replicas, seed).await;
-    workload.start_listing();
+    workload.start_listing(!is_cluster);
     let rng = &mut StdRng::seed_from_u64(seed);
     let mut schedule: Vec<Fault> = faults.into_iter().cycle().take(count).collect();
     schedule.shuffle(rng);
@@ -135,7 +159,7 @@ async fn run_schedule(mut archive: Option<Archive>) {
         } else {
             rng.random_range(20..400)
         });
-        let (replica, proxy) = (&mut replicas[victim], &proxies[victim]);
+        let replica = &mut replicas[victim];
         match fault {
             Fault::KillReplica => replica.restart().await,
             Fault::StopReplica => {
@@ -149,24 +173,39 @@ async fn run_schedule(mut archive: Option<Archive>) {
                 replica.process.signal("CONT");
             }
             Fault::KillRedis => {
+                let redis = site.any_node(rng);
                 redis.process.kill();
                 sleep(lasting).await;
                 redis.restart();
             }
-            Fault::FlushScripts => redis.run("SCRIPT FLUSH"),
-            Fault::DropPubSub => redis.run("CLIENT KILL TYPE pubsub"),
-            Fault::FillMemory => {
-                redis.run::<()>("CONFIG SET maxmemory 1");
+            Fault::HangRedis => {
+                let redis = site.any_node(rng);
+                redis.process.signal("STOP");
                 sleep(lasting).await;
-                redis.run::<()>("CONFIG SET maxmemory 0");
+                redis.process.signal("CONT");
+            }
+            Fault::FailOver => site.fail_over(rng).await,
+            Fault::Reshard => site.reshard(rng),
+            Fault::FlushScripts | Fault::DropPubSub | Fault::FillMemory => {
+                let primary = site.any_primary(rng);
+                let redis = &site.nodes()[primary];
+                match fault {
+                    Fault::FlushScripts => redis.run("SCRIPT FLUSH"),
+                    Fault::DropPubSub => redis.run("CLIENT KILL TYPE pubsub"),
+                    _ => {
+                        redis.run::<()>("CONFIG SET maxmemory 1");
+                        sleep(lasting).await;
+                        redis.run("CONFIG SET maxmemory 0")
+                    }
+                }
             }
             Fault::StallLink => {
-                proxy.stall(true);
+                proxies[victim].stall(true);
                 sleep(lasting).await;
-                proxy.stall(false);
+                proxies[victim].stall(false);
             }
-            Fault::HalfOpenLink => proxy.leave_half_open(),
-            Fault::DropCommitReply => proxy.drop_next_commit_reply(),
+            Fault::HalfOpenLink => proxies[victim].leave_half_open(),
+            Fault::DropCommitReply => proxies[victim].drop_next_commit_reply(),
             Fault::CancelCalls => workload.cancel_calls(20),
             Fault::KillPostgres => {
                 let postgres = &mut archive.as_mut().unwrap().postgres;
@@ -182,15 +221,24 @@ async fn run_schedule(mut archive: Option<Archive>) {
             }
             Fault::DropPostgresReply => archive.as_ref().unwrap().proxy.drop_next_commit_reply(),
         }
+        site.heal().await;
         if archive.is_some() {
-            redis.hasten_expiry(&workload.settled_games());
+            site.nodes()[0].hasten_expiry(&workload.settled_games());
         }
     }
 
     let mut history = workload.finish().await;
+    if !is_single {
+        history.count_lost_endings_as_rewinds();
+    }
+    until("every game is listed", async || {
+        let listed = replicas[0].client().list_all(PLAYERS[0], 100).await;
+        listed.is_ok_and(|listed| listed.len() == history.games.len())
+    })
+    .await;
     if let Some(archive) = &archive {
         archive
-            .read_into(&mut history, &redis, &replicas[0].client())
+            .read_into(&mut history, &site.nodes()[0], &replicas[0].client())
             .await;
         assert!(
             archive.proxy.replies_dropped() > 0,
@@ -201,16 +249,18 @@ async fn run_schedule(mut archive: Option<Archive>) {
     let total = |of: fn(&GameHistory) -> usize| history.games.values().map(of).sum::<usize>();
     let replies_dropped: usize = proxies.iter().map(Proxy::replies_dropped).sum();
     println!(
-        "{count} faults, {} games, {} events, {} acknowledged calls, {} retries, {replies_dropped} commit replies \
-         dropped, {} results delivered, {} listings",
+        "{count} faults, {pubsub}, {} games, {} events, {} acknowledged calls, {} retries, {replies_dropped} commit replies \
+         dropped, {} results delivered, {} listings, {} rewinds",
         history.games.len(),
         total(|game| game.log.len()),
         total(|game| game.acknowledged.len()),
         history.retries,
         total(|game| game.results.len()),
         history.listings.len(),
+        history.rewinds,
     );
-    assert_eq!((history.violations(), history.rewinds), (vec![], 0));
+    assert_eq!(history.violations(), []);
+    assert!(!is_single || history.rewinds == 0);
     assert!(history.retries > 0, "the faults must have been felt");
 }
 

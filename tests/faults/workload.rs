@@ -64,9 +64,11 @@ impl Workload {
         }
     }
 
-    /// From now on, one more client lists a player's games again and again.
-    pub fn start_listing(&mut self) {
-        self.tables.spawn(self.shared.clone().list());
+    /// From now on, one more client lists a player's games again and again. On a Cluster, a new
+    /// game is not listed at once if the index's shard is away.
+    pub fn start_listing(&mut self, is_listed_at_once: bool) {
+        self.tables
+            .spawn(self.shared.clone().list(is_listed_at_once));
     }
 
     /// The games that may leave Redis without a repeated request going unrecognised.
@@ -299,9 +301,17 @@ impl Shared {
         }
     }
 
-    async fn list(self: Arc<Self>) {
+    async fn list(self: Arc<Self>, is_listed_at_once: bool) {
         while !self.is_closing.load(SeqCst) {
-            let due = self.history.lock().unwrap().games.keys().cloned().collect();
+            let due = self
+                .history
+                .lock()
+                .unwrap()
+                .games
+                .keys()
+                .filter(|_| is_listed_at_once)
+                .cloned()
+                .collect();
             let (mut listed, mut token) = (Vec::new(), Some(String::new()));
             while let Some(page_token) = token {
                 let request = &ListGamesRequest {

@@ -27,7 +27,7 @@ pub use process::{Finish, Port, Process};
 pub use proxy::{Hold, Proxy};
 pub use replica::{Replica, example, meydan, without_settings};
 pub use streams::{Feed, Watch, game_of};
-pub use topologies::{Cluster, SentinelGroup};
+pub use topologies::{Cluster, RESULTS_KEY, SentinelGroup};
 pub use wait::{LONGEST_WAIT, eventually, in_time, until};
 
 pub use self::redis::Redis;

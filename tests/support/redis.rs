@@ -158,6 +158,16 @@ impl Redis {
         SystemTime::UNIX_EPOCH + Duration::from_secs(seconds) + Duration::from_micros(micros)
     }
 
+    /// How often a command has run or been refused, those inside scripts included.
+    pub fn calls_of(&self, command: &str) -> u64 {
+        let stats = self.info(&format!("cmdstat_{command}"));
+        let counts = stats.split(',').filter_map(|pair| {
+            pair.strip_prefix("calls=")
+                .or(pair.strip_prefix("rejected_calls="))
+        });
+        counts.map(|count| count.parse::<u64>().unwrap()).sum()
+    }
+
     pub fn info(&self, field: &str) -> String {
         let info: String = self.try_run("INFO everything").unwrap_or_default();
         info.lines()

@@ -149,6 +149,11 @@ impl Replica {
             .unwrap()
     }
 
+    pub async fn stuck_seconds(&self, work: &str) -> f64 {
+        self.metric(&format!("meydan_stuck_seconds{{work=\"{work}\"}}"))
+            .await
+    }
+
     /// The sum of the series that begin with that text.
     pub async fn metric(&self, series: &str) -> f64 {
         let text = self.metrics().await;

@@ -1,5 +1,8 @@
+use sha2::{Digest, Sha256};
+
 use super::{Port, Redis, Replica, eventually, until};
 
+pub const RESULTS_KEY: &str = "meydan:{results}:stream";
 const QUICK_SYNC: &str = "repl-diskless-sync-delay 0";
 
 async fn await_sync(replica: &Redis) {
@@ -172,6 +175,23 @@ impl Cluster {
         self.nodes.iter().position(has_it).expect("a node has it")
     }
 
+    /// Ids that begin with `prefix`, of games that would lie on one of the first three nodes.
+    pub fn game_ids_for(node: usize, prefix: &str) -> impl Iterator<Item = String> {
+        let partitions = [0..21, 22..42, 43..64][node].clone();
+        let ids = (0..).map(move |number| format!("{prefix}{node}-{number}"));
+        ids.filter(move |id| partitions.contains(&(Sha256::digest(id)[0] % 64)))
+    }
+
+    /// A player both of whose indexes lie on that node.
+    pub fn player_on(&self, node: usize) -> String {
+        let is_there = |player: &String| {
+            let indexes = ["games", "running"].map(|kind| format!("meydan:{kind}:{player}"));
+            indexes.iter().all(|index| self.owner_of(index) == node)
+        };
+        let mut players = (0..).map(|number| format!("player{number}."));
+        players.find(is_there).unwrap()
+    }
+
     /// The ids of the games that one node has.
     pub fn games_on(&self, node: usize) -> Vec<String> {
         let keys = self.nodes[node].keys("*:game:*").into_iter();
@@ -181,6 +201,15 @@ impl Cluster {
 
     /// Moves a slot a few keys at a time, as `redis-cli --cluster reshard` does.
     pub fn move_slot(&self, slot: u16, from: usize, to: usize) {
+        self.move_keys(slot, from, to);
+        let new_owner = id(&self.nodes[to]);
+        for node in [to, from] {
+            self.nodes[node].run::<()>(&format!("CLUSTER SETSLOT {slot} NODE {new_owner}"));
+        }
+    }
+
+    /// All but the last step, so the slot keeps its owner.
+    pub fn move_keys(&self, slot: u16, from: usize, to: usize) {
         let (source, target) = (&self.nodes[from], &self.nodes[to]);
         target.run::<()>(&format!("CLUSTER SETSLOT {slot} IMPORTING {}", id(source)));
         source.run::<()>(&format!("CLUSTER SETSLOT {slot} MIGRATING {}", id(target)));
@@ -200,9 +229,6 @@ impl Cluster {
                     keys,
                 ))
                 .unwrap();
-        }
-        for node in [target, source] {
-            node.run::<()>(&format!("CLUSTER SETSLOT {slot} NODE {}", id(target)));
         }
     }
 }

@@ -125,3 +125,29 @@ async fn the_guarantees_hold_while_replicas_of_both_builds_are_killed() {
     }
     assert_eq!(workload.finish().await.violations(), []);
 }
+
+#[tokio::test]
+async fn each_step_of_the_way_to_sharded_pubsub_hears_the_one_before() {
+    let cluster = Cluster::without_replicas().await;
+    let [urls, topology] = cluster.flags();
+    // With the heartbeat so far off, only a notice can wake a stream.
+    let usual = [&*urls, &topology, "--heartbeat=1h"];
+    let mut steps = vec![Replica::of(Build::Released.command(), &usual).await];
+    for mode in ["--redis-pubsub=both", "--redis-pubsub=sharded"] {
+        steps.push(Replica::start(&[&usual[..], &[mode]].concat()).await);
+    }
+    for (moving, watching) in [(0, 1), (1, 0), (1, 2), (2, 1)] {
+        let (id, mover) = (&format!("g{moving}{watching}"), steps[moving].client());
+        let mut state = mover.create(mangala(id)).await;
+        let mut watch = steps[watching]
+            .client()
+            .resume(id, Some(1), 0)
+            .await
+            .unwrap();
+        while turn(&state).is_some() {
+            let played = mover.play(id, &state, 0).await.unwrap();
+            assert_eq!(watch.events().await, played.events);
+            state = played.state;
+        }
+    }
+}
