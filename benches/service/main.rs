@@ -5,6 +5,7 @@
 mod support;
 
 mod archive;
+mod fleet;
 mod growth;
 mod measure;
 mod memory;
@@ -31,6 +32,11 @@ async fn main() {
         timing::results,
         timing::spectators,
         timing::bots,
+        fleet::idle_fleet,
+        fleet::replica_death,
+        fleet::sick_shard,
+        fleet::burst_of_results,
+        fleet::results_ceiling,
         growth::listing,
         growth::stored_games,
         growth::long_game,

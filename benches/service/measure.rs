@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
+use meydan::proto::*;
 use serde_json::Value;
 
 use crate::support::*;
@@ -28,21 +29,7 @@ impl Rig {
 
     /// The replica's and Redis's.
     pub fn cpu(&self) -> [Duration; 2] {
-        [&self.replica.process, &self.redis.process].map(|process| {
-            let stat = std::fs::read_to_string(format!("/proc/{}/stat", process.0.id())).unwrap();
-            let ticks = stat
-                .rsplit(") ")
-                .next()
-                .unwrap()
-                .split(' ')
-                .skip(11)
-                .take(2);
-            Duration::from_millis(
-                10 * ticks
-                    .map(|ticks| ticks.parse::<u64>().unwrap())
-                    .sum::<u64>(),
-            )
-        })
+        [&self.replica.process, &self.redis.process].map(cpu_of)
     }
 
     pub fn cpu_since(&self, before: [Duration; 2]) -> [Duration; 2] {
@@ -78,6 +65,48 @@ impl Rig {
     }
 }
 
+pub fn cpu_of(process: &Process) -> Duration {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", process.0.id())).unwrap();
+    let fields = stat.rsplit(") ").next().unwrap().split(' ');
+    let ticks = fields
+        .skip(11)
+        .take(2)
+        .map(|ticks| ticks.parse::<u64>().unwrap());
+    Duration::from_millis(10 * ticks.sum::<u64>())
+}
+
+/// Creates a game that ends at its first timeout.
+pub async fn create_doomed(client: &Client, id: &str, turn_millis: u64) -> GameState {
+    let clock = TimeControl {
+        forfeit_after: 1,
+        ..clock(turn_millis)
+    };
+    client.create(timed(mangala(id), clock)).await
+}
+
+/// From a new game's deadline to its timeout's arrival at a watcher.
+pub async fn lateness_of(client: &Client, id: &str) -> Duration {
+    let state = create_doomed(client, id, 1000).await;
+    client.watch(id).await.rest().await;
+    let deadline = time(turn(&state).unwrap().deadline);
+    deadline.elapsed().expect("no timeout is early")
+}
+
+/// Takes and acknowledges that many results. Gives the time from each game's end to its delivery.
+pub async fn drain(consumer: &Client, subscription: &str, count: usize) -> Vec<Duration> {
+    let mut stream = consumer.consume(subscription, 1000).await.unwrap();
+    let mut delays = Vec::new();
+    while delays.len() < count {
+        let results = stream.next().await.results;
+        let end = |result: &GameResult| time(result.outcome.as_ref().unwrap().end_time);
+        delays.extend(results.iter().map(|result| end(result).elapsed().unwrap()));
+        if !results.is_empty() {
+            consumer.ack(subscription, &results).await.unwrap();
+        }
+    }
+    delays
+}
+
 /// Runs `count` jobs, 128 at a time.
 pub async fn many<T>(count: usize, job: impl AsyncFn(usize) -> T) -> Vec<T> {
     stream::iter(0..count)
@@ -101,15 +130,20 @@ pub async fn paced<T>(count: usize, interval: Duration, job: impl AsyncFn(usize)
         .await
 }
 
-pub fn spread(mut times: Vec<Duration>) -> String {
+pub fn percentile(times: &mut [Duration], percent: usize) -> Duration {
     times.sort();
-    let at = |percent: usize| times[(times.len() - 1) * percent / 100];
+    times[(times.len() - 1) * percent / 100]
+}
+
+pub fn spread(mut times: Vec<Duration>) -> String {
+    let count = times.len();
+    let mut at = |percent| percentile(&mut times, percent);
     format!(
         "p50 {:.1?}, p99 {:.1?}, most {:.1?} of {}",
         at(50),
         at(99),
         at(100),
-        times.len()
+        count
     )
 }
 

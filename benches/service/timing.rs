@@ -1,4 +1,4 @@
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use meydan::proto::*;
@@ -17,24 +17,10 @@ pub async fn idle() -> String {
     format!("the replica uses {replica:.1}% of a core, and Redis {redis:.1}%")
 }
 
-/// From each deadline to its timeout's arrival at a watcher.
 async fn lateness(client: &Client, count: usize, interval: Duration) -> String {
     let prefix: u32 = rand::random();
     let late = paced(count, interval, async |n| {
-        let id = format!("late{prefix}-{n}");
-        let state = client
-            .create(timed(
-                mangala(&id),
-                TimeControl {
-                    forfeit_after: 1,
-                    ..clock(1000)
-                },
-            ))
-            .await;
-        client.watch(&id).await.rest().await;
-        time(turn(&state).unwrap().deadline)
-            .elapsed()
-            .expect("no timeout is early")
+        lateness_of(client, &format!("late{prefix}-{n}")).await
     });
     spread(late.await)
 }
@@ -80,24 +66,10 @@ pub async fn results() -> String {
             .await
             .unwrap();
     };
-    let drain = async |name, count| {
-        let (mut stream, mut delays) = (consumer.consume(name, 1000).await.unwrap(), Vec::new());
-        while delays.len() < count {
-            let results = stream.next().await.results;
-            let since_end = |result: &GameResult| time(result.outcome.as_ref().unwrap().end_time);
-            delays.extend(
-                results
-                    .iter()
-                    .map(|result| SystemTime::now().duration_since(since_end(result)).unwrap()),
-            );
-            consumer.ack(name, &results).await.unwrap();
-        }
-        delays
-    };
     consumer.subscribe("live", 30_000).await;
     let (_, delays) = tokio::join!(
         paced(2500, Duration::from_millis(2), &end_game),
-        drain("live", 2500)
+        drain(&consumer, "live", 2500)
     );
 
     many(97_500, async |n| end_game(n + 2500).await).await;
@@ -106,7 +78,8 @@ pub async fn results() -> String {
     })
     .await;
     let start = Instant::now();
-    let rate = drain("backlog", 100_000).await.len() as f64 / start.elapsed().as_secs_f64();
+    let rate =
+        drain(&consumer, "backlog", 100_000).await.len() as f64 / start.elapsed().as_secs_f64();
     format!(
         "end to delivery at 500 a second {}; a backlog of 100,000 drains at {rate:.0} a second",
         spread(delays)

@@ -194,6 +194,7 @@ impl Eraser {
             }
             Renamed::Conflict => Step::TryAgain("the game is contended"),
             Renamed::Unpublished => Step::TryAgain("a result of the player's is not yet published"),
+            Renamed::Unindexed => Step::TryAgain("a game of the player's is not yet listed"),
             Renamed::Unarchived => {
                 let archiver = self.archiver.as_ref().ok_or(Failure::ArchiveUnavailable)?;
                 archiver.archive_one(&ended.held()).await?;

@@ -60,13 +60,12 @@ impl Indexer {
         } else {
             &Scope::BOTH
         };
-        let were_missing = self.store.restore_entries(&listing, scopes).await;
-        if were_missing == Ok(false) {
+        let are_new = self.store.restore_entries(&listing, scopes).await;
+        if are_new == Ok(false) {
             return Ok(self.store.mark_indexed(marked).await?);
         }
         self.undo_what_is_outdated(&listing, scopes).await?;
-        were_missing?;
-        // A failover could lose the new entries too.
+        are_new?;
         Ok(self.store.check_again_later(marked).await?)
     }
 

@@ -18,8 +18,8 @@ const TURN_STEP: Duration = Duration::from_millis(2);
 const OVERLAP: Duration = Duration::from_millis(100);
 /// Some replica begins a turn before a deadline that is this far off, and so learns of it.
 const SURE_NOTICE: Duration = Duration::from_millis(950);
-/// More than one turn has been missed, so the bookings are not to be trusted.
-const LONGEST_NEGLECT: Duration = Duration::from_secs(2);
+/// A turn has been missed, so the other bookings are not to be trusted either.
+const LONGEST_NEGLECT: Duration = Duration::from_millis(1200);
 /// Alarms ring only on these ticks, which limits claims and lets them share one write to Redis.
 const TICK_MILLIS: u64 = 50;
 const RETRY_PAUSE: Duration = Duration::from_millis(500);

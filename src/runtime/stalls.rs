@@ -77,7 +77,7 @@ impl Stalls {
     /// `age` is how long this piece of work has been waiting.
     pub fn note<T>(&self, work: Work, age: Duration, outcome: &Result<T, impl Display>) {
         let stall = &mut *self.by_work[work as usize].lock();
-        let is_oldest = stall.oldest.is_none_or(|(oldest, _)| age >= oldest);
+        let is_oldest = stall.oldest.is_none_or(|(oldest, _)| age > oldest);
         match outcome {
             Ok(_) if is_oldest => self.clear(work, stall),
             Err(cause) if is_oldest => self.record(work, stall, age, cause),
@@ -130,9 +130,10 @@ pub(super) struct Streak {
 impl Streak {
     /// How long it had been failing by this outcome.
     pub fn age_at<T, E>(&mut self, outcome: &Result<T, E>) -> Duration {
-        let since = self.failing_since.unwrap_or_else(Instant::now);
+        let now = Instant::now();
+        let since = self.failing_since.unwrap_or(now);
         self.failing_since = outcome.is_err().then_some(since);
-        since.elapsed()
+        now - since
     }
 }
 
@@ -141,7 +142,7 @@ mod tests {
     use super::*;
 
     #[tokio::test(start_paused = true)]
-    async fn the_oldest_failure_shows_until_work_as_old_succeeds_or_it_is_forgotten() {
+    async fn the_oldest_failure_shows_until_older_work_succeeds_or_it_is_forgotten() {
         let metrics = Arc::new(Metrics::new(true));
         let stalls = Stalls::new(metrics.clone());
         tokio::spawn(stalls.clone().keep_forgetting());
@@ -153,7 +154,7 @@ mod tests {
         let steps = [
             (9, failure, 9),
             (4, failure, 9),
-            (5, success, 9),
+            (9, success, 9),
             (10, success, 0),
             (6, failure, 6),
         ];

@@ -96,7 +96,7 @@ impl Sweep {
             listings: indexing.quota(),
         };
         let lacks_room = quota.bot_turns == 0 || publishing.is_full() || indexing.is_full();
-        let lease_end = Instant::now() + LEASE;
+        let outages_known_until = Instant::now() + LEASE;
         let claimed = self.claim(partition, visit, quota).await?;
         self.rota.visited(partition, visit, &claimed);
         if lacks_room {
@@ -109,7 +109,7 @@ impl Sweep {
                 Task::BotTurn => self.bots.play_claimed(job.clone()),
                 Task::Result => self.outbox.publish_claimed(job.clone()),
                 Task::Deadline => {
-                    let work = self.meet_deadline(job, &claimed.outages, lease_end);
+                    let work = self.meet_deadline(job, &claimed.outages, outages_known_until);
                     deadlines.push(self.jobs.run(job, work));
                 }
             }
@@ -128,10 +128,10 @@ impl Sweep {
         &self,
         job: &Job,
         outages: &[Outage],
-        lease_end: Instant,
+        outages_known_until: Instant,
     ) -> Result<(), Failure> {
         let game = self.reader.load(&job.id).await?;
-        let outages_may_be_stale = Instant::now() > lease_end;
+        let outages_may_be_stale = Instant::now() > outages_known_until;
         if outages_may_be_stale || game.is_claimed_early() {
             return Ok(());
         }

@@ -123,7 +123,8 @@ pub(crate) trait Index {
     /// Adds the listing to both scopes, and schedules its removal in case the create never comes.
     async fn add_listing(&self, listing: &Listing) -> StoreResult<Indexed>;
 
-    /// Makes the listing's entries as safe as an acknowledged commit. True if any was missing.
+    /// Makes the listing's entries as safe as an acknowledged commit. True if any was missing, or
+    /// may be so new that a failover could still lose it.
     async fn restore_entries(&self, listing: &Listing, scopes: &[Scope]) -> StoreResult<bool>;
 
     /// Leaves a listing marked as unindexed, for a later claim.

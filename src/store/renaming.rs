@@ -27,6 +27,8 @@ pub(crate) enum Renamed {
     Unpublished,
     /// Some replica may be archiving it under the old names.
     Unarchived,
+    /// Some replica may be adding it to the old names' indexes.
+    Unindexed,
 }
 
 /// What erasing a player takes.

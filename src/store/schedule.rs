@@ -67,6 +67,7 @@ pub(crate) struct Quota {
     pub deadlines: usize,
     pub bot_turns: usize,
     pub results: usize,
+    /// Of the expired ones, the archived ones and the unindexed ones, each.
     pub listings: usize,
 }
 

@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use meydan::proto::GameEvent;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -322,6 +323,17 @@ async fn the_checker_catches_each_planted_fault() {
         plant(&mut game);
         assert!(game.violations().contains(&violation), "{violation:?}");
     }
+    let is_excused = |plant: fn(&mut Vec<GameEvent>)| {
+        let mut history = History::default();
+        let game = history.games.entry("g".into()).or_insert(sound.clone());
+        plant(&mut game.watched[0]);
+        history.count_lost_endings_as_rewinds();
+        history.violations().is_empty()
+    };
+    assert!(is_excused(|seen| seen.last_mut().unwrap().tag ^= 1));
+    assert!(!is_excused(|seen| seen[1].tag ^= 1));
+    assert!(!is_excused(|seen| _ = seen.remove(1)));
+    assert!(!is_excused(|seen| _ = seen.pop()));
     for listed in [vec![], vec!["g".to_owned(); 2]] {
         let listings = vec![Listing {
             due: ["g".into()].into(),

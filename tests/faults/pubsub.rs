@@ -101,6 +101,26 @@ async fn a_move_made_on_the_node_that_is_importing_its_slot_is_heard() {
 }
 
 #[tokio::test]
+async fn watching_a_slot_without_an_owner_does_not_break_a_neighbours_subscriptions() {
+    let cluster = Cluster::without_replicas().await;
+    for node in &cluster.nodes {
+        node.run::<()>("CLUSTER DELSLOTSRANGE 10923 16383");
+    }
+    let (moving, watching) = tokio::join!(cluster.serve(&SHARDED), cluster.serve(&SHARDED));
+    let mut game = Watched::start(&moving, &watching).await;
+    game.is_heard_from(&cluster.nodes[1]).await;
+    let subscriptions = cluster.nodes[1].calls_of("ssubscribe");
+
+    let lost = Cluster::game_ids_for(2, "g").next().unwrap();
+    assert_eq!(
+        reason(watching.client().resume(&lost, None, 0).await),
+        "STORE_UNAVAILABLE"
+    );
+    game.a_move_arrives().await;
+    assert_eq!(cluster.nodes[1].calls_of("ssubscribe"), subscriptions);
+}
+
+#[tokio::test]
 async fn a_missing_permission_is_named_at_start_up() {
     let redis = Redis::start();
     redis.run::<()>("ACL SETUSER default -spublish -sunsubscribe");

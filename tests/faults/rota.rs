@@ -24,7 +24,7 @@ async fn until_settled(redis: &Redis, replicas: u32) {
 }
 
 #[tokio::test]
-async fn the_last_of_many_replicas_meets_every_deadline_without_an_outage() {
+async fn the_last_of_many_replicas_takes_over_every_partition_without_an_outage() {
     let redis = Redis::start();
     let mut replicas = fleet(&redis, 12).await;
     until_settled(&redis, 12).await;

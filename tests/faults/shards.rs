@@ -1,5 +1,7 @@
 //! A Cluster's sick shard hurts only its own games.
 
+use std::time::Duration;
+
 use meydan::proto::*;
 
 use crate::support::*;
@@ -150,16 +152,33 @@ async fn a_lost_entry_is_written_again_and_its_mark_goes_once_it_has_lasted() {
         &cluster.nodes[0],
         cluster.nodes[0].partition_key("unindexed", &id),
     );
-    until("the mark has gone", async || {
-        let due_now = node.call::<Vec<String>>(("ZRANGE", &marks, 0, -1)).unwrap();
-        for mark in &due_now {
-            node.call::<()>(("ZADD", &marks, "XX", 0, mark)).unwrap();
-        }
-        due_now.is_empty()
+    let mark: Vec<String> = node.call(("ZRANGE", &marks, 0, -1)).unwrap();
+    node.call::<()>(("ZADD", &marks, "XX", 0, mark)).unwrap();
+    until("it is listed again", async || {
+        let listed = client.list_all(&player, 9).await.unwrap();
+        listed == [id.clone()] && client.count_running(&player).await == 1
     })
     .await;
-    assert_eq!(client.list_all(&player, 9).await.unwrap(), [id]);
-    assert_eq!(client.count_running(&player).await, 1);
+    let restored = node.time();
+    until("the mark has gone", async || node.keys(&marks).is_empty()).await;
+    assert!(node.time() > restored + Duration::from_secs(20));
+}
+
+#[tokio::test]
+async fn an_erasure_waits_for_a_replica_that_may_be_writing_the_players_entry() {
+    let cluster = Cluster::without_replicas().await;
+    let replica = cluster.serve(&[]).await;
+    let (client, id) = (replica.client(), id_on(0));
+    let (player, opponent) = (cluster.player_on(0), cluster.player_on(1));
+    cluster.nodes[1].run::<()>("ACL SETUSER default -zadd");
+    client
+        .create_ended(between(&id, [&player, &opponent]))
+        .await;
+    let refused = client.erase(&player).await.unwrap_err();
+    assert!(refused.message().contains("not yet listed"), "{refused}");
+
+    cluster.nodes[1].run::<()>("ACL SETUSER default +zadd");
+    assert_eq!(client.erase(&player).await.unwrap(), 1);
 }
 
 #[tokio::test]

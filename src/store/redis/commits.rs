@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use redis::{Cmd, Value};
+use redis::{Arg, Cmd, Value};
 
 use super::batch::Batches;
 use super::games::{tagged, write_head, written};
@@ -42,27 +42,26 @@ impl Lanes {
     }
 }
 
-/// One commit's keys and arguments, in the order in which the script names them.
+/// One commit's keys and arguments, in the order in which `commit_next` in the script takes them.
+/// A `Cmd` keeps a list of them in one buffer.
 struct Inputs {
     /// The game's own comes first.
-    keys: Vec<String>,
-    args: Vec<Vec<u8>>,
+    keys: Cmd,
+    /// The notice comes first.
+    args: Cmd,
 }
 
 impl Inputs {
-    const NOTICE: usize = 8;
-
     fn new(commit: &Commit, partition: &Partition) -> Inputs {
         let id = &commit.id;
-        let mut keys = vec![
-            partition.game(id),
-            partition.events(id),
-            partition.requests(id),
-            partition.queue(commit.queue).into(),
-        ];
+        let mut keys = Cmd::with_capacity(6, 256);
+        keys.arg(partition.game(id))
+            .arg(partition.events(id))
+            .arg(partition.requests(id))
+            .arg(partition.queue(commit.queue));
         if commit.old_queue != commit.queue {
-            keys.push(partition.queue(commit.old_queue).into());
-            keys.extend(partition.mirror(commit.queue).map(String::from));
+            keys.arg(partition.queue(commit.old_queue))
+                .arg(partition.mirror(commit.queue));
         }
 
         let (time, tolerance) = commit.timing.map_or((0, 0), |timing| {
@@ -70,7 +69,7 @@ impl Inputs {
         });
         // One argument, since Redis takes longer to pass a number to Lua than to unpack it there.
         let numbers = [
-            keys.len() as u64,
+            keys.args_iter().len() as u64,
             commit.events.len() as u64,
             commit.old_queue.format.0.into(),
             commit.queue.format.0.into(),
@@ -78,24 +77,41 @@ impl Inputs {
             time,
             tolerance,
         ];
-        let (request, receipt) = match &commit.receipt {
-            Some((request, receipt)) => (request.to_vec(), receipt.clone()),
+        let (request, receipt): (&[u8], &[u8]) = match &commit.receipt {
+            Some((request, receipt)) => (request, receipt),
             None => Default::default(),
         };
-        let mut args = vec![
-            numbers.map(u64::to_be_bytes).concat(),
-            id.as_str().into(),
-            write_head(commit.after).into(),
-            write_head(commit.head()).into(),
-            commit.state.clone(),
-            commit.due.millis().to_string().into(),
-            request,
-            receipt,
-            commit.notice.clone(),
-        ];
-        args.extend(commit.events.iter().map(|event| tagged(commit.tag, event)));
+        let mut args = Cmd::with_capacity(12, 256 + 2 * commit.notice.len());
+        args.arg(&commit.notice)
+            .arg(numbers.map(u64::to_be_bytes).as_flattened())
+            .arg(id.as_str())
+            .arg(&write_head(commit.after))
+            .arg(&write_head(commit.head()))
+            .arg(&commit.state)
+            .arg(commit.due.millis())
+            .arg(request)
+            .arg(receipt);
+        for event in &commit.events {
+            args.arg(tagged(commit.tag, event));
+        }
         Inputs { keys, args }
     }
+
+    fn game(&self) -> &str {
+        let key = words(&self.keys).next().unwrap_or_default();
+        str::from_utf8(key).expect("a key is text")
+    }
+
+    fn notice(&self) -> &[u8] {
+        words(&self.args).next().unwrap_or_default()
+    }
+}
+
+fn words(list: &Cmd) -> impl Iterator<Item = &[u8]> {
+    list.args_iter().filter_map(|arg| match arg {
+        Arg::Simple(word) => Some(word),
+        _ => None,
+    })
 }
 
 struct CommitAll<'a> {
@@ -115,17 +131,21 @@ impl Script for CommitAll<'_> {
     }
 
     fn first_key(&self) -> &str {
-        &self.commits[0].keys[0]
+        self.commits[0].game()
+    }
+
+    fn items(&self) -> usize {
+        self.commits.len()
     }
 
     fn write_inputs(&self, command: &mut Cmd) {
-        let keys = || self.commits.iter().flat_map(|commit| &commit.keys);
+        let keys = || self.commits.iter().flat_map(|commit| words(&commit.keys));
         command.arg(keys().count());
         for key in keys() {
             command.arg(key);
         }
         command.arg(self.pubsub.name());
-        for arg in self.commits.iter().flat_map(|commit| &commit.args) {
+        for arg in self.commits.iter().flat_map(|commit| words(&commit.args)) {
             command.arg(arg);
         }
     }
@@ -169,7 +189,7 @@ impl RedisStore {
     fn announce_on_owner(&self, commits: &[Inputs], answers: &[StoreResult<Written>]) {
         for (commit, answer) in commits.iter().zip(answers) {
             if *answer == Ok(Written::Applied) {
-                let (game, notice) = (&commit.keys[0], &commit.args[Inputs::NOTICE]);
+                let (game, notice) = (commit.game(), commit.notice());
                 let publish = redis::cmd("SPUBLISH").arg(game).arg(notice).take();
                 let owner = self.redis.primaries.owner_of(game);
                 tokio::spawn(async move { owner.ask(publish).await });

@@ -90,7 +90,12 @@ impl Index for RedisStore {
         };
         let restored = join_all(indexes.iter().map(String::as_str).map(restore)).await;
         let were_missing: Vec<bool> = restored.into_iter().collect::<StoreResult<_>>()?;
-        Ok(were_missing.contains(&true))
+        // A write that was given up on lands whenever a hung shard wakes.
+        let may_have_just_woken = |index: &String| {
+            self.redis.primaries.owner_of(index).connected_for() < INDEX_CHECK_DELAY
+        };
+        let is_new = self.now() < listing.entry.create_time + INDEX_CHECK_DELAY;
+        Ok(is_new || were_missing.contains(&true) || indexes.iter().any(may_have_just_woken))
     }
 
     async fn check_again_later(&self, listing: &Listing) -> StoreResult<()> {

@@ -63,8 +63,8 @@ impl RedisStore {
             pubsub: options.pubsub,
             topics: notices::Topics::default(),
             commits: commits::Lanes::new(redis.is_cluster()),
-            // One at a time, so that the busier the results' shard is, the less each result costs it.
-            results: Batches::new(1),
+            // Few at a time, so that the busier the results' shard is, the less each result costs it.
+            results: Batches::new(if redis.waits_for_replicas() { 8 } else { 1 }),
             redis,
         };
         store.check_settings().await?;

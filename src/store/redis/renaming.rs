@@ -3,7 +3,7 @@ use futures_util::future::try_join_all;
 
 use super::games::write_head;
 use super::keys::Partition;
-use super::{RedisStore, scripts};
+use super::{RedisStore, millis, scripts};
 use crate::store::index::ORPHAN_AGE;
 use crate::store::renaming::PSEUDONYM_LIFETIME;
 use crate::store::{
@@ -107,12 +107,14 @@ impl Renaming for RedisStore {
             record: rename.game,
             old_listing: &rename.old_listing.text(),
             listing: &rename.listing.text(),
+            lease: millis(LEASE),
         };
         Ok(match self.redis.run_replicated(script).await? {
             1 => Renamed::Done,
             2 => Renamed::Unpublished,
             3 => Renamed::Unarchived,
-            0 | 4_u8.. => Renamed::Conflict,
+            4 => Renamed::Unindexed,
+            0 | 5_u8.. => Renamed::Conflict,
         })
     }
 

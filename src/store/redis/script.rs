@@ -12,13 +12,18 @@ pub(super) trait Script {
     /// It decides the shard.
     fn first_key(&self) -> &str;
 
+    /// How many pieces of work it carries, by which its buffer is sized.
+    fn items(&self) -> usize {
+        1
+    }
+
     /// Adds the count of the keys, the keys, and the arguments.
     fn write_inputs(&self, command: &mut Cmd);
 
     /// Sending the source loads it on just the node that lacks it, which `SCRIPT LOAD` cannot do
     /// on a Cluster with another node down.
     fn command(&self, with_source: bool) -> Cmd {
-        let mut command = Cmd::with_capacity(20, 512);
+        let mut command = Cmd::with_capacity(20 * self.items(), 768 * self.items());
         if with_source {
             command.arg("EVAL").arg(&Self::source().text);
         } else {

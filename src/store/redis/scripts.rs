@@ -191,6 +191,7 @@ scripts! {
             record: &'a [u8],
             old_listing: &'a str,
             listing: &'a str,
+            lease: u64,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Which primary has which keys, kept up to date through failovers and resharding.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -29,15 +30,21 @@ static SLOT_NUMBERS: LazyLock<HashMap<Slot, u16>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The last slot of each range, in order, with its primary. Never empty once Redis is found.
+type Slots = RangeInclusive<u16>;
+
+/// Each range of slots, in order, with its primary. Never empty once Redis is found.
 #[derive(Clone, Default)]
-pub(in crate::store::redis) struct Layout(Vec<(u16, Arc<Node>)>);
+pub(in crate::store::redis) struct Layout(Vec<(Slots, Arc<Node>)>);
 
 impl Layout {
-    /// A slot that no range has goes to a neighbour, which redirects or refuses the command.
-    pub fn owner_of(&self, slot: u16) -> &Arc<Node> {
-        let index = self.0.partition_point(|(last, _)| *last < slot);
-        &self.0[index.min(self.0.len() - 1)].1
+    pub fn owner_of(&self, slot: u16) -> Option<&Arc<Node>> {
+        let (slots, node) = self.nearest(slot);
+        slots.contains(&slot).then_some(node)
+    }
+
+    fn nearest(&self, slot: u16) -> &(Slots, Arc<Node>) {
+        let index = self.0.partition_point(|(slots, _)| *slots.end() < slot);
+        &self.0[index.min(self.0.len() - 1)]
     }
 
     /// Each primary once.
@@ -48,12 +55,12 @@ impl Layout {
         nodes
     }
 
-    fn ranges(&self) -> impl Iterator<Item = (u16, &str)> {
-        self.0.iter().map(|(last, node)| (*last, &*node.address))
+    fn ranges(&self) -> impl Iterator<Item = (&Slots, &str)> {
+        self.0.iter().map(|(slots, node)| (slots, &*node.address))
     }
 }
 
-type Ranges = Vec<(u16, ConnectionInfo)>;
+type Ranges = Vec<(Slots, ConnectionInfo)>;
 
 struct KeptNode {
     node: Arc<Node>,
@@ -132,8 +139,9 @@ impl Primaries {
         }
     }
 
+    /// A slot that no range has goes to a neighbour, which redirects or refuses the command.
     pub fn owner_of(&self, key: &str) -> Arc<Node> {
-        self.layout.borrow().owner_of(self.slot_of(key)).clone()
+        self.layout.borrow().nearest(self.slot_of(key)).1.clone()
     }
 
     pub(super) fn node_at(&self, info: ConnectionInfo) -> Arc<Node> {
@@ -152,7 +160,7 @@ impl Primaries {
     fn adopt(&self, ranges: Ranges) {
         let owners = ranges
             .into_iter()
-            .map(|(last, primary)| (last, self.node_at(primary)));
+            .map(|(slots, primary)| (slots, self.node_at(primary)));
         let layout = Layout(owners.collect());
         if !self.layout.borrow().ranges().eq(layout.ranges()) {
             self.layout.send_replace(layout.clone());
@@ -168,7 +176,7 @@ impl Primaries {
             Topology::Sentinel { primary_name } => self.dialer.ask_sentinels(primary_name).await?,
             Topology::Cluster => return self.ask_cluster().await,
         };
-        Ok(vec![(u16::MAX, primary)])
+        Ok(vec![(0..=u16::MAX, primary)])
     }
 
     /// Any one node may be behind the others, so each time it asks another.
@@ -201,14 +209,14 @@ impl Primaries {
         const UNREADABLE: &str = "its answer to CLUSTER SLOTS is unreadable";
         let (mut ranges, mut members) = (Ranges::new(), HashMap::new());
         for range in answer.as_sequence().context(UNREADABLE)? {
-            let (last, holders) = read_range(range, asked).context(UNREADABLE)?;
+            let (slots, holders) = read_range(range, asked).context(UNREADABLE)?;
             // The primary comes before its replicas.
-            ranges.push((last, holders.first().context(UNREADABLE)?.clone()));
+            ranges.push((slots, holders.first().context(UNREADABLE)?.clone()));
             let named = |node: ConnectionInfo| (node.addr().to_string(), node);
             members.extend(holders.into_iter().map(named));
         }
         ensure!(!ranges.is_empty(), "no node of the Cluster has any slots");
-        ranges.sort_by_key(|(last, _)| *last);
+        ranges.sort_by_key(|(slots, _)| *slots.end());
         *self.members.lock() = members.into_values().collect();
         Ok(ranges)
     }
@@ -218,8 +226,8 @@ fn cluster_slots() -> Cmd {
     redis::cmd("CLUSTER").arg("SLOTS").take()
 }
 
-fn read_range(range: &Value, asked: &ConnectionInfo) -> Option<(u16, Vec<ConnectionInfo>)> {
-    let [_, last, holders @ ..] = range.as_sequence()? else {
+fn read_range(range: &Value, asked: &ConnectionInfo) -> Option<(Slots, Vec<ConnectionInfo>)> {
+    let [first, last, holders @ ..] = range.as_sequence()? else {
         return None;
     };
     let read_holder = |holder: &Value| {
@@ -231,5 +239,6 @@ fn read_range(range: &Value, asked: &ConnectionInfo) -> Option<(u16, Vec<Connect
         Some(super::dial::beside(asked, host.unwrap_or_default(), port))
     };
     let holders = holders.iter().map(read_holder).collect::<Option<_>>()?;
-    Some((from_redis_value_ref(last).ok()?, holders))
+    let [first, last] = [first, last].map(|slot| from_redis_value_ref(slot).ok());
+    Some((first?..=last?, holders))
 }

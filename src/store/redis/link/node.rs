@@ -40,6 +40,7 @@ struct Activity {
     waiters: usize,
     /// The last answer, or the arrival of a waiter when there was none.
     quiet_since: Instant,
+    connected_since: Instant,
 }
 
 /// Counts as waiting for the node until it is dropped.
@@ -64,6 +65,7 @@ impl Node {
             activity: Mutex::new(Activity {
                 waiters: 0,
                 quiet_since: Instant::now(),
+                connected_since: Instant::now(),
             }),
             has_answered: AtomicBool::new(false),
             lacks_replicas: AtomicBool::new(false),
@@ -78,6 +80,7 @@ impl Node {
                     if std::mem::take(&mut is_reported) {
                         tracing::info!(node, "a Redis node is back");
                     }
+                    self.activity.lock().connected_since = Instant::now();
                     self.shared.send_replace(Some(connection.clone()));
                     let Err(cause) = self.keep_checking(connection).await;
                     tracing::debug!(node, %cause, "reconnecting to Redis");
@@ -182,6 +185,11 @@ impl Node {
 
     pub(super) fn waiters(&self) -> usize {
         self.activity.lock().waiters
+    }
+
+    /// The age of the latest shared connection.
+    pub fn connected_for(&self) -> Duration {
+        self.activity.lock().connected_since.elapsed()
     }
 
     /// Whether it has no connection, or keeps its callers waiting and answers none of them.

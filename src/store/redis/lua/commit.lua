@@ -2,7 +2,6 @@
 -- Makes several commits, each whole or not at all, and returns for each a number or its error.
 -- `commits.rs` lays out their keys and arguments.
 local CONFLICT, APPLIED, LATE = 0, 1, 2
-local ARGS_BEFORE_EVENTS = 9
 local call, unpack, tonumber = redis.call, unpack, tonumber
 
 local now
@@ -16,11 +15,20 @@ end
 
 local may_write = redis.acl_check_cmd('RPUSH', KEYS[2], '') and redis.acl_check_cmd('HSET', KEYS[1], '', '')
 
-local function commit(first_key, first_arg, key_count, event_count, old_format, format, old_version, time, tolerance)
+local next_key, next_arg = 1, 2
+
+local function commit_next()
+  local key_count, event_count, old_format, format, old_version, time, tolerance =
+    struct.unpack('>I8I8I8I8I8I8I8', ARGV[next_arg + 1])
   -- `old_queue` comes only if the game changes queues, and `mirror` only if the new one has a mirror.
-  local game, log, requests, queue, old_queue, mirror = unpack(KEYS, first_key, first_key + key_count - 1)
-  local first_event = first_arg + ARGS_BEFORE_EVENTS
-  local id, old_head, head, state, due, request, receipt, notice, event = unpack(ARGV, first_arg + 1, first_event)
+  local game, log, requests, queue, old_queue, mirror = unpack(KEYS, next_key, next_key + key_count - 1)
+  local notice, id = ARGV[next_arg], ARGV[next_arg + 2]
+  local old_head, head = ARGV[next_arg + 3], ARGV[next_arg + 4]
+  local state, due = ARGV[next_arg + 5], ARGV[next_arg + 6]
+  local request, receipt = ARGV[next_arg + 7], ARGV[next_arg + 8]
+  local first_event = next_arg + 9
+  local event = ARGV[first_event]
+  next_key, next_arg = next_key + key_count, first_event + event_count
 
   local stored = call('HMGET', game, 'head', 'format')
   if stored[1] ~= old_head then
@@ -56,13 +64,9 @@ local function commit(first_key, first_arg, key_count, event_count, old_format, 
   return APPLIED
 end
 
-local answers, first_key, first_arg = {}, 1, 2
-while ARGV[first_arg] do
-  local key_count, event_count, old_format, format, old_version, time, tolerance =
-    struct.unpack('>I8I8I8I8I8I8I8', ARGV[first_arg])
-  local _, answer =
-    pcall(commit, first_key, first_arg, key_count, event_count, old_format, format, old_version, time, tolerance)
+local answers = {}
+while ARGV[next_arg] do
+  local _, answer = pcall(commit_next)
   answers[#answers + 1] = type(answer) == 'table' and answer.err or answer
-  first_key, first_arg = first_key + key_count, first_arg + ARGS_BEFORE_EVENTS + event_count
 end
 return answers

@@ -1,11 +1,17 @@
 #!lua flags=allow-oom
-local CONFLICT, DONE, UNPUBLISHED, UNARCHIVED = 0, 1, 2, 3
+local CONFLICT, DONE, UNPUBLISHED, UNARCHIVED, UNINDEXED = 0, 1, 2, 3, 4
 
 local stored = redis.call('HMGET', game, 'head', 'game')
 -- This may have been sent twice. It then writes again, for the sake of a WAIT.
 if stored[1] ~= head or (stored[2] ~= old_record and stored[2] ~= record) then return CONFLICT end
 if redis.call('ZSCORE', last_queue, id) then return UNPUBLISHED end
 if redis.call('ZSCORE', held, id) then return UNARCHIVED end
+local index_check = tonumber(redis.call('ZSCORE', unindexed, old_listing))
+if index_check then
+  local time = redis.call('TIME')
+  local is_due_or_leased = index_check <= time[1] * 1000 + time[2] / 1000 + lease
+  if is_due_or_leased then return UNINDEXED end
+end
 
 -- The record comes last, so that a failure before it brings the erasure back here.
 for _, key in ipairs({listings, archived_listings, unindexed}) do

@@ -68,9 +68,7 @@ struct Routes {
 
 impl Routes {
     fn want(&mut self, slot: u16, topic: Topic, is_wanted: bool) {
-        if let Some(layout) = &self.layout {
-            self.tell(layout.owner_of(slot), &topic, is_wanted);
-        }
+        self.tell(self.owner_of(slot), &topic, is_wanted);
         let wanted = self.wanted_by_slot.entry(slot).or_default();
         if is_wanted {
             wanted.insert(topic);
@@ -79,8 +77,13 @@ impl Routes {
         }
     }
 
-    fn tell(&self, node: &Node, topic: &Topic, is_wanted: bool) {
-        let lines = self.wishes_by_address.get(&node.address);
+    /// A slot without one is not subscribed to anywhere, since a refusal would break that node's line.
+    fn owner_of(&self, slot: u16) -> Option<&Arc<Node>> {
+        self.layout.as_ref()?.owner_of(slot)
+    }
+
+    fn tell(&self, node: Option<&Arc<Node>>, topic: &Topic, is_wanted: bool) {
+        let lines = node.and_then(|node| self.wishes_by_address.get(&node.address));
         for wishes in lines.into_iter().flatten() {
             wishes.want(topic.clone(), is_wanted);
         }
@@ -89,15 +92,12 @@ impl Routes {
     /// Moves the topics of each slot that has a new primary.
     fn adopt(&mut self, layout: Layout) {
         for (&slot, topics) in &self.wanted_by_slot {
-            let new = layout.owner_of(slot);
-            let old = self.layout.as_ref().map(|old| old.owner_of(slot));
-            if old.is_some_and(|old| Arc::ptr_eq(old, new)) {
+            let (old, new) = (self.owner_of(slot), layout.owner_of(slot));
+            if old.map(Arc::as_ptr) == new.map(Arc::as_ptr) {
                 continue;
             }
             for topic in topics {
-                if let Some(old) = old {
-                    self.tell(old, topic, false);
-                }
+                self.tell(old, topic, false);
                 self.tell(new, topic, true);
             }
         }
