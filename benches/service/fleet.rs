@@ -99,7 +99,7 @@ async fn beside_third_primary(sicken: fn(&mut Redis)) -> [Duration; 2] {
     let mut cluster = Cluster::without_replicas().await;
     let [urls, topology] = cluster.flags();
     let meydan = Deployment::pair(&[&urls, &topology, "--redis-pubsub=sharded"]).await;
-    let ids = |prefix, count| -> Vec<String> {
+    let ids = |prefix, count: usize| -> Vec<String> {
         let on = |node| Cluster::game_ids_for(node, prefix).take(count / 2);
         on(0).chain(on(1)).collect()
     };
