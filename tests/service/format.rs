@@ -75,3 +75,34 @@ async fn a_redis_of_format_1_opens_whole_and_plays_on() {
     feed.take_games(&["mangala-ended", "kos-ended", "unpublished"])
         .await;
 }
+
+#[tokio::test]
+async fn a_move_judged_from_a_streamed_state_keeps_a_later_builds_fields() {
+    /// Field 1999, which no record has, with the value 7.
+    const UNKNOWN_FIELD: &[u8] = &[0xf8, 0x7c, 7];
+    let service = Deployment::start(Store::Redis, &[]).await;
+    let redis = service.redis();
+    let mut state = service.a.create(mangala("g")).await;
+    let key = redis.key_of("game", "g");
+    let record = || redis.call::<Vec<u8>>(("HGET", &key, "state")).unwrap();
+    let newer = [&record(), UNKNOWN_FIELD].concat();
+    redis
+        .call::<()>(("HSET", &key, "format", 2, "state", newer))
+        .unwrap();
+
+    let mut watch = service.b.resume("g", Some(1), 0).await.unwrap();
+    until("it has subscribed", async || {
+        redis.run::<Vec<String>>("PUBSUB CHANNELS") == [key.clone()]
+    })
+    .await;
+    for turn in 0..6 {
+        state = service
+            .either(turn)
+            .play("g", &state, 0)
+            .await
+            .unwrap()
+            .state;
+        watch.events().await;
+        assert!(record().ends_with(UNKNOWN_FIELD), "after move {turn}");
+    }
+}

@@ -1,3 +1,4 @@
+use futures_util::future::join_all;
 use parking_lot::Mutex;
 
 use super::*;
@@ -214,6 +215,37 @@ async fn a_commit_that_redis_would_stop_halfway_is_not_begun() {
     redis.run::<()>("ACL SETUSER default resetchannels");
     redis.run::<()>("SCRIPT FLUSH");
     apply(store, to_bots).await;
+}
+
+#[tokio::test]
+async fn commits_that_share_a_call_each_get_their_own_answer() {
+    let redis = Redis::start();
+    let store = &redis_store(&redis).await;
+    for name in ["loads-the-script", "corrupt", "raced", "ending"] {
+        create(store, creation(store, name, later(store).1)).await;
+    }
+    apply(
+        store,
+        commit("loads-the-script", head(1, 1), 5, later(store)),
+    )
+    .await;
+    redis.run::<()>(&format!("SET {} x", redis.key_of("events", "corrupt")));
+    let commits = [
+        commit("corrupt", head(1, 1), 5, later(store)),
+        commit("ending", head(1, 1), 5, (OUTBOX, Time(0))),
+        commit("raced", head(1, 1), 5, later(store)),
+        commit("raced", head(1, 1), 6, later(store)),
+    ];
+
+    let calls_before = redis.calls_of("evalsha");
+    let answers = join_all(commits.iter().map(|commit| store.commit(commit))).await;
+    let (applied, corrupt) = (Ok(Written::Applied), Err(StoreError::Corrupt("key type")));
+    assert_eq!(
+        answers,
+        [corrupt, applied.clone(), applied, Ok(Written::Conflict)]
+    );
+    assert_eq!(redis.calls_of("evalsha"), calls_before + 1);
+    assert_eq!(store.head(&id("raced")).await, Ok(Some(head(3, 5))));
 }
 
 /// Paused time jumps to each timer in turn, so this measures the limits and not the machine.
