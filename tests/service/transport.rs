@@ -90,14 +90,24 @@ async fn tls_serves_only_tls_and_can_require_a_client_certificate() {
 }
 
 #[tokio::test]
-async fn everything_works_over_rediss_with_the_acl_in_the_docs() {
+async fn sharded_pubsub_works_over_rediss_with_the_acl_in_the_docs() {
+    everything_works_over_rediss("sharded", "").await;
+}
+
+#[tokio::test]
+async fn broadcast_pubsub_needs_no_more_than_the_first_releases_acl() {
+    let added_since = "-spublish -ssubscribe -sunsubscribe -pexpiretime -persist -zcard";
+    everything_works_over_rediss("broadcast", added_since).await;
+}
+
+async fn everything_works_over_rediss(pubsub: &str, denied: &str) {
     let (pki, port) = (Pki::new(), Port::reserve());
     let acl = include_str!("../../docs/operations.md")
         .lines()
         .find(|line| line.starts_with("user meydan "))
         .unwrap();
     let config = format!(
-        "tls-port {}\ntls-cert-file {}\ntls-key-file {}\ntls-auth-clients no\n{}",
+        "tls-port {}\ntls-cert-file {}\ntls-key-file {}\ntls-auth-clients no\n{} {denied}",
         port.number,
         path(&pki.certificate),
         path(&pki.key),
@@ -112,6 +122,8 @@ async fn everything_works_over_rediss_with_the_acl_in_the_docs() {
         path(&password),
         "--retention",
         "500ms",
+        "--redis-pubsub",
+        pubsub,
     ];
     let untrusting = meydan(&[&["serve", "--listen", "127.0.0.1:0"], &flags[..]].concat()).finish();
     assert!(
