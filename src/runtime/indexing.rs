@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::stalls::{Stalls, Work};
 use super::window::Window;
 use super::{Failure, Snapshot};
-use crate::store::{Entry, Listing, Scope, Store, StoreError};
+use crate::store::{Listing, Scope, Store, StoreError};
 
 pub(super) struct Indexer {
     pub store: Arc<dyn Store>,
@@ -51,7 +51,7 @@ impl Indexer {
     }
 
     async fn complete(&self, marked: &Listing) -> Result<(), Failure> {
-        let Some(game) = self.load(&marked.entry).await? else {
+        let Some(game) = self.reader.load_entry(&marked.entry).await? else {
             return Ok(self.store.mark_indexed(marked).await?);
         };
         let listing = Listing::of(&game.game);
@@ -75,7 +75,8 @@ impl Indexer {
         restored: &Listing,
         scopes: &[Scope],
     ) -> Result<(), Failure> {
-        let Some(Snapshot { game, state, .. }) = self.load(&restored.entry).await? else {
+        let Some(Snapshot { game, state, .. }) = self.reader.load_entry(&restored.entry).await?
+        else {
             return Ok(self.store.remove_listing(restored).await?);
         };
         let is_erased = |player: &&_| game.seat_of(player).is_none();
@@ -87,12 +88,5 @@ impl Indexer {
             self.store.remove_from_running(restored).await?;
         }
         Ok(())
-    }
-
-    async fn load(&self, entry: &Entry) -> Result<Option<Snapshot>, Failure> {
-        match self.reader.load(&entry.id).await {
-            Err(Failure::GameNotFound) => Ok(None),
-            found => Ok(Some(found?).filter(|found| found.game.uid == entry.uid)),
-        }
     }
 }

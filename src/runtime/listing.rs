@@ -136,16 +136,16 @@ impl Listings {
         player: &PlayerId,
         scope: Scope,
     ) -> Result<Option<Snapshot>, Failure> {
-        let found = match self.reader.load(&entry.id).await {
-            Ok(found) => found,
-            Err(Failure::GameNotFound) => return Ok(None),
+        let found = match self.reader.load_entry(entry).await {
+            Ok(Some(found)) => found,
+            Ok(None) => return Ok(None),
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
                 report_unreadable(&self.metrics, &entry.id, error);
                 return Ok(None);
             }
             Err(failure) => return Err(failure),
         };
-        let is_theirs = found.game.uid == entry.uid && found.game.seat_of(player).is_some();
+        let is_theirs = found.game.seat_of(player).is_some();
         let is_in_scope = scope == Scope::All || !found.state.has_ended();
         if !(is_theirs && is_in_scope) {
             return Ok(None);

@@ -10,7 +10,7 @@ use super::endings::Endings;
 use super::snapshot::Page;
 use super::{Failure, Snapshot, traced};
 use crate::codec::stored::Receipt;
-use crate::store::{RequestKey, Store};
+use crate::store::{Entry, RequestKey, Store};
 use crate::table::{Game, GameId, PlayerId};
 
 #[derive(Clone)]
@@ -96,6 +96,14 @@ impl Reader {
     /// For the service's own use. It never asks the archive.
     pub(super) async fn load(&self, id: &GameId) -> Result<Snapshot, Failure> {
         Ok(self.load_with_receipt(id, None).await?.0)
+    }
+
+    /// The game that an index entry names. `None` if it has gone, even if another has its id.
+    pub(super) async fn load_entry(&self, entry: &Entry) -> Result<Option<Snapshot>, Failure> {
+        match self.load(&entry.id).await {
+            Err(Failure::GameNotFound) => Ok(None),
+            found => Ok(Some(found?).filter(|found| found.game.uid == entry.uid)),
+        }
     }
 
     pub(super) async fn load_with_receipt(

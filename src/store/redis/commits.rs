@@ -8,13 +8,10 @@ use redis::{Arg, Cmd, Value};
 use super::batch::Batches;
 use super::games::{tagged, write_head, written};
 use super::keys::{PARTITIONS, Partition};
-use super::link::{explain, read};
+use super::link::{MOST_WAITING_WRITES, explain, read};
 use super::script::{Script, Source};
 use super::{PubSubMode, RedisStore, millis};
 use crate::store::{Commit, StoreError, StoreResult, Written};
-
-/// As many as can wait for Redis's replicas at once.
-const BATCHES_IN_FLIGHT: usize = 32;
 
 pub(super) struct Lanes {
     /// A script's keys must share a slot on a Cluster, and behind a proxy that hides one.
@@ -25,7 +22,7 @@ pub(super) struct Lanes {
 
 impl Lanes {
     pub fn new(is_cluster: bool) -> Lanes {
-        let lane = || Batches::new(BATCHES_IN_FLIGHT);
+        let lane = || Batches::new(MOST_WAITING_WRITES);
         Lanes {
             keeps_slots_apart: AtomicBool::new(is_cluster),
             by_partition: (0..PARTITIONS).map(|_| lane()).collect(),

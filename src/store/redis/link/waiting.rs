@@ -11,7 +11,7 @@ use super::Dialer;
 /// The code of the error that stands for a `WAIT` that came short.
 pub(super) const TOO_FEW_COPIES: &str = "UNREPLICATED";
 const WAIT_MILLIS: u64 = 1000;
-const MOST_CONNECTIONS: usize = 32;
+pub(in crate::store::redis) const MOST_WAITING_WRITES: usize = 32;
 
 pub(super) struct WaitingConnections {
     permits: Semaphore,
@@ -21,7 +21,7 @@ pub(super) struct WaitingConnections {
 impl WaitingConnections {
     pub fn new() -> WaitingConnections {
         WaitingConnections {
-            permits: Semaphore::new(MOST_CONNECTIONS),
+            permits: Semaphore::new(MOST_WAITING_WRITES),
             idle: Mutex::default(),
         }
     }
