@@ -11,6 +11,7 @@ mod growth;
 mod measure;
 mod memory;
 mod players;
+mod search;
 mod timing;
 
 #[tokio::main(flavor = "current_thread")]
@@ -33,7 +34,9 @@ async fn main() {
         timing::stuck_results,
         timing::results,
         timing::spectators,
-        timing::bots,
+        search::bots,
+        search::experts,
+        search::reviews,
         fleet::idle_fleet,
         fleet::replica_death,
         fleet::sick_shard,

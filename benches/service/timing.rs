@@ -1,7 +1,6 @@
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
-use meydan::proto::*;
 use tokio::time::sleep;
 
 use crate::measure::*;
@@ -17,7 +16,7 @@ pub async fn idle() -> String {
     format!("the replica uses {replica:.1}% of a core, and Redis {redis:.1}%")
 }
 
-async fn lateness(client: &Client, count: usize, interval: Duration) -> String {
+pub async fn lateness(client: &Client, count: usize, interval: Duration) -> String {
     let prefix: u32 = rand::random();
     let late = paced(count, interval, async |n| {
         lateness_of(client, &format!("late{prefix}-{n}")).await
@@ -107,54 +106,5 @@ pub async fn spectators() -> String {
     format!(
         "5,000 share {subscriptions} subscription; a move reaches the last of them in {}",
         spread(times)
-    )
-}
-
-pub async fn bots() -> String {
-    let rig = Rig::start(&[]).await;
-    let people = async || {
-        rig.bench("--games 64 --rate 1000 --duration 3s").await["p99_ms"]
-            .as_f64()
-            .unwrap()
-    };
-    let bot = bot(BotLevel::Hard);
-    let (mut alone, mut beside, mut late, mut bot_moves) =
-        (Vec::new(), Vec::new(), String::new(), 0.0);
-    for round in 0..3 {
-        alone.push(people().await);
-        let (id, start) = (|n| format!("bots{round}-{n}"), Instant::now());
-        let create = async |n| {
-            let game = if n % 4 == 0 {
-                CreateGameRequest {
-                    seed: vec![],
-                    ..kos(&id(n), 2)
-                }
-            } else {
-                mangala(&id(n))
-            };
-            rig.client
-                .create(CreateGameRequest {
-                    seats: vec![bot.clone(); 2],
-                    ..game
-                })
-                .await
-        };
-        paced(200, Duration::from_micros(2500), create).await;
-        beside.push(people().await);
-        if round == 2 {
-            late = lateness(&rig.client, 300, Duration::from_millis(10)).await;
-        }
-        let events: u32 = many(200, async |n| rig.client.state(&id(n)).await.version - 1)
-            .await
-            .iter()
-            .sum();
-        bot_moves = f64::from(events) / start.elapsed().as_secs_f64();
-        many(200, async |n| rig.client.abort(&id(n)).await).await;
-    }
-    let (alone, beside) = (median(alone), median(beside));
-    format!(
-        "people's p99 is {alone:.1} ms alone and {beside:.1} ms beside 200 hard games ({:.2} times), which make \
-         {bot_moves:.0} events a second; lateness {late}",
-        beside / alone
     )
 }

@@ -17,6 +17,7 @@ configMapGenerator:
       - MEYDAN_THREADS=1
       - MEYDAN_BOT_THREADS=1
       - MEYDAN_ANALYSIS_THREADS=1
+      - MEYDAN_REVIEW_THREADS=1
       - MEYDAN_MAX_CONNECTIONS=20000
       - MEYDAN_MAX_STREAMS=20000
       # The drain delay is part of the shutdown timeout, which is under the grace period.

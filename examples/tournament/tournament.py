@@ -16,7 +16,12 @@ from players import scripted_players
 from scorebook import Scorebook
 from service import STREAM_TIMEOUT, Service, pause_if_retryable
 
-BOTS = {"easy": game_pb2.BOT_LEVEL_EASY, "medium": game_pb2.BOT_LEVEL_MEDIUM, "hard": game_pb2.BOT_LEVEL_HARD}
+BOTS = {
+    "easy": game_pb2.BOT_LEVEL_EASY,
+    "medium": game_pb2.BOT_LEVEL_MEDIUM,
+    "hard": game_pb2.BOT_LEVEL_HARD,
+    "expert": game_pb2.BOT_LEVEL_EXPERT,
+}
 SCORES = {
     game_pb2.VERDICT_FIRST_WON: (1.0, 0.0),
     game_pb2.VERDICT_SECOND_WON: (0.0, 1.0),
@@ -134,7 +139,7 @@ def seat_of(entrant: str) -> game_pb2.Seat:
 
 def parse_entrant(text: str) -> str:
     if text.startswith("bot:") and text.removeprefix("bot:") not in BOTS:
-        raise argparse.ArgumentTypeError(f"{text!r} is none of bot:easy, bot:medium and bot:hard")
+        raise argparse.ArgumentTypeError(f"{text!r} is none of bot:easy, bot:medium, bot:hard and bot:expert")
     if not text.isprintable() or not 1 <= len(text.encode()) <= 128:
         raise argparse.ArgumentTypeError(f"{text!r} must be 1 to 128 bytes of printable text")
     return text

@@ -72,7 +72,7 @@ pub(super) struct Newcomer {
     #[arg(long, value_name = "ID")]
     player: Option<String>,
     /// Or the bot
-    #[arg(long, value_name = "LEVEL", value_parser = ["easy", "medium", "hard"])]
+    #[arg(long, value_name = "LEVEL", value_parser = narrate::BOT_LEVELS)]
     bot: Option<String>,
 }
 

@@ -6,7 +6,8 @@ use clap::builder::BoolishValueParser;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 
-use super::{arbiter, bench, export, health, play, serve, token, verify, watch};
+use super::{arbiter, bench, export, health, play, review, serve, token, verify, watch};
+use crate::games::solve;
 
 const VARIABLE_PREFIX: &str = "MEYDAN_";
 
@@ -30,6 +31,9 @@ pub(super) enum Command {
     /// Pause a game, adjust a clock, replace a player or rule on the result
     #[command(subcommand)]
     Arbiter(arbiter::Ruling),
+    /// Show an ended game's worst moves, the better ones, and how the lead went
+    Review(review::Arguments),
+    Solve(solve::Arguments),
     /// Replay a game's log through the rules, and check its throws
     Verify(verify::Arguments),
     /// Write a player's or a period's archived games as JSON Lines

@@ -13,6 +13,7 @@ mod kind;
 mod narrate;
 mod play;
 mod redial;
+mod review;
 mod screen;
 mod serve;
 mod target;
@@ -26,6 +27,8 @@ use std::process::ExitCode;
 
 use arguments::Command;
 
+use crate::games::solve;
+
 /// Runs the command line. It is public only for the binary's sake.
 pub fn main() -> ExitCode {
     crate::tls::install_crypto();
@@ -38,6 +41,8 @@ pub fn main() -> ExitCode {
         Command::Watch(arguments) => block_on(watch::run(arguments)),
         Command::Arbiter(ruling) => block_on(arbiter::run(ruling)),
         Command::Export(arguments) => block_on(export::run(arguments)),
+        Command::Review(arguments) => block_on(review::run(arguments)),
+        Command::Solve(arguments) => solve::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Verify(arguments) => block_on(verify::run(arguments)),
     };
     outcome.unwrap_or_else(|error| {

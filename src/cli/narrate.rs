@@ -16,6 +16,8 @@ use crate::v1::{
     seat,
 };
 
+pub(super) const BOT_LEVELS: [&str; 4] = ["easy", "medium", "hard", "expert"];
+
 pub(super) fn no_color() -> bool {
     std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
 }

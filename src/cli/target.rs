@@ -16,11 +16,13 @@ use tonic_types::StatusExt;
 
 use super::dialer::Dialer;
 use crate::tls::{self, Check, Identity};
+use crate::v1::analysis_service_client::AnalysisServiceClient;
 use crate::v1::arbiter_service_client::ArbiterServiceClient;
 use crate::v1::game_service_client::GameServiceClient;
 
 const DEFAULT_TARGET: &str = "127.0.0.1:50051";
 
+pub(super) type Analysis = AnalysisServiceClient<InterceptedService<Channel, Bearer>>;
 pub(super) type Arbiter = ArbiterServiceClient<InterceptedService<Channel, Bearer>>;
 pub(super) type Games = GameServiceClient<InterceptedService<Channel, Bearer>>;
 
@@ -102,18 +104,24 @@ impl Target {
         self.addresses.iter().map(dialer).collect()
     }
 
-    pub async fn arbiter(&self) -> anyhow::Result<Arbiter> {
+    async fn connect(&self) -> anyhow::Result<InterceptedService<Channel, Bearer>> {
         let channel = self.dialer()?.channel().await?;
-        let bearer = Bearer::new(self.token.as_deref())?;
-        Ok(ArbiterServiceClient::with_interceptor(channel, bearer))
-    }
-
-    pub async fn games(&self) -> anyhow::Result<Games> {
-        let channel = self.dialer()?.channel().await?;
-        Ok(GameServiceClient::with_interceptor(
+        Ok(InterceptedService::new(
             channel,
             Bearer::new(self.token.as_deref())?,
         ))
+    }
+
+    pub async fn analysis(&self) -> anyhow::Result<Analysis> {
+        Ok(AnalysisServiceClient::new(self.connect().await?))
+    }
+
+    pub async fn arbiter(&self) -> anyhow::Result<Arbiter> {
+        Ok(ArbiterServiceClient::new(self.connect().await?))
+    }
+
+    pub async fn games(&self) -> anyhow::Result<Games> {
+        Ok(GameServiceClient::new(self.connect().await?))
     }
 }
 

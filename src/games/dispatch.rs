@@ -65,6 +65,10 @@ macro_rules! for_table {
             pub fn needs_seed(self) -> bool {
                 match self { $(GameKind::$game => <$board>::NEEDS_SEED,)* }
             }
+
+            pub fn review_positions(self) -> u64 {
+                match self { $(GameKind::$game => <$board>::REVIEW_POSITIONS,)* }
+            }
         }
 
         impl Move {
@@ -203,6 +207,12 @@ macro_rules! for_api {
             pub fn parse_setup(setup: Setup, seat_count: u8) -> Parsed<Board> {
                 match setup {
                     $(Setup::$game(setup) => <$board>::parse_setup(setup, seat_count).map(Board::$game),)*
+                }
+            }
+
+            pub fn parse_position(setup: Setup, seat_count: u8) -> Parsed<Board> {
+                match setup {
+                    $(Setup::$game(setup) => <$board>::parse_position(setup, seat_count).map(Board::$game),)*
                 }
             }
 

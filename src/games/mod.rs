@@ -15,3 +15,7 @@ dispatch::list_games! {
     Mangala(mangala::Match),
     Kos(kos::Table),
 }
+
+// The one game that `meydan solve` takes.
+#[cfg(feature = "server")]
+pub(crate) use mangala::solve;

@@ -66,6 +66,9 @@ pub(crate) trait Playable: Clone + Debug + PartialEq {
 
 /// `bot/`: search. It never sees a seed, and is asked only while there are legal moves.
 pub(crate) trait Searchable: Playable {
+    /// What a review may search in one set, or in the whole of a game without sets.
+    const REVIEW_POSITIONS: u64;
+
     fn choose(
         &self,
         level: BotLevel,
@@ -73,6 +76,7 @@ pub(crate) trait Searchable: Playable {
         rng: &mut impl Rng,
     ) -> Option<Self::Move>;
 
+    /// With all that the expert knows. A repeatable budget gives the same ranking on any machine.
     fn rank(&self, budget: &mut Budget) -> Ranking<Self::Move>;
 }
 
@@ -89,6 +93,9 @@ pub(crate) trait Served: Playable {
 
     /// `seat_count` is one of [`Playable::SEAT_COUNTS`].
     fn parse_setup(setup: Self::Setup, seat_count: u8) -> Parsed<Self>;
+
+    /// Like [`Served::parse_setup`], for analysis: it takes any position that a game can reach.
+    fn parse_position(setup: Self::Setup, seat_count: u8) -> Parsed<Self>;
 
     /// Whether its `start` is set, which only an unrated game's may be.
     fn has_start(setup: &Self::Setup) -> bool;

@@ -1,13 +1,15 @@
 use std::time::Duration;
 
-use tonic::{Request, Response};
+use futures_util::stream;
+use tonic::{Request, Response, Status};
 
 use super::auth::Right;
 use super::generated::analysis_service_server::AnalysisService;
-use super::service::{Reply, Service, parse_game_id};
+use super::service::{Messages, Reply, Service, parse_game_id};
 use crate::codec::api::{self, Subject};
-use crate::runtime::Failure;
-use crate::v1::{AnalyzeRequest, AnalyzeResponse, ScoredMove};
+use crate::games::Board;
+use crate::runtime::{Failure, Findings};
+use crate::v1::{AnalyzeRequest, AnalyzeResponse, ReviewGameRequest, ReviewGameResponse};
 use crate::vocabulary::Refusal;
 
 const TIME_LIMITS: std::ops::RangeInclusive<Duration> = Duration::ZERO..=Duration::from_secs(10);
@@ -15,46 +17,63 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_millis(100);
 
 #[tonic::async_trait]
 impl AnalysisService for Service {
+    type ReviewGameStream = Messages<ReviewGameResponse>;
+
     async fn analyze(&self, request: Request<AnalyzeRequest>) -> Reply<AnalyzeResponse> {
-        let (
-            _call,
-            AnalyzeRequest {
-                subject,
-                time_limit,
-                teams,
-            },
-        ) = self.admit(request, Right::Manage)?;
-        let time_limit = time_limit
+        let (_call, request) = self.admit(request, Right::Manage)?;
+        let time_limit = request
+            .time_limit
             .map(|limit| api::parse_duration("time_limit", limit, TIME_LIMITS))
             .transpose()?;
-        let board = match api::parse_subject(subject, teams)? {
+        let board = match api::parse_subject(request.subject, request.teams, request.at_version)? {
             Subject::Board(board) => board,
-            Subject::Game { id } => {
-                let state = self
-                    .runtime
-                    .reader
-                    .get(&parse_game_id(&id)?, None)
-                    .await?
-                    .state;
-                if state.has_ended() {
-                    return Err(Failure::from(Refusal::GameOver).into());
-                }
-                state.board
-            }
+            Subject::Game { id, at_version } => self.board_of(&id, at_version).await?,
         };
         let ranking = self
             .runtime
             .analysis
             .rank(board, time_limit.unwrap_or(DEFAULT_TIME_LIMIT))
             .await?;
-        let moves = ranking.moves.iter().map(|scored| ScoredMove {
-            r#move: Some(scored.play.message()),
-            score: scored.score,
-            exact: scored.exact,
-        });
         Ok(Response::new(AnalyzeResponse {
-            moves: moves.collect(),
+            moves: ranking.moves.iter().map(api::scored_move).collect(),
             depth: ranking.depth,
         }))
+    }
+
+    async fn review_game(
+        &self,
+        request: Request<ReviewGameRequest>,
+    ) -> Reply<Self::ReviewGameStream> {
+        let (call, ReviewGameRequest { game_id }) = self.admit(request, Right::Read)?;
+        let (id, player) = (parse_game_id(&game_id)?, call.caller.player());
+        let permit = self.open_stream(&call)?;
+        let log = self.runtime.replays.ended_game(&id, player).await?;
+        let reviewing = self.runtime.reviews.start(log, player)?;
+        let rest = stream::try_unfold(reviewing, |mut reviewing| async {
+            let findings = reviewing.next().await?;
+            Ok(findings.map(|findings| (message(&findings), reviewing)))
+        });
+        Ok(call.stream(permit, ReviewGameResponse::default(), rest))
+    }
+}
+
+impl Service {
+    async fn board_of(&self, game_id: &str, at_version: Option<u32>) -> Result<Board, Status> {
+        let id = parse_game_id(game_id)?;
+        let state = match at_version {
+            Some(version) => self.runtime.replays.state_at(&id, version).await?,
+            None => self.runtime.reader.get(&id, None).await?.state,
+        };
+        if state.has_ended() {
+            return Err(Failure::from(Refusal::GameOver).into());
+        }
+        Ok(state.board)
+    }
+}
+
+fn message(findings: &Findings) -> ReviewGameResponse {
+    ReviewGameResponse {
+        moves: findings.moves.iter().map(api::reviewed_move).collect(),
+        seats: findings.seats.iter().map(api::seat_review).collect(),
     }
 }

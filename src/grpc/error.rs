@@ -66,13 +66,16 @@ impl Error {
                 Failure::RequestIdReused => (InvalidArgument, Reason::RequestIdReused),
                 Failure::HistoryChanged => (OutOfRange, Reason::HistoryChanged),
                 Failure::SubscriptionNotFound => (NotFound, Reason::SubscriptionNotFound),
-                Failure::GameRunning(id) => {
+                Failure::GameRunning(id) | Failure::StillRunning(id) => {
                     metadata.insert("game_id".into(), id.to_string());
                     (FailedPrecondition, Reason::GameRunning)
                 }
                 Failure::ArchiveUnavailable => (Unavailable, Reason::ArchiveUnavailable),
                 Failure::Stopping => (Unavailable, Reason::ShuttingDown),
-                Failure::SearchBusy | Failure::TooManyErasures | Failure::TooManyFollowed => {
+                Failure::SearchBusy
+                | Failure::TooManyReviews { .. }
+                | Failure::TooManyErasures
+                | Failure::TooManyFollowed => {
                     details.set_retry_info(Some(Duration::from_secs(1)));
                     (ResourceExhausted, Reason::LimitReached)
                 }

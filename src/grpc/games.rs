@@ -321,17 +321,30 @@ impl GameService for Service {
                 game_id,
                 after_version,
                 page_size,
+                with_states,
             },
         ) = self.admit(request, Right::Read)?;
         let (id, limit) = (parse_game_id(&game_id)?, size_or(page_size, 1000, 1000));
-        let page = self
-            .runtime
-            .reader
-            .events(&id, call.caller.player(), after_version, limit)
-            .await?;
+        let (runtime, player) = (&self.runtime, call.caller.player());
+        let (page, states) = if with_states {
+            runtime
+                .replays
+                .page(&id, player, after_version, limit)
+                .await?
+        } else {
+            (
+                runtime
+                    .reader
+                    .events(&id, player, after_version, limit)
+                    .await?,
+                Vec::new(),
+            )
+        };
+        let shown = |state| api::past_state(&page.snapshot.game, state);
         Ok(compressed_if_large(ListEventsResponse {
             events: api::events(page.snapshot.lineup(), &page.events),
             version: page.snapshot.state.head.version,
+            states: states.iter().map(shown).collect(),
         }))
     }
 

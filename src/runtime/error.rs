@@ -36,12 +36,16 @@ pub(crate) enum Failure {
     Stopping,
     #[error("every search thread of this replica is busy")]
     SearchBusy,
+    #[error("too many reviews are under way {whose}")]
+    TooManyReviews { whose: &'static str },
     #[error("{summary}; try again")]
     Unavailable { summary: &'static str },
     #[error("the archive is away; try again")]
     ArchiveUnavailable,
     #[error("the player has a seat in game {0}, which is still running")]
     GameRunning(GameId),
+    #[error("the game is still running")]
+    StillRunning(GameId),
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
 }

@@ -17,9 +17,10 @@ use super::presence::{Checks, Desks, Register};
 use super::reader::Reader;
 use super::readiness::Readiness;
 use super::recent::Recent;
+use super::replays::Replays;
 use super::results::{Outbox, Subscriptions};
 use super::rota::Rota;
-use super::search::{Analysis, Bots, bot_turn_channel};
+use super::search::{Analysis, Bots, Reviews, bot_turn_channel};
 use super::stalls::Stalls;
 use super::streams::{Hub, Streams};
 use super::sweep::Sweep;
@@ -40,6 +41,7 @@ pub(crate) struct Settings {
     pub heartbeat: Duration,
     pub bot_threads: usize,
     pub analysis_threads: usize,
+    pub review_threads: usize,
     pub most_followed_games: usize,
 }
 
@@ -57,6 +59,8 @@ pub(crate) struct Runtime {
     pub notifications: Arc<Notifications>,
     pub subscriptions: Arc<Subscriptions>,
     pub analysis: Analysis,
+    pub replays: Replays,
+    pub reviews: Arc<Reviews>,
     pub readiness: Arc<Readiness>,
     pub metrics: Arc<Metrics>,
     pub tasks: Tasks,
@@ -78,6 +82,7 @@ impl Runtime {
             heartbeat,
             bot_threads,
             analysis_threads,
+            review_threads,
             most_followed_games,
         } = settings;
         let tasks = Tasks::new(stopping.clone());
@@ -132,7 +137,11 @@ impl Runtime {
             tasks.clone(),
             bot_threads,
         )?;
-        let analysis = Analysis::new(analysis_threads, stopping)?;
+        let analysis = Analysis::new(analysis_threads, stopping.clone())?;
+        let reviews = Reviews::new(review_threads, heartbeat, stopping)?;
+        let replays = Replays {
+            reader: reader.clone(),
+        };
         let register = Register::new(store.clone(), rota.clone());
         let desks = Desks::start(store.clone(), &register);
         let checks = Checks::new(
@@ -210,6 +219,8 @@ impl Runtime {
             notifications,
             subscriptions,
             analysis,
+            replays,
+            reviews,
             readiness,
             metrics,
             tasks,

@@ -79,6 +79,9 @@ pub(crate) struct GameFlags {
     /// Analyze calls at once, each on a thread [default: one for each core]
     #[arg(long, value_name = "N", value_parser = count())]
     analysis_threads: Option<usize>,
+    /// Games being reviewed at once, each on a thread [default: half the cores]
+    #[arg(long, value_name = "N", value_parser = count())]
+    review_threads: Option<usize>,
 }
 
 #[derive(clap::Args)]
@@ -134,6 +137,7 @@ impl GameFlags {
             heartbeat: self.heartbeat,
             bot_threads: self.bot_threads.unwrap_or(cores.div_ceil(2)),
             analysis_threads: self.analysis_threads.unwrap_or(cores),
+            review_threads: self.review_threads.unwrap_or(cores.div_ceil(2)),
             most_followed_games: limits.max_followed_games,
         }
     }

@@ -17,7 +17,12 @@ fn no_time() -> Budget<'static> {
 fn bots_of_every_level_play_legal_moves_to_the_end() {
     let rng = &mut StdRng::seed_from_u64(10);
     for opening in openings() {
-        for level in [BotLevel::Easy, BotLevel::Medium, BotLevel::Hard] {
+        for level in [
+            BotLevel::Easy,
+            BotLevel::Medium,
+            BotLevel::Hard,
+            BotLevel::Expert,
+        ] {
             let seats = vec![Occupant::Bot(level); opening.seat_count().into()];
             let mut table = Sitting::seated(seats, opening.clone(), None);
             while let Some(turn) = table.state.turn() {

@@ -5,10 +5,10 @@ use prost_reflect::{DescriptorPool, DynamicMessage, Value};
 
 use super::{kinds, openings, random_games};
 use crate::codec::stored::*;
-use crate::table::{Action, State};
+use crate::table::{Action, Occupant, State};
 use crate::testing::Sitting;
 use crate::vocabulary::stored::{Unreadable, record};
-use crate::vocabulary::{EndReason, Format};
+use crate::vocabulary::{BotLevel, EndReason, Format};
 
 /// Field 1999, which no record has, with the value 7.
 const UNKNOWN_FIELD: &[u8] = &[0xf8, 0x7c, 7];
@@ -148,5 +148,17 @@ fn a_game_is_never_lowered_but_its_result_has_the_lowest_format_that_holds_it() 
             };
             assert_eq!(record::Result::decode(&*result).unwrap().format, lowest.0);
         }
+    }
+}
+
+#[test]
+fn a_game_with_an_expert_is_kept_from_the_first_release() {
+    for opening in openings() {
+        let format_with = |level| {
+            let seats = vec![Occupant::Bot(level); opening.seat_count().into()];
+            Storage::new(&Sitting::seated(seats, opening.clone(), None).game).format()
+        };
+        assert_eq!(format_with(BotLevel::Hard), opening.format());
+        assert!(format_with(BotLevel::Expert) > Format::FIRST);
     }
 }

@@ -8,6 +8,7 @@ mod formats;
 mod play;
 mod replay;
 mod requests;
+mod retrace;
 mod service;
 mod storage;
 

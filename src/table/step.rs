@@ -75,7 +75,7 @@ pub(super) struct Step<'a> {
     /// The seat and actor of the events recorded next.
     pub seat: Option<u8>,
     pub actor: Actor,
-    events: Vec<Event>,
+    pub events: Vec<Event>,
 }
 
 impl<'a> Step<'a> {

@@ -13,6 +13,8 @@ mod budget;
 #[cfg(feature = "server")]
 mod format;
 #[cfg(feature = "server")]
+pub(crate) mod network;
+#[cfg(feature = "server")]
 mod play;
 #[cfg(feature = "server")]
 mod ranking;
@@ -32,7 +34,7 @@ pub(crate) use format::Format;
 #[cfg(feature = "server")]
 pub(crate) use play::{Chance, Choice, Entropy, LegalMove, Played, Progress};
 #[cfg(feature = "server")]
-pub(crate) use ranking::Ranking;
+pub(crate) use ranking::{Ranking, Scored};
 #[cfg(feature = "server")]
 pub(crate) use refusal::Refusal;
 #[cfg(feature = "server")]

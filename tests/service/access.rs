@@ -11,7 +11,7 @@ use crate::tokens::{SECRET, backend_token, claims, file, path, sign, with};
 /// Every RPC, and its answer to: no token, an expired one, a stranger, a stranger where spectators
 /// are allowed, a player who names the other player, the player, a reader, an arbiter, a feed reader
 /// and a backend. `-` means that the call gets past the checks of access.
-const TABLE: [(&str, [&str; 10]); 26] = {
+const TABLE: [(&str, [&str; 10]); 27] = {
     const NO: &str = "FORBIDDEN";
     const fn row(
         [stranger, spectator, poser, player]: [&'static str; 4],
@@ -60,6 +60,7 @@ const TABLE: [(&str, [&str; 10]); 26] = {
         ("AckResults", for_feeds),
         ("DeleteSubscription", for_feeds),
         ("Analyze", for_backends),
+        ("ReviewGame", for_readers),
         ("PauseGame", for_arbiters),
         ("ResumeGame", for_arbiters),
         ("AdjustClock", for_arbiters),
@@ -173,6 +174,7 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
                 .await
                 .map(drop)
         }
+        "ReviewGame" => client.start_review(id).await.map(drop),
         _ => panic!("no request is known for {rpc}"),
     }
 }

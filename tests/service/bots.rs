@@ -67,6 +67,35 @@ async fn bots_of_each_level_finish_both_games(store: Store) {
     }
 }
 
+#[tokio::test]
+async fn experts_play_a_proven_ending_to_its_score_and_finish_a_team_game() {
+    let meydan = Deployment::start(Store::Redis, &["--bot-delay", "0s"]).await;
+    let expert = meydan::v1::Seat::default().with_bot(meydan::v1::BotLevel::Expert);
+    let ending = mangala_position([2, 0, 1, 0, 1, 1, 0], [0, 2, 0, 1, 0, 1, 0]);
+    let proven = analyze(&meydan.a, Subject::Mangala(ending.clone()), 10_000).await;
+    let request = CreateGameRequest {
+        setup: Some(create_game_request::Setup::Mangala(ending)),
+        ..mangala("m")
+    };
+    meydan
+        .a
+        .create_v1(in_v1(request).with_seats(vec![expert.clone(); 2]))
+        .await;
+    meydan
+        .a
+        .create_v1(in_v1(short_kos("k", 4)).with_seats(vec![expert; 4]))
+        .await;
+
+    let log = meydan.b.watch("m").await.rest().await;
+    let Some(Kind::SetEnded(set)) = &log[log.len() - 2].kind else {
+        panic!("{log:?}")
+    };
+    let lead = f64::from(set.first_stones) - f64::from(set.second_stones);
+    assert_eq!(lead, proven.unwrap().moves[0].score);
+    meydan.b.watch("k").await.rest().await;
+    verify("k", &meydan.replicas[1].address());
+}
+
 async fn a_bot_declines_a_draw_and_has_no_clock(store: Store) {
     let meydan = Deployment::start(store, &["--bot-delay", "600ms"]).await;
     let seats = vec![bot(BotLevel::Easy), seats(&["bora"]).remove(0)];
@@ -132,6 +161,14 @@ async fn a_bots_turn_survives_its_replica() {
     assert!(survivor.client().watch("g").await.rest().await.len() > 10);
 }
 
+/// Too large to prove, and no game reaches it.
+fn out_of_book() -> Subject {
+    Subject::Mangala(mangala_position(
+        [3, 5, 3, 5, 3, 5, 0],
+        [5, 3, 5, 3, 5, 3, 0],
+    ))
+}
+
 async fn analyze(
     client: &Client,
     subject: Subject,
@@ -162,8 +199,10 @@ async fn analysis_ranks_every_legal_move_and_is_exact_only_on_a_proof() {
         opening
             .moves
             .iter()
-            .any(|scored| scored.r#move == legal.r#move && !scored.exact)
+            .any(|scored| scored.r#move == legal.r#move && scored.exact)
     }));
+    let unknown = analyze(client, out_of_book(), 0).await.unwrap().moves;
+    assert!(unknown.len() == 6 && unknown.iter().all(|scored| !scored.exact));
 
     // Pit 1 captures the whole opposing row. After pit 6, the same capture is still there.
     let endgame = mangala_position([1, 0, 0, 0, 0, 1, 20], [0, 0, 0, 0, 5, 0, 20]);
@@ -178,6 +217,16 @@ async fn analysis_ranks_every_legal_move_and_is_exact_only_on_a_proof() {
             .collect::<Vec<_>>(),
         [(7.0, true); 2]
     );
+
+    let of_a_match = MangalaSetup {
+        rules: Some(MangalaRules {
+            sets: 3,
+            ..Default::default()
+        }),
+        ..mangala_position([1, 0, 0, 0, 0, 1, 20], [0, 0, 0, 0, 5, 0, 20])
+    };
+    let same = analyze(client, Subject::Mangala(of_a_match), 10_000).await;
+    assert_eq!(same.unwrap().moves, proven);
 
     let kos = analyze(
         client,
@@ -215,7 +264,7 @@ async fn analysis_ranks_every_legal_move_and_is_exact_only_on_a_proof() {
 async fn analysis_is_refused_without_room_and_does_not_hold_up_bots() {
     let replica = Replica::start(&["--analysis-threads", "1", "--bot-delay", "0s"]).await;
     let client = &replica.client();
-    let opening = |millis| analyze(client, Subject::Mangala(MangalaSetup::default()), millis);
+    let opening = |millis| analyze(client, out_of_book(), millis);
 
     let (mut first, mut second) = (Box::pin(opening(10_000)), Box::pin(opening(10_000)));
     let refused = tokio::select! {

@@ -155,7 +155,7 @@ fn the_kubernetes_manifest_sets_every_count_of_threads() {
     let help = String::from_utf8(meydan(&["serve", "--help"]).finish().stdout).unwrap();
     let words = help.split([' ', '=', ']']);
     let counts: Vec<&str> = words.filter(|word| word.ends_with("_THREADS")).collect();
-    assert_eq!(counts.len(), 3);
+    assert_eq!(counts.len(), 4);
     for variable in counts {
         let manifest = include_str!("../../deploy/kubernetes/kustomization.yaml");
         assert!(manifest.contains(&format!("- {variable}=")), "{variable}");

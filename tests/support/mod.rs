@@ -17,6 +17,7 @@ mod process;
 mod proxy;
 mod redis;
 mod replica;
+mod reviews;
 mod streams;
 mod topologies;
 mod wait;

@@ -62,6 +62,7 @@ async fn leave_newer_games(redis: &Redis) -> Option<Vec<String>> {
         "tracked",
         "banked",
         "paused",
+        "expert",
     ]
     .map(id_of);
     let [
@@ -74,7 +75,11 @@ async fn leave_newer_games(redis: &Redis) -> Option<Vec<String>> {
         tracked,
         banked,
         paused,
+        against_expert,
     ] = &ids;
+    let mut request = in_v1(mangala(against_expert));
+    request.seats[1] = meydan::v1::Seat::default().with_bot(meydan::v1::BotLevel::Expert);
+    client.create_v1(request).await;
     client
         .create_v1(in_v1(mangala(banked)).with_clock(chess_clock(3600)))
         .await;

@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     /// Which game
     game: GameKind,
     /// How well the bot plays
-    #[arg(long, value_name = "LEVEL", default_value = "medium", value_parser = ["easy", "medium", "hard"])]
+    #[arg(long, value_name = "LEVEL", default_value = "medium", value_parser = narrate::BOT_LEVELS)]
     bot: String,
     /// Let the bot start
     #[arg(long, conflicts_with = "two_players")]

@@ -151,6 +151,7 @@ async fn fetch(server: &Target, game_id: String) -> anyhow::Result<GameRecord> {
             game_id: game_id.clone(),
             after_version,
             page_size: version - after_version,
+            with_states: false,
         };
         let page = games
             .list_events(request)

@@ -1,6 +1,7 @@
 //! The API's messages. Functions named for a message build it; `parse_` ones check a caller's.
 
 mod action;
+mod analysis;
 mod event;
 mod frame;
 mod game;
@@ -15,6 +16,7 @@ mod terms;
 mod time;
 
 pub(crate) use action::{parse_entropy, parse_move};
+pub(crate) use analysis::{reviewed_move, scored_move, seat_review};
 pub(crate) use event::{event, events};
 pub(crate) use frame::Frame;
 pub(crate) use game::game;
@@ -26,7 +28,7 @@ pub(crate) use ruling::{
     parse_adjudication, parse_adjustment, parse_change, parse_pause, parse_replacement,
 };
 pub(crate) use seats::seat_state;
-pub(crate) use state::{outcome, state};
+pub(crate) use state::{outcome, past_state, state};
 pub(crate) use terms::{parse_group, parse_terms};
 pub(crate) use time::{duration, parse_duration, parse_time, timestamp};
 

@@ -35,13 +35,14 @@ pub(super) fn parse_opening(setup: Option<Setup>, seats: usize, rated: bool) -> 
 
 /// What `Analyze` is asked about.
 pub(crate) enum Subject {
-    Game { id: String },
+    Game { id: String, at_version: Option<u32> },
     Board(Board),
 }
 
 pub(crate) fn parse_subject(
     subject: Option<analyze_request::Subject>,
     teams: bool,
+    at_version: Option<u32>,
 ) -> Parsed<Subject> {
     let Some(subject) = subject else {
         let fields = in_words(["game_id"].into_iter().chain(names(|_| true)), "and");
@@ -58,14 +59,17 @@ pub(crate) fn parse_subject(
     let setup = match Setup::from_subject(subject) {
         Ok(setup) => setup,
         Err(_) if teams => return Err(misplaced_teams()),
-        Err(id) => return Ok(Subject::Game { id }),
+        Err(id) => return Ok(Subject::Game { id, at_version }),
     };
+    if at_version.is_some() {
+        return Err(InvalidField::new("at_version", "goes only with game_id"));
+    }
     let kind = GameKind::of_setup(&setup);
     if teams && !has_teams(kind) {
         return Err(misplaced_teams());
     }
     let seat_count = if teams { 4 } else { kind.seat_counts()[0] };
-    Board::parse_setup(setup, seat_count)
+    Board::parse_position(setup, seat_count)
         .map(Subject::Board)
         .within(kind.name())
 }

@@ -33,6 +33,7 @@ pub(super) fn bot_level(level: Option<BotLevel>) -> i32 {
         Some(BotLevel::Easy) => v1::BotLevel::Easy,
         Some(BotLevel::Medium) => v1::BotLevel::Medium,
         Some(BotLevel::Hard) => v1::BotLevel::Hard,
+        Some(BotLevel::Expert) => v1::BotLevel::Expert,
     };
     level.into()
 }
@@ -53,9 +54,10 @@ pub(super) fn parse_bot_level(field: &str, level: i32) -> Parsed<BotLevel> {
         Ok(v1::BotLevel::Easy) => Ok(BotLevel::Easy),
         Ok(v1::BotLevel::Medium) => Ok(BotLevel::Medium),
         Ok(v1::BotLevel::Hard) => Ok(BotLevel::Hard),
+        Ok(v1::BotLevel::Expert) => Ok(BotLevel::Expert),
         _ => Err(InvalidField::new(
             field,
-            "must be BOT_LEVEL_EASY, BOT_LEVEL_MEDIUM or BOT_LEVEL_HARD",
+            "must be BOT_LEVEL_EASY, BOT_LEVEL_MEDIUM, BOT_LEVEL_HARD or BOT_LEVEL_EXPERT",
         )),
     }
 }

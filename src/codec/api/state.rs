@@ -20,6 +20,18 @@ pub(crate) fn state(game: &Game, state: &State) -> v1::GameState {
     }
 }
 
+/// For a state that was retraced from the log, which does not show the clocks.
+pub(crate) fn past_state(game: &Game, past: &State) -> v1::GameState {
+    let mut shown = state(game, past);
+    if let Some(game_state::Status::Turn(turn)) = &mut shown.status {
+        (turn.deadline, turn.legal_moves) = (None, Vec::new());
+    }
+    for seat in &mut shown.seats {
+        seat.bank = None;
+    }
+    shown
+}
+
 fn turn(lineup: Lineup, turn: &Turn) -> v1::Turn {
     let Lineup { game, state } = lineup;
     let (player_id, clock) = match (lineup.occupant(turn.seat), lineup.stand_in_for(turn.seat)) {

@@ -17,6 +17,7 @@ pub(super) const BOTS: Codes<Option<BotLevel>> = Codes {
         Some(BotLevel::Easy),
         Some(BotLevel::Medium),
         Some(BotLevel::Hard),
+        Some(BotLevel::Expert),
     ],
     what: "bot level",
 };

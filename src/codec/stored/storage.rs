@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 use super::result::write_result;
 use super::{read_game, read_state, unknown, write_game, write_state};
 use crate::games::GameKind;
-use crate::table::{Game, Head, Lineup, Outcome, State};
+use crate::table::{Game, Head, Lineup, Occupant, Outcome, State};
 use crate::vocabulary::stored::{Read, Unreadable};
-use crate::vocabulary::{EndReason, Format};
+use crate::vocabulary::{BotLevel, EndReason, Format};
 
 /// The newest format that this build reads and writes.
 static NEWEST: LazyLock<Format> = LazyLock::new(|| {
@@ -127,7 +127,8 @@ fn format_of_game(game: &Game) -> Format {
     let is_extended = game.terms.group.is_some()
         || game.tracks_presence()
         || clock.bank.is_some()
-        || clock.timeout_loses_set;
+        || clock.timeout_loses_set
+        || game.terms.seats.contains(&Occupant::Bot(BotLevel::Expert));
     raised_if(is_extended, game.terms.opening.format())
 }
 

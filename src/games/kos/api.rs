@@ -31,6 +31,10 @@ impl Served for Table {
         Ok(Table::new(position))
     }
 
+    fn parse_position(setup: v1::KosSetup, seat_count: u8) -> Parsed<Table> {
+        Table::parse_setup(setup, seat_count)
+    }
+
     fn has_start(setup: &v1::KosSetup) -> bool {
         setup.start.is_some()
     }

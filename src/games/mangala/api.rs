@@ -14,15 +14,21 @@ impl Served for Match {
 
     const MOVE_FIELDS: &[&str] = &["mangala"];
 
-    fn parse_setup(setup: v1::MangalaSetup, _: u8) -> Parsed<Match> {
+    fn parse_setup(setup: v1::MangalaSetup, seat_count: u8) -> Parsed<Match> {
+        let has_start = setup.start.is_some();
+        let parsed = Match::parse_position(setup, seat_count)?;
+        if has_start && parsed.sets > 1 {
+            return Err(InvalidField::new("start", "is only for a game of one set"));
+        }
+        Ok(parsed)
+    }
+
+    fn parse_position(setup: v1::MangalaSetup, _: u8) -> Parsed<Match> {
         let asked = setup.rules.unwrap_or_default();
         let plays_all_sets = asked.play_all_sets;
         let (rules, sets) = parse_rules(asked).within("rules")?;
         let position = match setup.start {
             None => Position::new(rules),
-            Some(_) if sets > 1 => {
-                return Err(InvalidField::new("start", "is only for a game of one set"));
-            }
             Some(start) => Position::from_setup(&parse_start(start).within("start")?, rules)
                 .map_err(|problem| InvalidField::new("start", problem))?,
         };

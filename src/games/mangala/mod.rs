@@ -7,6 +7,10 @@ mod api;
 #[cfg(feature = "server")]
 mod bot;
 #[cfg(feature = "server")]
+mod engine;
+#[cfg(feature = "server")]
+pub(crate) mod solve;
+#[cfg(feature = "server")]
 mod stored;
 #[cfg(feature = "server")]
 mod table;

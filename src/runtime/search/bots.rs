@@ -1,7 +1,7 @@
 //! Plays bots' turns.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tokio::sync::{Semaphore, mpsc};
 
@@ -16,8 +16,6 @@ use crate::store::Job;
 use crate::table::{Action, Due};
 use crate::vocabulary::{BotLevel, Budget};
 
-/// How long a hard bot thinks when the pool is idle. A queue shares this time out.
-const THINKING_TIME: Duration = Duration::from_millis(100);
 /// Turns that are pausing or thinking here. Past either limit, a turn is left to the sweep.
 const MOST_TURNS: usize = 16_384;
 const MOST_THINKING: usize = 1024;
@@ -34,7 +32,7 @@ pub(in crate::runtime) struct Bots {
     jobs: Jobs,
     tasks: Tasks,
     turns: Arc<Semaphore>,
-    thinking: Semaphore,
+    thinking: Arc<Semaphore>,
     pool: Pool,
 }
 
@@ -52,7 +50,7 @@ impl Bots {
             jobs,
             tasks,
             turns: Arc::new(Semaphore::new(MOST_TURNS)),
-            thinking: Semaphore::new(MOST_THINKING),
+            thinking: Arc::new(Semaphore::new(MOST_THINKING)),
             pool: Pool::new(threads)?,
         }))
     }
@@ -122,15 +120,30 @@ impl Bots {
         self.games.act(&game.id, call, None).await.map(drop)
     }
 
+    /// Turns that wait for a thread share the hard bot's time. So the expert thinks longer than that
+    /// only while none waits, and holds nobody up more than the hard bot does.
     async fn choose(&self, board: Board, level: BotLevel) -> Option<Move> {
+        let latest = Instant::now() + BotLevel::Expert.thinking_time();
         let _thinking = self.thinking.try_acquire().ok()?;
         let worker = self.pool.next_worker().await?;
-        let queued = MOST_THINKING - self.thinking.available_permits();
-        let deadline = Instant::now() + THINKING_TIME / queued.div_ceil(self.pool.size) as u32;
+
+        let (thinking, threads) = (self.thinking.clone(), self.pool.size);
+        let turns_a_thread = move || {
+            (MOST_THINKING - thinking.available_permits())
+                .div_ceil(threads)
+                .max(1)
+        };
+        let (start, turns_at_start) = (Instant::now(), turns_a_thread());
+        let end_of_share = start + BotLevel::Hard.thinking_time() / turns_at_start as u32;
+        let deadline = match turns_at_start {
+            1 => latest.clamp(end_of_share, start + level.thinking_time()),
+            _ => end_of_share,
+        };
         let search = move || {
+            let must_give_way = || turns_a_thread() > 1 && Instant::now() >= end_of_share;
             board.choose(
                 level,
-                &mut Budget::new(deadline, &|| false),
+                &mut Budget::new(deadline, &must_give_way),
                 &mut rand::rng(),
             )
         };

@@ -1,8 +1,11 @@
-//! Bots' turns and analysis. Each has its own threads, so that neither can crowd out the other.
+//! Bots' turns, analysis and reviews. Each has its own threads, so that none can crowd out another.
 
 mod analysis;
 mod bots;
 mod pool;
+mod reviews;
 
 pub(super) use analysis::Analysis;
 pub(super) use bots::{Bots, bot_turn_channel};
+pub(crate) use reviews::Findings;
+pub(super) use reviews::Reviews;

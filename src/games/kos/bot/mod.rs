@@ -1,7 +1,9 @@
+mod evaluation;
 mod odds;
 mod search;
 #[cfg(test)]
 mod tests;
+mod threats;
 mod valuation;
 
 use rand::Rng;
@@ -11,6 +13,8 @@ use crate::games::traits::Searchable;
 use crate::vocabulary::{BotLevel, Budget, Ranking};
 
 impl Searchable for Table {
+    const REVIEW_POSITIONS: u64 = 6_000_000;
+
     fn choose(&self, level: BotLevel, budget: &mut Budget, rng: &mut impl Rng) -> Option<Move> {
         Some(move_of(search::choose(&self.position, level, budget, rng)))
     }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use super::valuation;
+use super::evaluation::LEARNT;
+use super::valuation::Valuation;
 use crate::games::kos::rules::{Ending, Move, Position};
 use crate::vocabulary::{BotLevel, Budget, OutOfTime, Ranking, Side};
 
@@ -22,22 +23,37 @@ pub(crate) fn choose(
     budget: &mut Budget,
     rng: &mut impl Rng,
 ) -> Play {
+    let valuation = match level {
+        BotLevel::Easy | BotLevel::Medium => Valuation::Material,
+        BotLevel::Hard => Valuation::Odds,
+        BotLevel::Expert => Valuation::Learnt(&LEARNT),
+    };
+    choose_by(valuation, position, level, budget, rng)
+}
+
+/// Like [`choose`], with another valuation than the level's own.
+pub(crate) fn choose_by(
+    valuation: Valuation<'_>,
+    position: &Position,
+    level: BotLevel,
+    budget: &mut Budget,
+    rng: &mut impl Rng,
+) -> Play {
     let mut plays: Vec<Play> = position.legal_moves().iter().copied().map(Some).collect();
     plays.shuffle(rng);
     let most_waiting = MOST_WAITING.min(position.rules().quiet_turn_limit / 4);
-    let waives =
-        level == BotLevel::Hard && position.may_waive() && position.quiet_turns() < most_waiting;
+    let waives = matches!(level, BotLevel::Hard | BotLevel::Expert)
+        && position.may_waive()
+        && position.quiet_turns() < most_waiting;
     plays.extend(waives.then_some(None));
     let depth = match level {
         _ if plays.len() < 2 => return plays.pop()?,
         BotLevel::Easy if rng.random_bool(0.6) => return plays.pop()?,
         BotLevel::Easy => 1,
-        BotLevel::Medium | BotLevel::Hard => u32::MAX,
+        _ => u32::MAX,
     };
-    Search::new(position, waives, level == BotLevel::Hard, budget)
-        .deepen(position, plays, depth)
-        .moves[0]
-        .play
+    let ranking = Search::new(position, waives, valuation, budget).deepen(position, plays, depth);
+    ranking.moves[0].play
 }
 
 pub(crate) fn rank(position: &Position, budget: &mut Budget) -> Ranking<Play> {
@@ -49,7 +65,11 @@ pub(crate) fn rank(position: &Position, budget: &mut Budget) -> Ranking<Play> {
         .map(Some)
         .chain(waives.then_some(None))
         .collect();
-    Search::new(position, waives, true, budget).deepen(position, plays, u32::MAX)
+    Search::new(position, waives, Valuation::Learnt(&LEARNT), budget).deepen(
+        position,
+        plays,
+        u32::MAX,
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -60,10 +80,9 @@ struct Worth {
 }
 
 struct Search<'a, 'b> {
-    side: Side,
-    enemy_seat: u8,
+    seat: u8,
     waives: bool,
-    weighs_odds: bool,
+    valuation: Valuation<'a>,
     /// Different orders mostly reach the same positions.
     seen: HashMap<Position, Worth>,
     budget: &'a mut Budget<'b>,
@@ -73,16 +92,13 @@ impl<'a, 'b> Search<'a, 'b> {
     fn new(
         position: &Position,
         waives: bool,
-        weighs_odds: bool,
+        valuation: Valuation<'a>,
         budget: &'a mut Budget<'b>,
     ) -> Self {
-        let seat = position.seat().unwrap_or(1);
-        let enemy_seat = seat % position.seats().count() + 1;
         Search {
-            side: Side::of_seat(seat),
-            enemy_seat,
+            seat: position.seat().unwrap_or(1),
             waives,
-            weighs_odds,
+            valuation,
             seen: HashMap::new(),
             budget,
         }
@@ -116,10 +132,10 @@ impl<'a, 'b> Search<'a, 'b> {
         }
         .expect("a legal play");
         if depth == 0 || position.rights().is_empty() {
-            let ers = valuation::value(&position, self.side, self.enemy_seat, self.weighs_odds);
+            let ers = self.valuation.value(&position, self.seat);
             return Ok(Worth {
                 ers,
-                wins: position.ending() == Some(Ending::Won(self.side)),
+                wins: position.ending() == Some(Ending::Won(Side::of_seat(self.seat))),
             });
         }
         if let Some(&known) = self.seen.get(&position) {

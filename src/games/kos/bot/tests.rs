@@ -3,7 +3,9 @@ use std::time::{Duration, Instant};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
+use super::evaluation::LEARNT;
 use super::search;
+use super::valuation::Valuation;
 use crate::games::kos::rules::{Ending, Er, Hole, Position, Seats, Setup, Sticks, Throw};
 use crate::vocabulary::{BotLevel, Budget, Side};
 
@@ -65,26 +67,67 @@ fn kos_search_does_not_step_in_front_of_an_enemy() {
 #[test]
 fn kos_bots_of_every_level_finish_their_games() {
     let rng = &mut StdRng::seed_from_u64(10);
-    for level in [BotLevel::Easy, BotLevel::Medium, BotLevel::Hard].repeat(3) {
-        let mut position = Position::new(Default::default(), Seats::Four);
-        while position.ending().is_none() {
-            if position.rights().is_empty() {
-                let chain = Throw::chain(|| Sticks::from_bits(rng.random()));
-                position.throw(&chain).unwrap();
-            } else if let Some(play) = search::choose(
-                &position,
-                level,
-                &mut Budget::new(Instant::now(), &|| false),
-                rng,
-            ) {
-                position.play(play.from, play.to).unwrap();
-            } else {
-                position.waive().unwrap();
-            }
-        }
+    for level in [
+        BotLevel::Easy,
+        BotLevel::Medium,
+        BotLevel::Hard,
+        BotLevel::Expert,
+    ]
+    .repeat(3)
+    {
         assert!(
-            matches!(position.ending(), Some(Ending::Won(_))),
+            matches!(team_game(|_| level, rng), Ending::Won(_)),
             "{level:?}"
         );
     }
+}
+
+fn team_game(level_of: impl Fn(Side) -> BotLevel, rng: &mut StdRng) -> Ending {
+    let mut position = Position::new(Default::default(), Seats::Four);
+    while let Some(seat) = position.seat() {
+        let (level, budget) = (
+            level_of(Side::of_seat(seat)),
+            &mut Budget::of_positions(0, &|| false),
+        );
+        if position.rights().is_empty() {
+            let chain = Throw::chain(|| Sticks::from_bits(rng.random()));
+            position.throw(&chain).unwrap();
+        } else if let Some(play) = search::choose(&position, level, budget, rng) {
+            position.play(play.from, play.to).unwrap();
+        } else {
+            position.waive().unwrap();
+        }
+    }
+    position.ending().unwrap()
+}
+
+#[test]
+fn the_expert_values_a_position_alike_for_either_side() {
+    let valued = |own: &[u32], enemies: &[u32], seat| {
+        let (first, second) = if seat == 1 {
+            (own, enemies)
+        } else {
+            (enemies, own)
+        };
+        Valuation::Learnt(&LEARNT).value(&kos_position(first, second, &[]), seat)
+    };
+    let as_first = valued(&[3, 14, 33], &[15, 27, 39], 1);
+    assert_eq!(as_first, valued(&[33, 24, 3], &[25, 17, 9], 2));
+    assert!(valued(&[3, 14, 33], &[15], 1) > as_first + 1.0);
+}
+
+#[test]
+fn the_expert_beats_the_hard_bot_in_most_team_games() {
+    let rng = &mut StdRng::seed_from_u64(12);
+    let wins = Side::ALL.repeat(10).into_iter().filter(|&experts| {
+        let level_of = |side| {
+            if side == experts {
+                BotLevel::Expert
+            } else {
+                BotLevel::Hard
+            }
+        };
+        team_game(level_of, rng) == Ending::Won(experts)
+    });
+    assert!(wins.count() >= 13);
 }

@@ -1,8 +1,9 @@
 //! What a Kös position is worth to the side whose turn is ending, in ers.
 
-use super::odds::{Chains, FARTHEST, ODDS};
-use crate::games::kos::rules::{Ending, Er, Hole, Position};
-use crate::vocabulary::{BySide, Side};
+use super::evaluation::Evaluation;
+use super::threats::Threats;
+use crate::games::kos::rules::{Ending, Position};
+use crate::vocabulary::Side;
 
 /// A threat is worth less than a risk, because the enemy moves first.
 const THREAT: f32 = 0.35;
@@ -12,116 +13,47 @@ const HALF_CAUTION_TURNS: f32 = 60.0;
 const RETURNED: f32 = -0.03;
 const IN_MIDDLE: f32 = 0.02;
 
-/// Indexed by hole.
-type Board = [Option<Er>; 41];
+#[derive(Clone, Copy)]
+pub(crate) enum Valuation<'a> {
+    /// The ers that each side has.
+    Material,
+    /// Those, and the odds of each capture by the next chain of throws.
+    Odds,
+    Learnt(&'a Evaluation),
+}
 
-/// With `weighs_odds` false, only material counts.
-pub(super) fn value(position: &Position, side: Side, enemy_seat: u8, weighs_odds: bool) -> f32 {
-    let (mut board, mut counts): (Board, _) = ([None; 41], BySide::new(0.0f32, 0.0));
-    for er in position.ers() {
-        board[usize::from(er.hole.number())] = Some(er);
-        counts[er.side] += 1.0;
+impl Valuation<'_> {
+    /// For the side of that seat.
+    pub fn value(self, position: &Position, seat: u8) -> f32 {
+        let side = Side::of_seat(seat);
+        let (own, enemies) = (ers_of(position, side), ers_of(position, !side));
+        let material = own - enemies;
+        let prospects = match (position.ending(), self) {
+            (Some(Ending::Won(_)), _) | (None, Valuation::Material) => return material,
+            (Some(_), _) => return 0.0,
+            (None, Valuation::Odds) => prospects_by_odds(position, seat),
+            (None, Valuation::Learnt(evaluation)) => evaluation.prospects(position, seat),
+        };
+        // Nothing short of a win may rank with one.
+        (material + prospects).min(own - 0.01)
     }
-    let material = counts[side] - counts[!side];
-    match position.ending() {
-        Some(Ending::Won(_)) => return material,
-        Some(_) => return 0.0,
-        None if !weighs_odds => return material,
-        None => {}
-    }
+}
 
+fn ers_of(position: &Position, side: Side) -> f32 {
+    position.ers().filter(|er| er.side == side).count() as f32
+}
+
+fn prospects_by_odds(position: &Position, seat: u8) -> f32 {
     let caution = HALF_CAUTION_TURNS / (HALF_CAUTION_TURNS + f32::from(position.quiet_turns()));
-    let usable = if position.is_qualified(enemy_seat) {
-        Chains::MAX
-    } else {
-        ODDS.single[1]
-    };
-    let prospects: f32 = board
-        .iter()
-        .flatten()
-        .map(|er| {
-            let chains = Attack {
-                board: &board,
-                position,
-                side: !er.side,
-            }
-            .on(er.hole.number());
-            if er.side != side {
-                return THREAT * ODDS.chance(chains);
-            }
-            let standing =
-                IN_MIDDLE * f32::from(er.hole.home().is_none()) + RETURNED * f32::from(er.returned);
-            standing - caution * ODDS.chance(chains & usable)
-        })
-        .sum();
-    // Nothing short of a win may rank with one.
-    (material + prospects).min(counts[side] - 0.01)
-}
-
-/// One side's ways to a hole. On each approach only its nearest er counts, as that bars the rest.
-struct Attack<'a> {
-    board: &'a Board,
-    position: &'a Position,
-    side: Side,
-}
-
-impl Attack<'_> {
-    fn on(&self, target: u8) -> Chains {
-        self.behind(target, None) | self.katar(target)
-    }
-
-    /// Walks back from `start`. `beyond` is the steps still to go after crossing a border there.
-    fn behind(&self, start: u8, beyond: Option<usize>) -> Chains {
-        let (gate, rules) = (Hole::gate(self.side).number(), self.position.rules());
-        let raid_entry = if self.side == Side::First { 31 } else { 1 };
-        let (mut chains, mut hole, mut passed_gate) = (0, start, false);
-        for steps in 0..FARTHEST {
-            match self.board[usize::from(hole)].filter(|_| steps > 0 || beyond.is_some()) {
-                Some(er) if er.side == self.side => {
-                    let is_raiding = beyond.is_some() && start == gate;
-                    let is_barred = if er.returned {
-                        is_raiding
-                    } else {
-                        rules.must_raid && passed_gate
-                    };
-                    let ways =
-                        beyond.map_or(ODDS.straight[steps], |after| ODDS.across[steps][after]);
-                    return chains | if is_barred { 0 } else { ways };
-                }
-                Some(_) if rules.enemies_block => break,
-                _ => {}
-            }
-            let border = match hole {
-                11 => Some(10),
-                21 => Some(40),
-                _ => (hole == raid_entry).then_some(gate),
-            };
-            if let Some(before) = border.filter(|_| beyond.is_none()) {
-                chains |= self.behind(before, Some(steps));
-            }
-            hole = match hole {
-                1 | 31 => break,
-                11 => 30,
-                _ => hole - 1,
-            };
-            passed_gate |= hole == gate;
+    let is_enemy_qualified = position.is_qualified(seat % position.seats().count() + 1);
+    let threats = Threats::new(position);
+    let prospects = position.ers().map(|er| {
+        if er.side != Side::of_seat(seat) {
+            return THREAT * threats.chance_against(er, true);
         }
-        chains
-    }
-
-    fn katar(&self, target: u8) -> Chains {
-        let home = if self.side == Side::First {
-            31..=40
-        } else {
-            1..=10
-        };
-        let is_raider =
-            |hole: &u8| self.board[usize::from(*hole)].is_some_and(|er| er.side == self.side);
-        let line = if home.contains(&target) {
-            (*home.start()..target).rev().take_while(is_raider).count()
-        } else {
-            0
-        };
-        if line >= 2 { ODDS.single[line] } else { 0 }
-    }
+        let standing =
+            IN_MIDDLE * f32::from(er.hole.home().is_none()) + RETURNED * f32::from(er.returned);
+        standing - caution * threats.chance_against(er, is_enemy_qualified)
+    });
+    prospects.sum()
 }

@@ -1,7 +1,7 @@
+mod expert;
 mod search;
 #[cfg(test)]
 mod tests;
-mod transpositions;
 
 use rand::Rng;
 
@@ -11,11 +11,16 @@ use crate::games::traits::Searchable;
 use crate::vocabulary::{BotLevel, Budget, Ranking};
 
 impl Searchable for Match {
+    const REVIEW_POSITIONS: u64 = 3_500_000;
+
     fn choose(&self, level: BotLevel, budget: &mut Budget, rng: &mut impl Rng) -> Option<Pit> {
-        search::choose(&self.position, level, budget, rng)
+        match level {
+            BotLevel::Expert => expert::choose(&self.position, budget, rng),
+            _ => search::choose(&self.position, level, budget, rng),
+        }
     }
 
     fn rank(&self, budget: &mut Budget) -> Ranking<Pit> {
-        search::rank(&self.position, budget)
+        expert::rank(&self.position, budget)
     }
 }

@@ -1,16 +1,17 @@
-//! Iterative-deepening alpha-beta. A position's value is what its mover will still gain on the
-//! opponent, so positions that differ only in their stores share one entry.
-
-use std::time::Duration;
+//! The easy, medium and hard bots: iterative-deepening alpha-beta with a hand-made estimate. A position's
+//! value is what its mover will still gain on the opponent.
 
 use arrayvec::ArrayVec;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use super::transpositions::{Entry, Key, PROVEN, Transpositions};
+use crate::games::mangala::engine::layout::Layout;
+use crate::games::mangala::engine::transpositions::{Entry, Transpositions};
 use crate::games::mangala::rules::{Leftover, Pit, Position};
 use crate::vocabulary::{BotLevel, Budget, OutOfTime, Ranking, Side};
 
+/// The depth of a value that rests on no estimate.
+const PROVEN: u8 = u8::MAX;
 /// Values are in eighths of a stone.
 const STONE: i16 = 8;
 const BEYOND_ANY: i16 = 60 * STONE;
@@ -31,27 +32,16 @@ pub(crate) fn choose(
         BotLevel::Easy if rng.random_bool(0.6) => return pits.pop(),
         BotLevel::Easy => 1,
         BotLevel::Medium => 2,
-        BotLevel::Hard => PROVEN,
+        BotLevel::Hard | BotLevel::Expert => PROVEN,
     };
-    Some(deepen(position, pits, depth, false, budget).moves[0].play)
+    Some(deepen(position, pits, depth, budget).moves[0].play)
 }
 
-pub(crate) fn rank(position: &Position, budget: &mut Budget) -> Ranking<Pit> {
-    deepen(
-        position,
-        position.legal_pits().collect(),
-        PROVEN,
-        true,
-        budget,
-    )
-}
-
-/// Unless `scores_all`, only the first move's score is more than an upper bound.
+/// Only the first move's score is more than an upper bound.
 fn deepen(
     position: &Position,
     pits: Vec<Pit>,
     most_depth: u8,
-    scores_all: bool,
     budget: &mut Budget,
 ) -> Ranking<Pit> {
     let mut ranking = Ranking::unscored(pits);
@@ -59,15 +49,14 @@ fn deepen(
         return ranking;
     };
     let table = Transpositions::for_search_of(if most_depth == PROVEN {
-        budget.time_left()
+        budget.positions_left()
     } else {
-        Duration::ZERO
+        0
     });
     let mut search = Search {
         table,
         budget,
         estimates: 0,
-        deepest: 0,
     };
     let is_solvable =
         position.row(side).in_play() + position.row(!side).in_play() <= SOLVABLE_STONES;
@@ -81,8 +70,7 @@ fn deepen(
         let (mut deeper, mut best) = (ranking.clone(), -BEYOND_ANY);
         for scored in &mut deeper.moves {
             let (estimates, child) = (search.estimates, Child::of(position, side, scored.play));
-            let alpha = if scores_all { -BEYOND_ANY } else { best };
-            let Ok(gain) = search.bisect(&child, side, depth, alpha) else {
+            let Ok(gain) = search.bisect(&child, side, depth, best) else {
                 return ranking;
             };
             best = best.max(gain);
@@ -90,10 +78,7 @@ fn deepen(
             scored.exact = search.estimates == estimates;
         }
         deeper.sort();
-        ranking = Ranking {
-            depth: search.deepest.clamp(1, depth).into(),
-            ..deeper
-        };
+        ranking = deeper;
         if ranking.moves.iter().all(|scored| scored.exact) {
             break;
         }
@@ -130,7 +115,6 @@ struct Search<'a, 'b> {
     budget: &'a mut Budget<'b>,
     /// Counts each use of an estimate. A search that adds none to it is a proof.
     estimates: u64,
-    deepest: u8,
 }
 
 impl Search<'_, '_> {
@@ -162,7 +146,7 @@ impl Search<'_, '_> {
             } else {
                 guess
             };
-            guess = self.gain(child, side, depth, 1, beta)?;
+            guess = self.gain(child, side, depth, beta)?;
             *(if guess < beta { &mut upper } else { &mut lower }) = guess;
         }
         Ok(guess)
@@ -170,26 +154,15 @@ impl Search<'_, '_> {
 
     /// A bound on what `side` gains from this move on: a lower one if it reaches `beta`.
     #[inline]
-    fn gain(
-        &mut self,
-        child: &Child,
-        side: Side,
-        depth: u8,
-        ply: u8,
-        beta: i16,
-    ) -> Result<i16, OutOfTime> {
-        self.deepest = self.deepest.max(ply);
-        let (depth, ply) = (
-            if depth == PROVEN { PROVEN } else { depth - 1 },
-            ply.saturating_add(1),
-        );
+    fn gain(&mut self, child: &Child, side: Side, depth: u8, beta: i16) -> Result<i16, OutOfTime> {
+        let depth = if depth == PROVEN { PROVEN } else { depth - 1 };
         Ok(match child.position.to_move() {
             None => child.gain,
             Some(mover) if mover == side => {
-                child.gain + self.test(&child.position, side, depth, ply, beta - child.gain)?
+                child.gain + self.test(&child.position, side, depth, beta - child.gain)?
             }
             Some(mover) => {
-                child.gain - self.test(&child.position, mover, depth, ply, child.gain - beta + 1)?
+                child.gain - self.test(&child.position, mover, depth, child.gain - beta + 1)?
             }
         })
     }
@@ -200,7 +173,6 @@ impl Search<'_, '_> {
         position: &Position,
         side: Side,
         depth: u8,
-        ply: u8,
         beta: i16,
     ) -> Result<i16, OutOfTime> {
         self.budget.visit()?;
@@ -213,8 +185,8 @@ impl Search<'_, '_> {
             self.estimates += 1;
             return Ok(estimate_for(position, side));
         }
-        let key = key(own.pits, opposing.pits);
-        let known = self.table.get(key);
+        let layout = Layout::of(position);
+        let known = self.table.get(layout);
         if let Some(entry) = known
             .filter(|entry| entry.depth >= depth && (entry.lower >= beta || entry.upper < beta))
         {
@@ -240,7 +212,7 @@ impl Search<'_, '_> {
         });
         let (estimates, mut best, mut best_pit) = (self.estimates, -BEYOND_ANY, 0);
         for child in &children {
-            let gain = self.gain(child, side, depth, ply, beta)?;
+            let gain = self.gain(child, side, depth, beta)?;
             if gain > best {
                 (best, best_pit) = (gain, child.pit.number());
             }
@@ -263,7 +235,7 @@ impl Search<'_, '_> {
             (lower.min(best), best)
         };
         self.table.put(
-            key,
+            layout,
             Entry {
                 lower,
                 upper,
@@ -294,9 +266,4 @@ fn estimate_for(position: &Position, side: Side) -> i16 {
     } else {
         0
     }
-}
-
-#[inline]
-fn key([a, b, c, d, e, f]: [u8; 6], [g, h, i, j, k, l]: [u8; 6]) -> Key {
-    [[a, b, c, d], [e, f, g, h], [i, j, k, l]].map(u32::from_le_bytes)
 }

@@ -1,111 +1,102 @@
-use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::collections::BTreeSet;
+use std::time::Instant;
 
+use rand::SeedableRng;
 use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
 
-use super::search;
-use crate::games::mangala::rules::{Leftover, Pit, Position, Row, Rules, Setup};
-use crate::vocabulary::{BotLevel, Budget, BySide, Side};
+use super::{expert, search};
+use crate::games::mangala::rules::{Leftover, Pit, Position, Rules};
+use crate::games::mangala::tests::positions::*;
+use crate::vocabulary::{BotLevel, Budget};
 
-fn unhurried() -> Budget<'static> {
-    Budget::new(Instant::now() + Duration::from_secs(3600), &|| false)
-}
+const OWNER_SCORES: [f64; 6] = [0.0; 6];
+const EMPTY_SIDE_SCORES: [f64; 6] = [0.0; 6];
 
-fn scattered(stones: u8, rng: &mut StdRng) -> Position {
-    loop {
-        let mut rows = BySide::from_fn(|_| Row {
-            store: rng.random_range(0..10),
-            ..Row::default()
-        });
-        (0..stones).for_each(|_| {
-            rows[Side::ALL[rng.random_range(0..2)]].pits[rng.random_range(0..6)] += 1
-        });
-        let rules = Rules {
-            leftover: [Leftover::Owner, Leftover::EmptySide][rng.random_range(0..2)],
-            ..Rules::default()
-        };
-        if let Ok(position) = Position::from_setup(
-            &Setup {
-                rows,
-                to_move: Side::ALL[rng.random_range(0..2)],
-            },
-            rules,
-        ) {
-            return position;
-        }
-    }
-}
-
-/// The first side's final lead under best play.
-fn minimax(position: Position, known: &mut HashMap<Position, i32>) -> i32 {
-    if let Some(result) = position.result() {
-        return i32::from(result.stones[Side::First]) - i32::from(result.stones[Side::Second]);
-    }
-    if let Some(&lead) = known.get(&position) {
-        return lead;
-    }
-    let leads = position
-        .legal_pits()
-        .map(|pit| minimax(after(position, pit), known));
-    let lead = if position.to_move() == Some(Side::First) {
-        leads.max()
-    } else {
-        leads.min()
-    };
-    *known.entry(position).or_insert(lead.unwrap())
-}
-
-fn after(mut position: Position, pit: Pit) -> Position {
-    position.sow(pit).unwrap();
-    position
+fn no_time() -> Budget<'static> {
+    Budget::new(Instant::now(), &|| false)
 }
 
 #[test]
-fn proofs_agree_with_plain_minimax_under_both_leftover_rules() {
+fn scores_and_choices_agree_with_plain_minimax_under_both_leftover_rules() {
     let rng = &mut StdRng::seed_from_u64(8);
     for round in 0..200 {
-        let (position, known) = (scattered(2 + round % 6, rng), &mut HashMap::new());
-        let sign = if position.to_move() == Some(Side::First) {
-            1
-        } else {
-            -1
-        };
-        let ranking = search::rank(&position, &mut unhurried());
-        assert_eq!(ranking.moves.len(), position.legal_pits().len());
-        for scored in &ranking.moves {
-            let lead = sign * minimax(after(position, scored.play), known);
-            assert_eq!(
-                (scored.exact, scored.score),
-                (true, lead.into()),
-                "{position:?}"
-            );
-        }
-        let chosen = search::choose(&position, BotLevel::Hard, &mut unhurried(), rng).unwrap();
-        assert_eq!(
-            minimax(after(position, chosen), known),
-            minimax(position, known),
+        let position = scattered(2 + round % 6, rng);
+        let ranked = expert::rank(&position, &mut unhurried()).moves;
+        assert!(ranked.iter().all(|scored| scored.exact));
+        let mut scores: Vec<_> = ranked
+            .iter()
+            .map(|scored| (scored.play, scored.score as i32))
+            .collect();
+        scores.sort();
+        assert_eq!(scores, true_scores(position), "{position:?}");
+
+        let hard = search::choose(&position, BotLevel::Hard, &mut unhurried(), rng);
+        let expert = expert::choose(&position, &mut unhurried(), rng);
+        let best = best_pits(position);
+        assert!(
+            [hard, expert]
+                .iter()
+                .all(|pit| best.contains(&pit.unwrap())),
             "{position:?}"
         );
     }
 }
 
 #[test]
-fn a_search_cut_short_ranks_every_move_and_calls_only_proofs_exact() {
-    let rng = &mut StdRng::seed_from_u64(9);
-    let mut estimated = 0;
-    for _ in 0..40 {
-        let position = scattered(8, rng);
-        let hurried = search::rank(&position, &mut Budget::new(Instant::now(), &|| false));
-        let proven = search::rank(&position, &mut unhurried());
-        assert!(hurried.depth >= 1 && hurried.moves.len() == proven.moves.len());
-        assert!(
-            hurried
-                .moves
-                .iter()
-                .all(|scored| !scored.exact || proven.moves.contains(scored))
-        );
-        estimated += hurried.moves.iter().filter(|scored| !scored.exact).count();
+fn the_standard_opening_is_exact_with_no_time_at_all() {
+    let published = [
+        (Leftover::Owner, OWNER_SCORES),
+        (Leftover::EmptySide, EMPTY_SIDE_SCORES),
+    ];
+    for (leftover, scores) in published {
+        let position = Position::new(Rules {
+            leftover,
+            ..Rules::default()
+        });
+        let ranked = expert::rank(&position, &mut no_time()).moves;
+        assert_eq!(ranked.len(), 6);
+        for scored in ranked {
+            assert_eq!(
+                (scored.exact, scored.score),
+                (true, scores[scored.play.index()])
+            );
+        }
     }
-    assert!(estimated > 40);
+}
+
+/// Of the opponent's replies to that move, the share that keep its lead.
+fn share_of_best_replies(position: Position, pit: Pit) -> Option<usize> {
+    let next = after(position, pit);
+    let is_opponents = next.to_move().is_some() && next.to_move() != position.to_move();
+    is_opponents.then(|| 60 * best_pits(next).len() / next.legal_pits().len())
+}
+
+#[test]
+fn the_expert_varies_among_equal_moves_but_in_a_lost_set_picks_those_hardest_to_answer() {
+    let rng = &mut StdRng::seed_from_u64(11);
+    let (mut varied, mut narrowed) = (0, 0);
+    for _ in 0..300 {
+        let position = scattered(6, rng);
+        let best = best_pits(position);
+        let shares: Option<Vec<usize>> = best
+            .iter()
+            .map(|&pit| share_of_best_replies(position, pit))
+            .collect();
+        let Some(shares) = shares.filter(|_| best.len() > 1) else {
+            continue;
+        };
+        let is_lost = true_scores(position).iter().all(|&(_, score)| score < 0);
+        let is_wanted = |&(_, share): &(_, &usize)| !is_lost || Some(share) == shares.iter().min();
+        let wanted: BTreeSet<Pit> = best
+            .iter()
+            .zip(&shares)
+            .filter(is_wanted)
+            .map(|(&pit, _)| pit)
+            .collect();
+        let chosen = (0..40).map(|_| expert::choose(&position, &mut unhurried(), rng).unwrap());
+        assert_eq!(chosen.collect::<BTreeSet<_>>(), wanted, "{position:?}");
+        varied += usize::from(wanted.len() > 1);
+        narrowed += usize::from(wanted.len() < best.len());
+    }
+    assert!(varied >= 3 && narrowed >= 3, "{varied} {narrowed}");
 }

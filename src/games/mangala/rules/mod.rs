@@ -17,6 +17,7 @@
 //! # Ok::<(), meydan::rules::mangala::IllegalMove>(())
 //! ```
 
+pub(crate) mod packed;
 mod pit;
 mod position;
 mod setup;

@@ -1,18 +1,14 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::sowing::{SPREADS, STORE};
+use super::packed::{EACH_PIT, PITS, STORE_SHIFT, count, filled_pits, sow};
 use super::{Effect, InvalidSetup, Leftover, Pit, Pits, Row, Rules, STONES, Setup, Sowing};
 use crate::vocabulary::{BySide, Side};
-
-const PITS: u64 = 0x0000_ffff_ffff_ffff;
-const EACH_PIT: u64 = 0x0000_0101_0101_0101;
-const STORE_SHIFT: u8 = 8 * STORE;
 
 /// A legal position of one set, running or ended.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// A byte a pit, then the store, so that a sowing is two additions.
+    /// As `packed.rs` describes.
     rows: BySide<u64>,
     to_move: Option<Side>,
     rules: Rules,
@@ -141,38 +137,20 @@ impl Position {
     /// The pits that [`Position::sow`] accepts.
     #[inline]
     pub fn legal_pits(&self) -> Pits {
-        // No pit holds 128 stones, so adding 127 sets the top bit of exactly the bytes above zero.
-        let marks = |side: Side| ((self.rows[side] & PITS) + 0x7f * EACH_PIT) & (0x80 * EACH_PIT);
-        Pits {
-            marks: self.to_move.map_or(0, marks),
-        }
+        filled_pits(self.to_move.map_or(0, |side| self.rows[side]))
     }
 
     /// Plays one of the mover's pits. If that ends the set, the leftover stones go to a store.
     #[inline]
     pub fn sow(&mut self, pit: Pit) -> Result<Sowing, IllegalMove> {
         let side = self.to_move.ok_or(IllegalMove::SetOver)?;
-        let (mut own, mut opposing) = (self.rows[side], self.rows[!side]);
-        let stones = take(&mut own, pit.index() as u8);
+        let stones = count(self.rows[side], pit.index() as u8);
         if stones == 0 {
             return Err(IllegalMove::EmptyPit);
         }
-        let spread = &SPREADS[pit.index()][usize::from(stones)];
-        own += spread.own;
-        opposing += spread.opposing;
-
-        let (effect, captured) = match spread.last {
-            STORE => (Effect::ExtraTurn, 0),
-            last @ 0..STORE if count(own, last) == 1 && count(opposing, 5 - last) > 0 => (
-                Effect::OppositeCapture,
-                take(&mut own, last) + take(&mut opposing, 5 - last),
-            ),
-            last if last > STORE && count(opposing, last - STORE - 1).is_multiple_of(2) => {
-                (Effect::EvenCapture, take(&mut opposing, last - STORE - 1))
-            }
-            _ => (Effect::None, 0),
-        };
-        self.rows[side] = own + (u64::from(captured) << STORE_SHIFT);
+        let (mut own, mut opposing) = (self.rows[side], self.rows[!side]);
+        let (effect, captured) = sow(&mut own, &mut opposing, pit);
+        self.rows[side] = own;
         self.rows[!side] = opposing;
         self.to_move = Some(if effect == Effect::ExtraTurn {
             side
@@ -220,18 +198,6 @@ impl Position {
         let rest = own.in_play() + other.in_play() + u32::from(other.store);
         u32::from(own.store) > rest + u32::from(self.rules.mars_threshold)
     }
-}
-
-#[inline]
-fn count(row: u64, index: u8) -> u8 {
-    (row >> (8 * index)) as u8
-}
-
-#[inline]
-fn take(row: &mut u64, index: u8) -> u8 {
-    let stones = count(*row, index);
-    *row &= !(0xff << (8 * index));
-    stones
 }
 
 impl fmt::Debug for Position {

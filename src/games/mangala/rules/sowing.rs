@@ -1,4 +1,4 @@
-use super::{Pit, Place, STONES};
+use super::{Pit, Place};
 use crate::vocabulary::Side;
 
 /// What the last stone of a sowing did.
@@ -56,49 +56,9 @@ impl Sowing {
 }
 
 /// The places of a lap: the mover's pits, their store, then the opponent's pits.
-const LAP: usize = 13;
+pub(super) const LAP: usize = 13;
 pub(super) const STORE: u8 = 6;
 
-const fn stones_sown(stones: u8) -> usize {
+pub(super) const fn stones_sown(stones: u8) -> usize {
     if stones > 1 { stones as usize - 1 } else { 1 }
 }
-
-/// What a sowing adds to each row, a byte a place, and the place of the lap where it ends.
-#[derive(Clone, Copy)]
-pub(super) struct Spread {
-    pub own: u64,
-    pub opposing: u64,
-    pub last: u8,
-}
-
-/// Indexed by pit, then by the stones in it.
-pub(super) static SPREADS: [[Spread; STONES as usize + 1]; 6] = {
-    let mut table = [[Spread {
-        own: 0,
-        opposing: 0,
-        last: 0,
-    }; STONES as usize + 1]; 6];
-    let mut pit = 0;
-    while pit < 6 {
-        let mut stones = 1;
-        while stones <= STONES {
-            let spread = &mut table[pit][stones as usize];
-            if stones > 1 {
-                spread.own = 1 << (8 * pit);
-            }
-            let mut step = 1;
-            while step <= stones_sown(stones) {
-                spread.last = ((pit + step) % LAP) as u8;
-                if spread.last <= STORE {
-                    spread.own += 1 << (8 * spread.last);
-                } else {
-                    spread.opposing += 1 << (8 * (spread.last - STORE - 1));
-                }
-                step += 1;
-            }
-            stones += 1;
-        }
-        pit += 1;
-    }
-    table
-};

@@ -1,4 +1,6 @@
+mod engine;
 mod matches;
+pub(super) mod positions;
 
 use proptest::collection::vec;
 use proptest::option;

@@ -1,15 +1,9 @@
-//! What a Mangala search has learnt of each layout of the pits. Stores play no part in it.
+//! What a search of limited depth has learnt of each layout.
 
-use std::time::Duration;
-
-/// The depth of a value that rests on no estimate.
-pub(super) const PROVEN: u8 = u8::MAX;
-
-/// The mover's pits, then the opponent's, four bytes to a word.
-pub(super) type Key = [u32; 3];
+use super::layout::Layout;
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub lower: i16,
     pub upper: i16,
     pub depth: u8,
@@ -17,17 +11,17 @@ pub(super) struct Entry {
 }
 
 /// Plain integers, so that the allocator can hand over zeroed pages without touching them.
-pub(super) struct Transpositions(Vec<[u32; 4]>);
+pub(crate) struct Transpositions(Vec<[u32; 4]>);
 
 impl Transpositions {
     /// From 16 KiB to 32 MiB.
-    pub fn for_search_of(time: Duration) -> Transpositions {
-        let entries = (4 * time.as_micros()).clamp(1 << 10, 1 << 21) as usize;
+    pub fn for_search_of(positions: u64) -> Transpositions {
+        let entries = positions.clamp(1 << 10, 1 << 21) as usize;
         Transpositions(vec![[0; 4]; entries.next_power_of_two()])
     }
 
     #[inline]
-    fn index(&self, [a, b, c]: Key) -> usize {
+    fn index(&self, [a, b, c]: [u32; 3]) -> usize {
         let mixed = (u64::from(a) << 32 | u64::from(b))
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
             .rotate_left(29)
@@ -36,7 +30,8 @@ impl Transpositions {
     }
 
     #[inline]
-    pub fn get(&self, key: Key) -> Option<Entry> {
+    pub fn get(&self, layout: Layout) -> Option<Entry> {
+        let key = words(layout);
         let [a, b, c, packed] = self.0[self.index(key)];
         let bound = |shift: u32| (packed >> shift & 0x3ff) as i16 - 512;
         ([a, b, c] == key).then(|| Entry {
@@ -50,7 +45,7 @@ impl Transpositions {
     #[inline]
     pub fn put(
         &mut self,
-        key @ [a, b, c]: Key,
+        layout: Layout,
         Entry {
             lower,
             upper,
@@ -62,7 +57,15 @@ impl Transpositions {
             | ((upper + 512) as u32) << 10
             | u32::from(best_pit) << 20
             | u32::from(depth) << 24;
+        let key @ [a, b, c] = words(layout);
         let index = self.index(key);
         self.0[index] = [a, b, c, packed];
     }
+}
+
+/// The mover's pits, then the opponent's, four to a word.
+#[inline]
+fn words(Layout { own, opposing }: Layout) -> [u32; 3] {
+    let middle = own >> 32 | opposing << 16;
+    [own as u32, middle as u32, (opposing >> 16) as u32]
 }

@@ -1,0 +1,92 @@
+//! Makes Mangala's opening book: every large layout that the expert can meet on either side, if it
+//! plays only best moves from the standard start.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use crate::games::mangala::engine::book;
+use crate::games::mangala::engine::bounds::BoundsTable;
+use crate::games::mangala::engine::evaluation::Evaluation;
+use crate::games::mangala::engine::layout::Layout;
+use crate::games::mangala::engine::prover::Solution;
+use crate::games::mangala::engine::solver::{Plan, Solver};
+use crate::games::mangala::rules::{Leftover, Position, Rules};
+use crate::vocabulary::Budget;
+
+const PLAN: Plan = Plan {
+    ending_stones: 23,
+    table_bytes: 4 << 30,
+};
+/// With fewer, the expert nearly always has a proof within its second.
+const FEWEST_STONES: i32 = 38;
+const EARLY_LAYOUTS: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Visit {
+    layout: Layout,
+    is_experts_turn: bool,
+}
+
+pub fn make(leftover: Leftover) -> Vec<u8> {
+    let endings = PLAN.build_endings(leftover);
+    let table = BoundsTable::of_bytes(PLAN.table_bytes).expect("enough memory");
+    let solver = Solver::new(&endings, Evaluation::learnt(leftover), table, &|_| {});
+    let solve = |layout: Layout| {
+        let budget = &mut Budget::of_positions(u64::MAX, &|| false);
+        (
+            layout,
+            solver
+                .prover
+                .solve(&solver.guesses(layout), budget)
+                .unwrap(),
+        )
+    };
+
+    let layout = Layout::of(&Position::new(Rules::default()));
+    let mut visits = Vec::from([true, false].map(|is_experts_turn| Visit {
+        layout,
+        is_experts_turn,
+    }));
+    let mut seen: HashSet<Visit> = HashSet::new();
+    let mut solutions: HashMap<Layout, Solution> = HashMap::new();
+    while !visits.is_empty() {
+        // The opponent's own layouts count only for the first moves, which analysis is often asked about.
+        let is_early = solutions.len() < EARLY_LAYOUTS;
+        let wanted = visits
+            .iter()
+            .filter(|visit| visit.is_experts_turn || is_early);
+        let mut unsolved: Vec<Layout> = wanted.map(|visit| visit.layout).collect();
+        unsolved.retain(|layout| !solutions.contains_key(layout));
+        println!("solving {} more layouts", unsolved.len());
+        solutions.par_extend(unsolved.into_iter().par_bridge().map(solve));
+
+        let onward = visits
+            .iter()
+            .flat_map(|visit| next_visits(visit, &solutions, leftover));
+        visits = onward.filter(|&visit| seen.insert(visit)).collect();
+    }
+
+    let entries = solutions
+        .iter()
+        .map(|(&layout, solution)| book::entry(layout, solution));
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort();
+    entries.concat()
+}
+
+fn next_visits(
+    visit: &Visit,
+    solutions: &HashMap<Layout, Solution>,
+    leftover: Leftover,
+) -> Vec<Visit> {
+    let mut steps = visit.layout.steps(leftover);
+    steps.retain(|step| step.next.stones() >= FEWEST_STONES);
+    steps
+        .retain(|step| !visit.is_experts_turn || solutions[&visit.layout].best.contains(&step.pit));
+    let visits = steps.iter().map(|step| Visit {
+        layout: step.next,
+        is_experts_turn: visit.is_experts_turn == step.plays_again,
+    });
+    visits.collect()
+}

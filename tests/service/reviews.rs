@@ -1,0 +1,160 @@
+use meydan::proto::create_game_request::Setup;
+use meydan::proto::{CreateGameRequest, TimeControl};
+use meydan::v1::{self, SeatReview};
+
+use crate::support::*;
+use crate::tokens::{SECRET, backend_token, claims, file, path, sign};
+
+on_both_stores!(a_review_judges_each_choice_as_analysis_does_and_alike_on_every_replica);
+
+/// Nine stones, so that every score is soon proven.
+pub fn short_mangala(id: &str) -> CreateGameRequest {
+    let start = mangala_position([2, 0, 1, 0, 1, 1, 3], [0, 2, 0, 1, 0, 1, 1]);
+    CreateGameRequest {
+        setup: Some(Setup::Mangala(start)),
+        ..mangala(id)
+    }
+}
+
+async fn a_review_judges_each_choice_as_analysis_does_and_alike_on_every_replica(store: Store) {
+    let meydan = Deployment::start(store, &[]).await;
+    for game in [short_mangala("g"), short_kos("k", 4)] {
+        let (id, seat_count) = (game.game_id.clone(), game.seats.len());
+        meydan.a.create(game).await;
+        let (_, reason, metadata) = refusal(meydan.b.review(&id).await);
+        assert_eq!((&*reason, &metadata["game_id"]), ("GAME_RUNNING", &id));
+        meydan.a.play_out(&id).await;
+
+        let review = meydan.a.review(&id).await.unwrap();
+        assert_eq!(review, meydan.b.review(&id).await.unwrap());
+        assert!(review.moves.is_sorted_by(|a, b| a.version < b.version));
+        let mut seats = vec![SeatReview::default(); seat_count];
+        for reviewed in &review.moves {
+            let ranked = meydan
+                .b
+                .analyze_at(&id, reviewed.version - 1)
+                .await
+                .unwrap();
+            let (played, best) = (
+                reviewed.played.as_ref().unwrap(),
+                reviewed.best.as_ref().unwrap(),
+            );
+            assert!(ranked.len() > 1 && ranked.contains(played) && ranked.contains(best));
+            assert_eq!(best.score, ranked[0].score);
+            let seat = &mut seats[reviewed.seat as usize - 1];
+            seat.choices += 1;
+            seat.best_choices += u32::from(played == best);
+            seat.mean_loss += best.score - played.score;
+        }
+        seats
+            .iter_mut()
+            .for_each(|seat| seat.mean_loss /= f64::from(seat.choices.max(1)));
+        assert_eq!(review.seats, seats);
+        assert!(seats.iter().any(|seat| seat.best_choices < seat.choices));
+    }
+    assert_eq!(reason(meydan.a.review("none").await), "GAME_NOT_FOUND");
+}
+
+#[tokio::test]
+async fn the_clocks_moves_are_judged_and_held_against_nobody() {
+    let replica = Replica::start(&[]).await;
+    let client = replica.client();
+    let control = TimeControl {
+        forfeit_after: 0,
+        ..clock(100)
+    };
+    client.create(timed(short_mangala("g"), control)).await;
+    client.watch("g").await.rest().await;
+    let review = client.review("g").await.unwrap();
+    assert!(!review.moves.is_empty());
+    assert_eq!(review.seats, vec![SeatReview::default(); 2]);
+}
+
+#[tokio::test]
+async fn an_archived_game_is_reviewed_and_replayed_as_it_was_in_redis() {
+    let (postgres, plain) = (Postgres::start(), Replica::start(&[]).await);
+    let archiving = Deployment::archiving(Store::Redis, &postgres, &["--retention", "1ms"]).await;
+    for client in [&plain.client(), &archiving.a] {
+        client.create(short_mangala("g")).await;
+        client.play_out("g").await;
+    }
+    archiving.until_no_game_is_in_redis().await;
+    let (expected, found) = (&plain.client(), &archiving.b);
+    assert_eq!(
+        found.review("g").await.unwrap(),
+        expected.review("g").await.unwrap()
+    );
+    assert_eq!(
+        found.analyze_at("g", 2).await.unwrap(),
+        expected.analyze_at("g", 2).await.unwrap()
+    );
+}
+
+#[tokio::test]
+async fn one_player_cannot_fill_the_queue_and_a_review_that_is_dropped_gives_up_its_place() {
+    let secret = file(SECRET);
+    let flags = [
+        "--jwt-secret-file",
+        path(&secret),
+        "--review-threads",
+        "1",
+        "--heartbeat",
+        "50ms",
+    ];
+    let replica = Replica::start(&flags).await;
+    let backend = replica.client().with_token(&backend_token());
+    let [ayse, bora] =
+        ["ayşe", "bora"].map(|name| replica.client().with_token(&sign(&claims(name, 600))));
+    let sets = v1::MangalaRules::default()
+        .with_sets(15)
+        .with_play_all_sets(true);
+    let long_match = v1::MangalaSetup::default().with_rules(sets);
+    backend
+        .create_v1(in_v1(mangala("long")).with_mangala(long_match))
+        .await;
+    backend.play_out("long").await;
+
+    let _running = ayse.start_review("long").await.unwrap();
+    let mut waiting = ayse.start_review("long").await.unwrap();
+    assert_eq!(reason(ayse.start_review("long").await), "LIMIT_REACHED");
+    let mut others = vec![bora.start_review("long").await.unwrap()];
+    while others.len() < 14 {
+        others.push(backend.start_review("long").await.unwrap());
+    }
+    assert_eq!(reason(bora.start_review("long").await), "LIMIT_REACHED");
+
+    for _ in 0..3 {
+        let heartbeat = in_time(others[13].message()).await;
+        assert_eq!(heartbeat.unwrap(), Some(Default::default()));
+    }
+    assert!(waiting.message().await.unwrap().is_some());
+    drop(others);
+    eventually("there is room", async || {
+        bora.start_review("long").await.ok()
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn the_command_shows_the_worst_moves_the_better_ones_and_the_lead() {
+    let replica = Replica::start(&[]).await;
+    let client = replica.client();
+    let run = || {
+        meydan(&[
+            "review",
+            "g",
+            "--worst",
+            "1",
+            "--target",
+            &replica.address(),
+        ])
+        .finish()
+    };
+    client.create(short_mangala("g")).await;
+    let refused = String::from_utf8(run().stderr).unwrap();
+    assert_eq!(refused, "error: the game is still running (GAME_RUNNING)\n");
+
+    client.play_out("g").await;
+    let shown = String::from_utf8(run().stdout).unwrap();
+    assert_eq!(shown, "", "\n{shown}");
+}
