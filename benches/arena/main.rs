@@ -1,5 +1,5 @@
-//! The bots' strength: `cargo bench --bench arena [-- PART...]`. The parts are `endings`, `accuracy`,
-//! `theory`, `expert`, `mangala` and `kos`.
+//! The bots' strength: `cargo bench --bench arena [-- PART...]`. The parts are `endings`, `recheck`,
+//! `accuracy`, `theory`, `expert`, `mangala` and `kos`.
 
 mod contest;
 #[path = "../engines/mod.rs"]
@@ -49,6 +49,9 @@ fn main() {
 
     if runs("endings") {
         RULES.into_iter().for_each(proofs::endings);
+    }
+    if runs("recheck") {
+        RULES.into_iter().for_each(proofs::recheck);
     }
     if runs("accuracy") {
         RULES.into_iter().for_each(proofs::accuracy);

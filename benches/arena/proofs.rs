@@ -1,6 +1,7 @@
 //! Mangala's searches, held against proofs.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use rand::rngs::StdRng;
@@ -130,4 +131,39 @@ pub fn endings(leftover: Leftover) {
         times[times.len() / 2],
         times[times.len() - 1],
     );
+}
+
+/// Solves the standard opening twice: with tables of other sizes, and in another order of moves, which
+/// the other rule's evaluation gives.
+pub fn recheck(leftover: Leftover) {
+    let layout = Layout::of(&mangala_start(leftover));
+    let solve = |ending_stones, table_bytes, ordering| {
+        let (plan, searched) = (
+            Plan {
+                ending_stones,
+                table_bytes,
+            },
+            AtomicU64::new(0),
+        );
+        let (endings, table) = (
+            plan.build_endings(leftover),
+            BoundsTable::of_bytes(table_bytes).unwrap(),
+        );
+        let count = |positions| _ = searched.fetch_add(positions, Relaxed);
+        let solver = Solver::new(&endings, Evaluation::learnt(ordering), table, &count);
+        let guesses = solver.guesses(layout).into_iter();
+        let mut scores: Vec<_> = guesses
+            .map(|(step, guess)| (step.pit.number(), solver.lead_by(&step, guess)))
+            .collect();
+        scores.sort();
+        println!(
+            "{leftover:?}: {plan:?}, ordered as for {ordering:?}: {scores:?} in {searched:?} positions"
+        );
+        scores
+    };
+    let other = crate::RULES
+        .into_iter()
+        .find(|&rule| rule != leftover)
+        .unwrap();
+    assert_eq!(solve(18, 200 << 20, leftover), solve(21, 1 << 30, other));
 }

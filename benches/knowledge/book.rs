@@ -15,11 +15,9 @@ use crate::games::mangala::rules::{Leftover, Position, Rules};
 use crate::vocabulary::Budget;
 
 const PLAN: Plan = Plan {
-    ending_stones: 23,
-    table_bytes: 4 << 30,
+    ending_stones: 22,
+    table_bytes: 2 << 30,
 };
-/// With fewer, the expert nearly always has a proof within its second.
-const FEWEST_STONES: i32 = 38;
 const EARLY_LAYOUTS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,7 +79,7 @@ fn next_visits(
     leftover: Leftover,
 ) -> Vec<Visit> {
     let mut steps = visit.layout.steps(leftover);
-    steps.retain(|step| step.next.stones() >= FEWEST_STONES);
+    steps.retain(|step| step.next.stones() >= fewest_stones(leftover));
     steps
         .retain(|step| !visit.is_experts_turn || solutions[&visit.layout].best.contains(&step.pit));
     let visits = steps.iter().map(|step| Visit {
@@ -89,4 +87,13 @@ fn next_visits(
         is_experts_turn: visit.is_experts_turn == step.plays_again,
     });
     visits.collect()
+}
+
+/// With fewer than 38 the expert nearly always has a proof within its second. Where the empty side
+/// takes the leftovers, so many moves tie that a book which went as far would be many times larger.
+fn fewest_stones(leftover: Leftover) -> i32 {
+    match leftover {
+        Leftover::Owner => 38,
+        Leftover::EmptySide => 41,
+    }
 }

@@ -37,10 +37,13 @@ pub(super) fn printable(text: &str) -> String {
         .collect()
 }
 
+pub(super) fn occupant(game: &Game, seat: u32) -> Option<&seat::Occupant> {
+    let index = seat.checked_sub(1)?;
+    game.seats.get(index as usize)?.occupant.as_ref()
+}
+
 pub(super) fn name(game: &Game, seat: u32) -> String {
-    let held = seat
-        .checked_sub(1)
-        .and_then(|index| game.seats.get(index as usize)?.occupant.as_ref());
+    let held = occupant(game, seat);
     match held {
         Some(seat::Occupant::PlayerId(id)) => printable(id),
         Some(seat::Occupant::Bot(level)) => {

@@ -47,8 +47,9 @@ impl AnalysisService for Service {
         let (call, ReviewGameRequest { game_id }) = self.admit(request, Right::Read)?;
         let (id, player) = (parse_game_id(&game_id)?, call.caller.player());
         let permit = self.open_stream(&call)?;
+        let place = self.runtime.reviews.take_place(player)?;
         let log = self.runtime.replays.ended_game(&id, player).await?;
-        let reviewing = self.runtime.reviews.start(log, player)?;
+        let reviewing = self.runtime.reviews.start(log, place);
         let rest = stream::try_unfold(reviewing, |mut reviewing| async {
             let findings = reviewing.next().await?;
             Ok(findings.map(|findings| (message(&findings), reviewing)))

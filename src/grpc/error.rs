@@ -66,7 +66,7 @@ impl Error {
                 Failure::RequestIdReused => (InvalidArgument, Reason::RequestIdReused),
                 Failure::HistoryChanged => (OutOfRange, Reason::HistoryChanged),
                 Failure::SubscriptionNotFound => (NotFound, Reason::SubscriptionNotFound),
-                Failure::GameRunning(id) | Failure::StillRunning(id) => {
+                Failure::GameRunning(id) | Failure::TooSoonToReview(id) => {
                     metadata.insert("game_id".into(), id.to_string());
                     (FailedPrecondition, Reason::GameRunning)
                 }
@@ -74,6 +74,7 @@ impl Error {
                 Failure::Stopping => (Unavailable, Reason::ShuttingDown),
                 Failure::SearchBusy
                 | Failure::TooManyReviews { .. }
+                | Failure::TooManyReplays
                 | Failure::TooManyErasures
                 | Failure::TooManyFollowed => {
                     details.set_retry_info(Some(Duration::from_secs(1)));

@@ -26,6 +26,8 @@ pub(crate) enum Failure {
     SubscriptionNotFound,
     #[error("there are {MOST_SUBSCRIPTIONS} subscriptions already")]
     TooManySubscriptions,
+    #[error("too many long games are being replayed on this replica")]
+    TooManyReplays,
     #[error("too many erasures are under way on this replica")]
     TooManyErasures,
     #[error("the list has more than {MOST_FOLLOWED} running games, which is too many to follow")]
@@ -45,7 +47,7 @@ pub(crate) enum Failure {
     #[error("the player has a seat in game {0}, which is still running")]
     GameRunning(GameId),
     #[error("the game is still running")]
-    StillRunning(GameId),
+    TooSoonToReview(GameId),
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
 }

@@ -1,6 +1,9 @@
 //! Reads a game's log from its start, and gives its past states.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Failure;
 use super::reader::Reader;
@@ -13,24 +16,41 @@ const MOST_RETRACED: u32 = 20_000;
 const EVENTS_A_READ: u32 = 1000;
 /// No call makes more: a chain has at most 255 throws, and a move for each.
 const MOST_EVENTS_A_CALL: u32 = 520;
+/// Replays at once of logs that take more than one read.
+const MOST_LONG_REPLAYS: usize = 4;
 
 pub(crate) struct Replays {
-    pub(super) reader: Reader,
+    reader: Reader,
+    long_replays: Arc<Semaphore>,
+}
+
+/// A game's first events.
+struct Log {
+    page: Page,
+    /// A long log holds it until it has been retraced, even if its caller has gone.
+    turn: Option<OwnedSemaphorePermit>,
 }
 
 impl Replays {
+    pub(super) fn new(reader: Reader) -> Replays {
+        Replays {
+            reader,
+            long_replays: Arc::new(Semaphore::new(MOST_LONG_REPLAYS)),
+        }
+    }
+
     /// A page of the log, and the state after each call that ends on it.
     pub async fn page(
         &self,
         id: &GameId,
-        reader: Option<&PlayerId>,
+        player: Option<&PlayerId>,
         after: u32,
         limit: u32,
     ) -> Result<(Page, Vec<State>), Failure> {
         let last = after.saturating_add(limit);
         // The next event shows whether the last one ends its call.
-        let log = self.log(id, reader, last.min(MOST_RETRACED) + 1).await?;
-        let latest = log.snapshot.state.head.version;
+        let log = self.log(id, player, last.min(MOST_RETRACED) + 1).await?;
+        let latest = log.page.snapshot.state.head.version;
         if after > latest {
             return Err(Failure::HistoryChanged);
         }
@@ -45,7 +65,7 @@ impl Replays {
     pub async fn state_at(&self, id: &GameId, version: u32) -> Result<State, Failure> {
         check_reach("at_version", version)?;
         let log = self.log(id, None, version + MOST_EVENTS_A_CALL).await?;
-        let latest = log.snapshot.state.head.version;
+        let latest = log.page.snapshot.state.head.version;
         let (_, states) = states_in(log, version..=u32::MAX).await?;
         let found = states.into_iter().next().filter(|_| version > 0);
         let unknown = || Refusal::unfit("at_version", format!("must be 1 to {latest}"));
@@ -56,31 +76,34 @@ impl Replays {
     pub async fn ended_game(
         &self,
         id: &GameId,
-        reader: Option<&PlayerId>,
+        player: Option<&PlayerId>,
     ) -> Result<Page, Failure> {
-        let first = self.reader.events(id, reader, 0, EVENTS_A_READ).await?;
+        let first = self.reader.events(id, player, 0, EVENTS_A_READ).await?;
         if !first.snapshot.state.has_ended() {
-            return Err(Failure::StillRunning(id.clone()));
+            return Err(Failure::TooSoonToReview(id.clone()));
         }
         check_reach("game_id", first.snapshot.state.head.version)?;
-        self.read_on(first, MOST_RETRACED).await
+        Ok(self.read_on(first, MOST_RETRACED).await?.page)
     }
 
     /// The first `count` events, or all that there are.
     async fn log(
         &self,
         id: &GameId,
-        reader: Option<&PlayerId>,
+        player: Option<&PlayerId>,
         count: u32,
-    ) -> Result<Page, Failure> {
+    ) -> Result<Log, Failure> {
         let first = self
             .reader
-            .events(id, reader, 0, count.min(EVENTS_A_READ))
+            .events(id, player, 0, count.min(EVENTS_A_READ))
             .await?;
         self.read_on(first, count).await
     }
 
-    async fn read_on(&self, mut log: Page, count: u32) -> Result<Page, Failure> {
+    async fn read_on(&self, mut log: Page, count: u32) -> Result<Log, Failure> {
+        let is_long = count.min(log.snapshot.state.head.version) > EVENTS_A_READ;
+        let turn = is_long.then(|| self.long_replays.clone().try_acquire_owned());
+        let turn = turn.transpose().map_err(|_| Failure::TooManyReplays)?;
         while let Some(last) = log.events.last()
             && last.version < count.min(log.snapshot.state.head.version)
         {
@@ -99,13 +122,13 @@ impl Replays {
                 Err(failure) => return Err(failure),
             }
         }
-        Ok(log)
+        Ok(Log { page: log, turn })
     }
 }
 
 /// A long log would hold up moves, so it is retraced on another thread.
 async fn states_in(
-    log: Page,
+    Log { page: log, turn }: Log,
     versions: RangeInclusive<u32>,
 ) -> Result<(Page, Vec<State>), Failure> {
     let retrace = move || {
@@ -113,6 +136,7 @@ async fn states_in(
         for call in table::retrace(log.snapshot.lineup(), &log.events) {
             states.extend(Some(call?.state).filter(|state| versions.contains(&state.head.version)));
         }
+        drop(turn);
         Ok((log, states))
     };
     tokio::task::spawn_blocking(retrace)

@@ -139,9 +139,7 @@ impl Runtime {
         )?;
         let analysis = Analysis::new(analysis_threads, stopping.clone())?;
         let reviews = Reviews::new(review_threads, heartbeat, stopping)?;
-        let replays = Replays {
-            reader: reader.clone(),
-        };
+        let replays = Replays::new(reader.clone());
         let register = Register::new(store.clone(), rota.clone());
         let desks = Desks::start(store.clone(), &register);
         let checks = Checks::new(

@@ -40,6 +40,7 @@ enum Limit {
     Positions(u64),
 }
 
+/// The search must stop: its budget is spent, or it is cancelled.
 #[derive(Debug, PartialEq)]
 pub(crate) struct OutOfTime;
 

@@ -68,6 +68,12 @@ async fn the_clocks_moves_are_judged_and_held_against_nobody() {
     let review = client.review("g").await.unwrap();
     assert!(!review.moves.is_empty());
     assert_eq!(review.seats, vec![SeatReview::default(); 2]);
+
+    let shown = meydan(&["review", "g", "--target", &replica.address()]).finish();
+    let shown = String::from_utf8(shown.stdout).unwrap();
+    let has_mistake = review.moves.iter().any(|each| each.played != each.best);
+    assert_eq!(shown.contains("the clock, for "), has_mistake, "{shown}");
+    assert!(shown.contains("ayşe made no choice.") && !shown.contains("ayşe played"));
 }
 
 #[tokio::test]

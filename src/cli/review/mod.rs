@@ -9,11 +9,11 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::narrate;
-use super::target::{Target, explain};
+use super::target::{Games, Target, explain};
 use crate::games;
 use crate::v1::{
-    Game, GameState, GetStateRequest, LegalMove, ReviewGameRequest, ReviewGameResponse,
-    ReviewedMove, ScoredMove, SeatReview, Side,
+    Actor, Game, GameState, GetStateRequest, LegalMove, ListEventsRequest, ReviewGameRequest,
+    ReviewGameResponse, ReviewedMove, ScoredMove, SeatReview, Side, seat,
 };
 
 /// A loss below this would be shown as 0.0.
@@ -33,8 +33,12 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let request = GetStateRequest::default().with_game_id(&arguments.game_id);
-    let found = arguments.target.games().await?.get_state(request).await;
-    let found = found.map_err(explain)?.into_inner();
+    let mut games = arguments.target.games().await?;
+    let found = games
+        .get_state(request)
+        .await
+        .map_err(explain)?
+        .into_inner();
     let (game, state) = found
         .game
         .zip(found.state)
@@ -47,10 +51,18 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let ReviewGameResponse { moves, seats, .. } = review?;
 
     let named = with_lasting_names(&game, &state);
+    let mut worst = Vec::new();
+    for reviewed in worst_of(&moves).take(arguments.worst) {
+        let actor = fetch_actor(&mut games, &game, reviewed.version).await?;
+        worst.push(mistake(&named, reviewed, actor));
+    }
+    if !worst.is_empty() {
+        worst.insert(0, "The moves that lost most (~ marks an estimate):".into());
+    }
     let parts = [
         narrate::standing(&game, &state),
         summary(&named, &seats),
-        worst_moves(&named, &moves, arguments.worst),
+        worst.join("\n"),
         lead_chart(&named, &moves),
     ];
     let shown: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
@@ -81,7 +93,21 @@ async fn fetch_review(
     Ok(review)
 }
 
-/// A seat that changed hands goes by its number, so that nobody is blamed for another's move.
+async fn fetch_actor(games: &mut Games, game: &Game, version: u32) -> anyhow::Result<Actor> {
+    let request = ListEventsRequest::default()
+        .with_game_id(&game.game_id)
+        .with_after_version(version.saturating_sub(1))
+        .with_page_size(1);
+    let page = games.list_events(request).await.map_err(explain)?;
+    Ok(page
+        .get_ref()
+        .events
+        .first()
+        .context("the log lacks a move")?
+        .actor())
+}
+
+/// A seat that ended in other hands than it began in goes by its number.
 fn with_lasting_names(game: &Game, state: &GameState) -> Game {
     let mut named = narrate::as_seated(game, state);
     for (last, first) in named.seats.iter_mut().zip(&game.seats) {
@@ -110,26 +136,28 @@ fn summary(game: &Game, seats: &[SeatReview]) -> String {
     (1..).zip(seats).map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn worst_moves(game: &Game, moves: &[ReviewedMove], count: usize) -> String {
-    let loss = |reviewed: &ReviewedMove| score_of(&reviewed.best) - score_of(&reviewed.played);
-    let mut worst: Vec<&ReviewedMove> = moves
-        .iter()
-        .filter(|&each| loss(each) >= SMALLEST_LOSS)
-        .collect();
+fn loss(reviewed: &ReviewedMove) -> f64 {
+    score_of(&reviewed.best) - score_of(&reviewed.played)
+}
+
+/// The moves that lost anything, the worst first.
+fn worst_of(moves: &[ReviewedMove]) -> impl Iterator<Item = &ReviewedMove> {
+    let mut worst: Vec<&ReviewedMove> = moves.iter().collect();
+    worst.retain(|reviewed| loss(reviewed) >= SMALLEST_LOSS);
     worst.sort_by(|a, b| loss(b).total_cmp(&loss(a)));
-    let line = |reviewed: &ReviewedMove| {
-        let (name, version) = (narrate::name(game, reviewed.seat), reviewed.version);
-        let [played, best] = [&reviewed.played, &reviewed.best].map(with_score);
-        format!(
-            "\n{:>6.1}  at version {version}, {name} played {played}; better was {best}",
-            loss(reviewed)
-        )
+    worst.into_iter()
+}
+
+fn mistake(game: &Game, reviewed: &ReviewedMove, actor: Actor) -> String {
+    let name = narrate::name(game, reviewed.seat);
+    let maker = match (actor, narrate::occupant(game, reviewed.seat)) {
+        (Actor::Clock, _) => format!("the clock, for {name},"),
+        (Actor::Bot, Some(seat::Occupant::PlayerId(_))) => format!("a bot, for {name},"),
+        _ => name,
     };
-    let lines: String = worst.into_iter().take(count).map(line).collect();
-    if lines.is_empty() {
-        return lines;
-    }
-    format!("The moves that lost most (~ marks an estimate):{lines}")
+    let (loss, version) = (loss(reviewed), reviewed.version);
+    let [played, best] = [&reviewed.played, &reviewed.best].map(with_score);
+    format!("{loss:>6.1}  at version {version}, {maker} played {played}; better was {best}")
 }
 
 fn with_score(scored: &Option<ScoredMove>) -> String {

@@ -58,12 +58,7 @@ impl Reviews {
     }
 
     /// `log` is the whole of an ended game's.
-    pub fn start(
-        self: &Arc<Self>,
-        log: Page,
-        player: Option<&PlayerId>,
-    ) -> Result<Reviewing, Failure> {
-        let place = self.take_place(player.cloned())?;
+    pub fn start(self: &Arc<Self>, log: Page, place: Place) -> Reviewing {
         let (sender, found) = mpsc::unbounded_channel();
         let cancelled = self.stopping.child_token();
         let reviewing = Reviewing {
@@ -86,10 +81,11 @@ impl Reviews {
             };
             worker.run(work).await
         });
-        Ok(reviewing)
+        reviewing
     }
 
-    fn take_place(self: &Arc<Self>, holder: Option<PlayerId>) -> Result<Place, Failure> {
+    pub fn take_place(self: &Arc<Self>, player: Option<&PlayerId>) -> Result<Place, Failure> {
+        let holder = player.cloned();
         let mut places = self.places.lock();
         if holder.is_some() && places.get(&holder) >= Some(&PLACES_A_PLAYER) {
             return Err(Failure::TooManyReviews {
@@ -152,7 +148,8 @@ impl Reviewing {
     }
 }
 
-struct Place {
+/// A place in the queue.
+pub(crate) struct Place {
     reviews: Arc<Reviews>,
     holder: Option<PlayerId>,
 }

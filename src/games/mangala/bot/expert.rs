@@ -8,6 +8,10 @@ use crate::games::mangala::engine::layout::{Layout, Step};
 use crate::games::mangala::rules::{Pit, Position};
 use crate::vocabulary::{Budget, Ranking};
 
+const PERCENT_FOR_GUESS: u32 = 4;
+/// A share of the replies is counted in sixtieths, which any number of pits divides.
+const ALL_REPLIES: usize = 60;
+
 pub(crate) fn rank(position: &Position, budget: &mut Budget) -> Ranking<Pit> {
     let layout = Layout::of(position);
     let mut ranking = Judge::of(layout, position.rules().leftover, budget).rank(layout, budget);
@@ -25,20 +29,34 @@ pub(crate) fn choose(position: &Position, budget: &mut Budget, rng: &mut impl Rn
     }
     steps.shuffle(rng);
     let mut judge = Judge::of(layout, leftover, budget);
+    // A long proof may have to give way to other bots, so there is a good guess before it starts.
+    let mut depth = 0;
+    if !judge.is_quick_to_solve(layout) {
+        depth = budget.spend_percent(PERCENT_FOR_GUESS, |budget| {
+            judge.promote_best(&mut steps, 0, budget)
+        });
+    }
+
     let Some(solution) = judge.solve(layout, budget) else {
-        return Some(judge.likely_best(&mut steps, budget));
+        let is_proven_win = |step: &Step| judge.proven_floor(step) > Some(-stored_lead(position));
+        if steps.iter().any(is_proven_win) {
+            steps.retain(|step| is_proven_win(step));
+        }
+        if steps.len() > 1 {
+            judge.promote_best(&mut steps, depth, budget);
+        }
+        return Some(steps[0].pit);
     };
     steps.retain(|step| solution.best.contains(&step.pit));
+    steps.shuffle(rng);
     if stored_lead(position) + solution.lead < 0 && steps.len() > 1 {
+        // A move whose replies could not be proven in time counts as middling.
         steps.sort_by_cached_key(|step| {
-            ease_of_answer(step, &mut judge, budget).unwrap_or(ALL_REPLIES)
+            ease_of_answer(step, &mut judge, budget).unwrap_or(ALL_REPLIES / 2)
         });
     }
     Some(steps[0].pit)
 }
-
-/// A share of the replies is counted in sixtieths, which any number of pits divides.
-const ALL_REPLIES: usize = 60;
 
 /// The share of the opponent's replies that keep its lead, after the hardest way to finish the turn.
 /// `None` if that could not be proven in time.

@@ -32,7 +32,7 @@ pub(crate) fn choose(
         BotLevel::Easy if rng.random_bool(0.6) => return pits.pop(),
         BotLevel::Easy => 1,
         BotLevel::Medium => 2,
-        BotLevel::Hard | BotLevel::Expert => PROVEN,
+        _ => PROVEN,
     };
     Some(deepen(position, pits, depth, budget).moves[0].play)
 }

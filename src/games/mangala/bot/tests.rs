@@ -100,3 +100,18 @@ fn the_expert_varies_among_equal_moves_but_in_a_lost_set_picks_those_hardest_to_
     }
     assert!(varied >= 3 && narrowed >= 3, "{varied} {narrowed}");
 }
+
+#[test]
+fn a_ranking_agrees_with_the_book_where_that_has_only_the_position_itself() {
+    let mut position = Position::new(Rules::default());
+    for pit in [1, 4, 5, 1] {
+        position = after(position, Pit::new(pit).unwrap());
+    }
+    let ranked = expert::rank(&position, &mut no_time()).moves;
+    assert!(ranked[0].exact && ranked[0].play.number() == 6);
+    assert!(ranked[1].score <= ranked[0].score - 2.0);
+    assert_eq!(
+        expert::choose(&position, &mut no_time(), &mut StdRng::seed_from_u64(1)),
+        Pit::new(6)
+    );
+}

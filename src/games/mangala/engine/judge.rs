@@ -13,6 +13,8 @@ use crate::vocabulary::{Budget, OutOfTime, Ranking, Scored};
 
 /// The rest is kept for an estimate, in case the proof does not end.
 const PERCENT_FOR_PROOF: u32 = 75;
+/// In positions searched.
+const QUICK_PROOF: u64 = 10_000;
 const MOST_TABLE_BYTES: u64 = 16 << 20;
 /// Longer than a set lasts between good players.
 const MOST_DEPTH: u8 = 100;
@@ -59,6 +61,15 @@ impl<'a> Judge<'a> {
             .into_iter()
             .map(|step| self.at_sight(step, budget))
             .collect();
+        let in_book = self.book.solution(layout);
+        if let Some(Solution { lead, best }) = &in_book {
+            for verdict in verdicts
+                .iter_mut()
+                .filter(|each| best.contains(&each.step.pit))
+            {
+                (verdict.lead, verdict.is_exact) = (STONE * lead, true);
+            }
+        }
         let mut depth = 1;
         if self.may_prove(layout, budget) && !verdicts.iter().all(|verdict| verdict.is_exact) {
             // What it proves before the budget ends is kept.
@@ -71,6 +82,13 @@ impl<'a> Judge<'a> {
                 break;
             };
             (verdicts, depth) = (deeper, depth + 1);
+        }
+
+        if let Some(Solution { lead, .. }) = in_book {
+            // Any move but the book's is proven to be worse, by two stones at least.
+            for verdict in verdicts.iter_mut().filter(|each| !each.is_exact) {
+                verdict.lead = verdict.lead.min(STONE * (lead - 2));
+            }
         }
 
         let moves = verdicts.iter().map(|verdict| Scored {
@@ -100,13 +118,24 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// The move with the best estimate, and of equal ones the first in `steps`.
-    pub fn likely_best(&mut self, steps: &mut [Step], budget: &mut Budget) -> Pit {
-        for depth in 1..=MOST_DEPTH {
+    /// Whether [`Judge::solve`] is likely to answer within a few milliseconds.
+    pub fn is_quick_to_solve(&self, layout: Layout) -> bool {
+        self.usual_proof(layout) <= QUICK_PROOF || self.book.solution(layout).is_some()
+    }
+
+    /// The least that the lead by that move can be, as far as any proof has got.
+    pub fn proven_floor(&self, step: &Step) -> Option<i32> {
+        Some(self.prover.as_ref()?.known_by(step).lower)
+    }
+
+    /// Brings the move with the best estimate to the front, and of equal ones keeps the earlier. It
+    /// searches ever deeper than `depth_done`, and gives the depth that it finished.
+    pub fn promote_best(&mut self, steps: &mut [Step], depth_done: u8, budget: &mut Budget) -> u8 {
+        for depth in depth_done + 1..=MOST_DEPTH {
             let mut best = -BEYOND_ANY;
             for index in 0..steps.len() {
                 let Ok(lead) = self.estimator.lead_by(&steps[index], depth, best, budget) else {
-                    return steps[0].pit;
+                    return depth - 1;
                 };
                 if lead > best {
                     best = lead;
@@ -114,7 +143,7 @@ impl<'a> Judge<'a> {
                 }
             }
         }
-        steps[0].pit
+        MOST_DEPTH
     }
 
     fn at_sight(&mut self, step: Step, budget: &mut Budget) -> Verdict {

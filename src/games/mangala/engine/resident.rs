@@ -10,7 +10,7 @@ use crate::vocabulary::Budget;
 
 /// 29 MiB for each leftover rule. Reviews depend on it.
 pub(crate) const MOST_STONES: usize = 16;
-/// A search against the clock may wait for this many, a tenth of the whole.
+/// A search against the clock may wait for the endings of up to this many, which are a tenth as large.
 const MOST_STONES_AWAITED: usize = 12;
 const PERCENT_FOR_WAITING: u32 = 15;
 
