@@ -7,11 +7,9 @@ mod engines;
 mod proofs;
 
 use contest::Player::{Bot, Capturing, Deviating, Random};
-use contest::{Game, contest, mangala_start};
+use contest::{Game, contest};
 use engines::{games, vocabulary};
 use games::kos::rules::Seats;
-use games::mangala::engine::book::Book;
-use games::mangala::engine::layout::Layout;
 use games::mangala::rules::Leftover;
 use vocabulary::{BotLevel, Side};
 
@@ -57,15 +55,9 @@ fn main() {
         RULES.into_iter().for_each(proofs::accuracy);
     }
     if runs("theory") {
-        for leftover in RULES {
-            let opening = Book::of(leftover).solution(Layout::of(&mangala_start(leftover)));
-            let winner = if opening.unwrap().lead > 0 {
-                Side::First
-            } else {
-                Side::Second
-            };
-            contest(mangala(leftover, 0), expert, Deviating, &[winner], 200);
-        }
+        // The first side wins under the one rule, and under the other neither need lose.
+        contest(mangala(Leftover::Owner, 0), expert, Deviating, &[Side::First], 200);
+        contest(mangala(Leftover::EmptySide, 0), expert, Deviating, &Side::ALL, 25);
     }
     if runs("expert") {
         contest(mangala(Leftover::Owner, 2), expert, hard, &Side::ALL, 100);

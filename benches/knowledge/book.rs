@@ -1,4 +1,4 @@
-//! Makes Mangala's opening book: every large layout that the expert can meet on either side, if it
+//! Makes Mangala's opening book: the large layouts that the expert can meet on either side, if it
 //! plays only best moves from the standard start.
 
 use std::collections::{HashMap, HashSet};
@@ -48,7 +48,10 @@ pub fn make(leftover: Leftover) -> Vec<u8> {
     }));
     let mut seen: HashSet<Visit> = HashSet::new();
     let mut solutions: HashMap<Layout, Solution> = HashMap::new();
-    while !visits.is_empty() {
+    for _ in 0..=Reach::under(leftover).most_moves {
+        if visits.is_empty() {
+            break;
+        }
         // The opponent's own layouts count only for the first moves, which analysis is often asked about.
         let is_early = solutions.len() < EARLY_LAYOUTS;
         let wanted = visits
@@ -79,7 +82,7 @@ fn next_visits(
     leftover: Leftover,
 ) -> Vec<Visit> {
     let mut steps = visit.layout.steps(leftover);
-    steps.retain(|step| step.next.stones() >= fewest_stones(leftover));
+    steps.retain(|step| step.next.stones() >= Reach::under(leftover).fewest_stones);
     steps
         .retain(|step| !visit.is_experts_turn || solutions[&visit.layout].best.contains(&step.pit));
     let visits = steps.iter().map(|step| Visit {
@@ -89,11 +92,25 @@ fn next_visits(
     visits.collect()
 }
 
-/// With fewer than 38 the expert nearly always has a proof within its second. Where the empty side
-/// takes the leftovers, so many moves tie that a book which went as far would be many times larger.
-fn fewest_stones(leftover: Leftover) -> i32 {
-    match leftover {
-        Leftover::Owner => 38,
-        Leftover::EmptySide => 41,
+/// How far a book goes.
+struct Reach {
+    fewest_stones: i32,
+    most_moves: usize,
+}
+
+impl Reach {
+    fn under(leftover: Leftover) -> Reach {
+        match leftover {
+            // With fewer stones the expert nearly always has a proof within its second.
+            Leftover::Owner => Reach {
+                fewest_stones: 38,
+                most_moves: usize::MAX,
+            },
+            // So many moves tie that a book which went as far would be many times larger.
+            Leftover::EmptySide => Reach {
+                fewest_stones: 41,
+                most_moves: 10,
+            },
+        }
     }
 }

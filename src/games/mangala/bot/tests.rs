@@ -9,8 +9,8 @@ use crate::games::mangala::rules::{Leftover, Pit, Position, Rules};
 use crate::games::mangala::tests::positions::*;
 use crate::vocabulary::{BotLevel, Budget};
 
-const OWNER_SCORES: [f64; 6] = [0.0; 6];
-const EMPTY_SIDE_SCORES: [f64; 6] = [0.0; 6];
+const OWNER_SCORES: [f64; 6] = [-8.0, -12.0, -10.0, 0.0, 0.0, 2.0];
+const EMPTY_SIDE_SCORES: [f64; 6] = [-8.0, -8.0, -8.0, -2.0, 0.0, -2.0];
 
 fn no_time() -> Budget<'static> {
     Budget::new(Instant::now(), &|| false)
