@@ -15,7 +15,10 @@ fn sources() -> Vec<(PathBuf, String)> {
             .map(|entry| entry.unwrap().path())
         {
             let stem = path.file_stem().unwrap().to_str().unwrap();
-            if ["tests", "testing", "suite", "contract"].contains(&stem) {
+            let is_learnt = path
+                .extension()
+                .is_some_and(|kind| kind == "book" || kind == "network");
+            if is_learnt || ["tests", "testing", "suite", "contract"].contains(&stem) {
                 continue;
             }
             if path.is_dir() {

@@ -56,8 +56,20 @@ fn main() {
     }
     if runs("theory") {
         // The first side wins under the one rule, and under the other neither need lose.
-        contest(mangala(Leftover::Owner, 0), expert, Deviating, &[Side::First], 200);
-        contest(mangala(Leftover::EmptySide, 0), expert, Deviating, &Side::ALL, 25);
+        contest(
+            mangala(Leftover::Owner, 0),
+            expert,
+            Deviating,
+            &[Side::First],
+            200,
+        );
+        contest(
+            mangala(Leftover::EmptySide, 0),
+            expert,
+            Deviating,
+            &Side::ALL,
+            25,
+        );
     }
     if runs("expert") {
         contest(mangala(Leftover::Owner, 2), expert, hard, &Side::ALL, 100);

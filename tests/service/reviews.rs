@@ -162,5 +162,15 @@ async fn the_command_shows_the_worst_moves_the_better_ones_and_the_lead() {
 
     client.play_out("g").await;
     let shown = String::from_utf8(run().stdout).unwrap();
-    assert_eq!(shown, "", "\n{shown}");
+    let expected = "\
+ayşe found the best move 5 of 6 times, and lost 1.00 a move.
+bora found the best move 2 of 4 times, and lost 1.50 a move.
+
+The moves that lost most (~ marks an estimate):
+   6.0  at version 4, ayşe played 3 (+3); better was 1 (+9)
+
+The lead over the game, ayşe above and bora below:
+  +9 │ █
+";
+    assert!(shown.contains(expected), "{shown}");
 }
