@@ -73,6 +73,13 @@ fn main() {
     }
     if runs("expert") {
         contest(mangala(Leftover::Owner, 2), expert, hard, &Side::ALL, 100);
+        contest(
+            mangala(Leftover::EmptySide, 2),
+            expert,
+            hard,
+            &Side::ALL,
+            50,
+        );
     }
     if runs("kos") {
         for (ours, theirs) in [
