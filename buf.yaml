@@ -7,3 +7,6 @@ modules:
     lint:
       use: [BASIC]
       except: [PACKAGE_DIRECTORY_MATCH, PACKAGE_SAME_DIRECTORY]
+  - path: clients/proto
+    lint:
+      use: [STANDARD]

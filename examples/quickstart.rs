@@ -1,14 +1,12 @@
-//! Plays one game of each kind with the generated client, and prints what a watcher receives.
+//! Plays one game of each kind with the Rust client, and prints what a watcher receives.
 //!
 //! It starts a server of its own, unless given one: `cargo run --example quickstart -- 127.0.0.1:50051`.
 
+use meydan::client::Client;
 use meydan::server::Server;
 use meydan::v1::game_event::Kind;
-use meydan::v1::game_service_client::GameServiceClient;
 use meydan::v1::*;
-use tonic::transport::Channel;
 
-type Games = GameServiceClient<Channel>;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 #[tokio::main]
@@ -19,7 +17,7 @@ async fn main() -> Result<()> {
             .await
             .map(|server| (server.url(), Some(server)))?,
     };
-    let mut games = Games::connect(url).await?;
+    let client = Client::builder(&url).build()?;
 
     // A whole game of Kös has over a thousand events, so this one starts from an endgame.
     let er = |hole, side| Er::default().with_hole(hole).with_side(side);
@@ -39,63 +37,50 @@ async fn main() -> Result<()> {
     let kos = seated.with_kos(KosSetup::default().with_start(start));
 
     for request in [mangala, kos] {
-        let created = games.create_game(request).await?.into_inner();
-        let (game, state) = created
-            .game
-            .zip(created.state)
-            .ok_or("the reply is incomplete")?;
-        println!("\ngame {}", game.game_id);
+        let created = client.create_game(request).await?;
+        let game_id = created.game.ok_or("the reply has no game")?.game_id;
+        println!("\ngame {game_id}");
         tokio::try_join!(
-            watch(games.clone(), &game.game_id),
-            play(games.clone(), &game.game_id, state)
+            watch(&client, &game_id),
+            play(&client, &game_id, "ayşe"),
+            play(&client, &game_id, "bora"),
         )?;
     }
     Ok(())
 }
 
-/// Plays both sides. The state lists the legal moves, so a client needs no rules.
-async fn play(mut games: Games, game_id: &str, mut state: GameState) -> Result<()> {
-    while let Some(game_state::Status::Turn(turn)) = state.status {
-        // With these, the same request can safely be sent again after UNAVAILABLE.
-        let request_id = format!("after-{}", state.version);
-        let next = if turn.must_throw {
-            let request = ThrowSticksRequest::default()
-                .with_game_id(game_id)
-                .with_player_id(turn.player_id)
-                .with_request_id(request_id)
-                .with_expected_version(state.version)
-                .with_expected_tag(state.tag);
-            games.throw_sticks(request).await?.into_inner().state
+/// A turn lists the legal moves, so a client needs no rules.
+async fn play(client: &Client, game_id: &str, player_id: &str) -> Result<()> {
+    let game = client.join(game_id, player_id).await?;
+    let mut updates = game.updates();
+    while let Some(update) = updates.next().await? {
+        let Some(turn) = update.view.my_turn else {
+            continue;
+        };
+        let state = Some(&update.view.state);
+        if turn.must_throw {
+            game.throw_sticks(state).await?;
         } else {
             let capture = turn.legal_moves.iter().find(|legal| legal.captures);
             let chosen = capture.or(turn.legal_moves.first());
             let chosen = chosen.and_then(|legal| legal.r#move.clone());
-            let request = MakeMoveRequest::default()
-                .with_game_id(game_id)
-                .with_player_id(turn.player_id)
-                .with_request_id(request_id)
-                .with_expected_version(state.version)
-                .with_expected_tag(state.tag)
-                .with_move(chosen.ok_or("the turn has no move")?);
-            games.make_move(request).await?.into_inner().state
-        };
-        state = next.ok_or("the reply has no state")?;
+            game.make_move(chosen.ok_or("the turn has no move")?, state)
+                .await?;
+        }
     }
     Ok(())
 }
 
-async fn watch(mut games: Games, game_id: &str) -> Result<()> {
-    let request = WatchGameRequest::default()
-        .with_game_id(game_id)
-        .with_after_version(0);
-    let mut stream = games.watch_game(request).await?.into_inner();
-    while let Some(message) = stream.message().await? {
+async fn watch(client: &Client, game_id: &str) -> Result<()> {
+    let game = client.join(game_id, "").await?;
+    let mut updates = game.updates();
+    while let Some(update) = updates.next().await? {
         for GameEvent {
             version,
             seat,
             kind,
             ..
-        } in message.events
+        } in update.events
         {
             let text = match kind {
                 Some(Kind::GameCreated(_)) => "created".into(),

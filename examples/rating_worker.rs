@@ -11,18 +11,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use meydan::v1::result_service_client::ResultServiceClient;
+use meydan::client::Client;
 use meydan::v1::*;
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
-use tonic::metadata::AsciiMetadataValue;
-use tonic::transport::Endpoint;
-use tonic::{Code, Request, Status};
-
-const SUBSCRIPTION: &str = "ratings";
-/// Three missed heartbeats mean that the connection is dead.
-const LONGEST_SILENCE: Duration = Duration::from_secs(45);
 
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS handled (uid TEXT PRIMARY KEY);
@@ -54,75 +47,26 @@ async fn main() -> Result<()> {
     if arguments.command == "leaderboard" {
         return print_leaderboard(&database);
     }
-    loop {
-        let Err(error) = consume(&arguments, &mut database).await;
-        let will_pass = |status: &Status| {
-            use Code::*;
-            matches!(
-                status.code(),
-                Unavailable | Unknown | Internal | Cancelled | DeadlineExceeded | ResourceExhausted
-            )
-        };
-        if !error.downcast_ref().is_some_and(will_pass) {
-            return Err(error);
-        }
-        eprintln!("reconnecting: {error}");
-        // With jitter, so that many workers do not come back at once.
-        tokio::time::sleep(Duration::from_millis(rand::random_range(500..1500))).await;
+    let mut builder = Client::builder(&format!("http://{}", arguments.target))
+        .on_retry(|error| eprintln!("reconnecting: {error}"));
+    if let Some(token) = arguments.token {
+        builder = builder.token(token);
     }
-}
-
-async fn consume(
-    arguments: &Arguments,
-    database: &mut Connection,
-) -> Result<std::convert::Infallible> {
-    let bearer: Option<AsciiMetadataValue> = arguments
-        .token
-        .as_ref()
-        .map(|t| format!("Bearer {t}").parse())
-        .transpose()?;
-    let endpoint = Endpoint::from_shared(format!("http://{}", arguments.target))?
-        .timeout(Duration::from_secs(10));
-    let mut results = ResultServiceClient::with_interceptor(
-        endpoint.connect_lazy(),
-        move |mut call: Request<()>| {
-            if let Some(bearer) = &bearer {
-                call.metadata_mut().insert("authorization", bearer.clone());
-            }
-            Ok(call)
-        },
-    );
-    let request = CreateSubscriptionRequest::default()
-        .with_subscription(SUBSCRIPTION)
+    let subscription = CreateSubscriptionRequest::default()
+        .with_subscription("ratings")
         .with_ack_timeout(arguments.ack_timeout);
-    results.create_subscription(request).await?;
-    let request = StreamResultsRequest::default()
-        .with_subscription(SUBSCRIPTION)
-        .with_max_unacked(50);
-    let mut stream = results.stream_results(request).await?.into_inner();
-    loop {
-        let message = tokio::time::timeout(LONGEST_SILENCE, stream.message())
-            .await
-            .unwrap_or(Ok(None))?;
-        let message = message.ok_or(Status::unavailable("the stream fell silent"))?;
-        let mut ack_ids = Vec::new();
-        for result in message.results {
-            let (game, outcome) = result
-                .game
-                .zip(result.outcome)
-                .context("a result is incomplete")?;
-            if rate_once(database, &game, &outcome, &result.seats)? {
-                println!("rated {}", game.game_id);
-            }
-            ack_ids.push(result.ack_id);
+    let rate = async |result: GameResult| {
+        let (game, outcome) = result
+            .game
+            .zip(result.outcome)
+            .context("a result is incomplete")?;
+        if rate_once(&mut database, &game, &outcome, &result.seats)? {
+            println!("rated {}", game.game_id);
         }
-        if !ack_ids.is_empty() {
-            let request = AckResultsRequest::default()
-                .with_subscription(SUBSCRIPTION)
-                .with_ack_ids(ack_ids);
-            results.ack_results(request).await?;
-        }
-    }
+        anyhow::Ok(())
+    };
+    let Err(error) = builder.build()?.consume_results(subscription, rate).await;
+    Err(error)
 }
 
 /// Whether someone else, or the clock, played most of the seat's turns, or its player left for good.

@@ -3,12 +3,10 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use tonic::{Code, Status};
-
-use super::redial::new_request_id;
 use super::screen::Screen;
-use super::target::{Arbiter, Target, explain};
+use super::target::Target;
 use super::{clocks, narrate};
+use crate::client::{self, Client};
 use crate::v1::*;
 
 #[derive(clap::Subcommand)]
@@ -99,36 +97,29 @@ pub(super) async fn run(ruling: Ruling) -> anyhow::Result<ExitCode> {
         request_id,
         server,
     } = ruling.call();
-    let request_id = request_id.clone().unwrap_or_else(new_request_id);
+    let new_id = || format!("{:016x}", rand::random::<u64>());
+    let request_id = request_id.clone().unwrap_or_else(new_id);
     let look = GetStateRequest {
         game_id: game.clone(),
     };
-    let before = server
-        .games()
-        .await?
-        .get_state(look)
-        .await
-        .map_err(explain)?
-        .into_inner();
+    let client = server.client().await?;
+    let before = client.get_state(look).await?;
     let mut seated = narrate::as_seated(
         &before.game.unwrap_or_default(),
         &before.state.unwrap_or_default(),
     );
 
-    let answer = ruling
-        .send(server.arbiter().await?, request_id.clone())
-        .await;
+    let answer = ruling.send(&client, request_id.clone()).await;
     let Answer {
         state,
         events,
         replayed,
-    } = answer.map_err(|status| match status.code() {
-        Code::Unavailable | Code::Unknown | Code::Cancelled | Code::DeadlineExceeded => {
-            explain(status).context(format!(
-                "it may have happened, so repeat it with --request-id {request_id}"
-            ))
+    } = answer.map_err(|error| {
+        if !error.is_outcome_unknown() {
+            return error.into();
         }
-        _ => explain(status),
+        let advice = format!("it may have happened, so repeat it with --request-id {request_id}");
+        anyhow::Error::new(error).context(advice)
     })?;
 
     let screen = Screen::new();
@@ -155,13 +146,13 @@ impl Ruling {
         }
     }
 
-    async fn send(&self, mut arbiter: Arbiter, request_id: String) -> Result<Answer, Status> {
+    async fn send(&self, client: &Client, request_id: String) -> Result<Answer, client::Error> {
         let game_id = self.call().game.clone();
         // All five responses have the same fields.
         macro_rules! ask {
             ($method:ident, $request:ident { $($field:ident: $value:expr),* }) => {{
                 let request = $request { game_id, request_id, $($field: $value),* };
-                let response = arbiter.$method(request).await?.into_inner();
+                let response = client.$method(request).await?;
                 Ok(Answer {
                     state: response.state.unwrap_or_default(),
                     events: response.events,

@@ -8,6 +8,7 @@ use tokio::time::{Instant, sleep};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::narrate;
+use crate::client::GameSession;
 use crate::codec::api;
 use crate::v1::game_state::Status;
 use crate::v1::{Game, GameState};
@@ -53,12 +54,12 @@ pub(super) struct Countdown(
 );
 
 impl Deadline {
-    /// For a state that has just arrived with that time. `None` if no clock is running.
-    pub fn of(game: &Game, state: &GameState, server_time: Option<Timestamp>) -> Option<Deadline> {
+    /// `None` if no clock is running.
+    pub fn of(game: &Game, state: &GameState, session: &GameSession) -> Option<Deadline> {
         let Some(Status::Turn(turn)) = &state.status else {
             return None;
         };
-        let left = between(server_time?, turn.deadline?);
+        let left = session.time_until(turn.deadline?);
         Some(Deadline {
             who: narrate::name(game, turn.seat),
             time: Instant::now() + left.min(LONGEST_COUNTDOWN),

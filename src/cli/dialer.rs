@@ -28,18 +28,19 @@ pub(super) struct Dialer {
 }
 
 impl Dialer {
-    pub async fn channel(&self) -> anyhow::Result<Channel> {
+    /// It connects when it is first used.
+    pub fn channel(&self) -> Channel {
         let dialer = self.clone();
         let connector = tower::service_fn(move |_: Uri| {
             let dialer = dialer.clone();
-            async move { dialer.socket().await.map(TokioIo::new) }
+            async move {
+                let socket = dialer.socket().await.map(TokioIo::new);
+                socket.map_err(|error| dialer.unreachable(error.into()))
+            }
         });
         // The connector has the address and does any TLS, so the endpoint's own URL is not used.
-        let endpoint = Endpoint::from_static("http://unused")
-            .origin(self.origin.clone())
-            .timeout(CALL_TIMEOUT);
-        let connected = endpoint.connect_with_connector(connector).await;
-        connected.map_err(|error| self.unreachable(error.into()))
+        let endpoint = Endpoint::from_static("http://unused").origin(self.origin.clone());
+        endpoint.connect_with_connector_lazy(connector)
     }
 
     pub async fn socket(&self) -> io::Result<Socket> {

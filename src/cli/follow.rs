@@ -1,81 +1,41 @@
-//! A client of one game that outlasts the server's restarts.
+//! One game as the terminal tells it.
 
-use tonic::{Code, Status, Streaming};
+use anyhow::Context;
 
-use super::redial::{RETRY_PAUSE, Redialer, may_pass, next_message};
-use super::target::explain;
-use crate::retry;
-use crate::v1::{Game, WatchGameRequest, WatchGameResponse};
+use super::outage::Outage;
+use crate::client::{Client, GameSession, GameUpdate, Throws, Updates};
+use crate::v1::Game;
 
-pub(super) struct GameStream {
-    pub server: Redialer,
+pub(super) struct FollowedGame {
+    pub session: GameSession,
+    /// With the seats as of the last event told.
     pub game: Game,
-    stream: Option<Streaming<WatchGameResponse>>,
-    /// The version and tag of the last event received.
-    last: (u32, u32),
+    updates: Updates,
+    outage: Outage,
 }
 
-impl GameStream {
-    pub fn new(server: Redialer, game_id: String) -> GameStream {
-        GameStream {
-            server,
-            game: Game {
-                game_id,
-                ..Game::default()
-            },
-            stream: None,
-            last: (0, 0),
-        }
+impl FollowedGame {
+    pub async fn open(client: &Client, game_id: &str) -> anyhow::Result<FollowedGame> {
+        let session = client.join(game_id, "").await?;
+        Ok(FollowedGame {
+            game: session.view().game,
+            updates: session.updates(),
+            session,
+            outage: Outage::default(),
+        })
     }
 
-    /// The next message with events or presence. It has a state only after events.
-    pub async fn next(&mut self) -> anyhow::Result<WatchGameResponse> {
-        loop {
-            match self.receive().await {
-                Ok(mut message) => {
-                    // Later on, its seats may have been brought up to date.
-                    if let Some(game) = message.game.take().filter(|_| self.last == (0, 0)) {
-                        self.game = game;
-                    }
-                    match message.events.last() {
-                        Some(last) => self.last = (last.version, last.tag),
-                        None if message.presence.is_some() => message.state = None,
-                        None => continue,
-                    }
-                    return Ok(message);
-                }
-                Err(status) if status.code() == Code::OutOfRange => {
-                    eprintln!(
-                        "the server lost the latest moves, so here is the game from its start"
-                    );
-                    (self.stream, self.last) = (None, (0, 0));
-                }
-                Err(status) if self.stream.take().is_some() && may_pass(&status) => {
-                    retry::pause(RETRY_PAUSE).await
-                }
-                Err(status) => return Err(explain(status)),
-            }
+    /// Not to be called after the update with the outcome.
+    pub async fn next(&mut self) -> anyhow::Result<GameUpdate> {
+        let update = self.updates.next().await?.context("the game is over")?;
+        self.outage.give_up_if_too_long(&update.view.connection)?;
+        if update.restarted {
+            eprintln!("the server lost the latest moves, so here is the game from its start");
+            self.game = update.view.game.clone();
         }
-    }
-
-    async fn receive(&mut self) -> Result<WatchGameResponse, Status> {
-        let (game_id, (version, after_tag)) = (self.game.game_id.clone(), self.last);
-        let stream = match &mut self.stream {
-            Some(stream) => stream,
-            None => {
-                let request = WatchGameRequest {
-                    game_id,
-                    after_version: Some(version),
-                    after_tag,
-                    ..Default::default()
-                };
-                let opened = self
-                    .server
-                    .retry(async |games| games.watch_game(request.clone()).await)
-                    .await?;
-                self.stream.insert(opened.into_inner())
-            }
-        };
-        next_message(stream).await
+        if update.view.throws == Throws::Failed {
+            eprintln!("warning: this game's throws do not follow from its seed");
+        }
+        Ok(update)
     }
 }

@@ -8,7 +8,8 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use super::target::{self, Target};
+use super::target::Target;
+use crate::client;
 use crate::grpc::READINESS;
 use crate::server::parse_duration;
 
@@ -42,8 +43,8 @@ pub(super) async fn run(
         service: if liveness { "" } else { READINESS }.into(),
     };
     let check = async {
-        let mut health = HealthClient::new(server.dialer()?.channel().await?);
-        health.check(request).await.map_err(target::explain)
+        let mut health = HealthClient::new(server.dialer()?.channel());
+        anyhow::Ok(health.check(request).await.map_err(client::Error::from)?)
     };
     let status = tokio::time::timeout(timeout, check)
         .await

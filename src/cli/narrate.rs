@@ -12,8 +12,7 @@ use crate::v1::create_game_request::Setup;
 use crate::v1::game_event::Kind;
 use crate::v1::game_state::Status;
 use crate::v1::{
-    self, Absence, Actor, EndReason, Game, GameEvent, GameState, Outcome, Presence, Side, Verdict,
-    seat,
+    self, Absence, Actor, EndReason, Game, GameEvent, GameState, Outcome, Side, Verdict, seat,
 };
 
 pub(super) const BOT_LEVELS: [&str; 4] = ["easy", "medium", "hard", "expert"];
@@ -120,20 +119,17 @@ pub(super) fn standing(game: &Game, state: &GameState) -> String {
 
 pub(super) fn comings_and_goings(
     game: &Game,
-    before: &Presence,
-    after: &Presence,
-    now: Timestamp,
+    before: &[Absence],
+    after: &[Absence],
+    time_until: impl Fn(Timestamp) -> Duration,
 ) -> Vec<String> {
-    let is_in = |presence: &Presence, seat| presence.absent.iter().any(|away| away.seat == seat);
-    let came = before.absent.iter().filter(|away| !is_in(after, away.seat));
-    let went = after.absent.iter().filter(|away| !is_in(before, away.seat));
+    let is_in = |absent: &[Absence], seat| absent.iter().any(|away| away.seat == seat);
+    let came = before.iter().filter(|away| !is_in(after, away.seat));
+    let went = after.iter().filter(|away| !is_in(before, away.seat));
     let going = |away: &Absence| {
         let who = name(game, away.seat);
-        match away
-            .deadline
-            .map(|deadline| deadline.seconds.saturating_sub(now.seconds))
-        {
-            Some(seconds) => format!("{who} is away, and has {} s to come", seconds.max(0)),
+        match away.deadline.map(&time_until) {
+            Some(left) => format!("{who} is away, and has {:.0} s to come", left.as_secs_f64()),
             None => format!("{who} is away"),
         }
     };

@@ -1,30 +1,21 @@
 //! How the client commands reach a server.
 
-use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use http::Uri;
 use rustls::ClientConfig;
-use tonic::metadata::AsciiMetadataValue;
-use tonic::service::Interceptor;
-use tonic::service::interceptor::InterceptedService;
-use tonic::transport::Channel;
-use tonic::{Request, Status};
-use tonic_types::StatusExt;
 
-use super::dialer::Dialer;
+use super::dialer::{CALL_TIMEOUT, Dialer};
+use super::outage::{self, LONGEST_OUTAGE};
+use crate::client::{Builder, Client};
 use crate::tls::{self, Check, Identity};
-use crate::v1::analysis_service_client::AnalysisServiceClient;
-use crate::v1::arbiter_service_client::ArbiterServiceClient;
-use crate::v1::game_service_client::GameServiceClient;
 
 const DEFAULT_TARGET: &str = "127.0.0.1:50051";
-
-pub(super) type Analysis = AnalysisServiceClient<InterceptedService<Channel, Bearer>>;
-pub(super) type Arbiter = ArbiterServiceClient<InterceptedService<Channel, Bearer>>;
-pub(super) type Games = GameServiceClient<InterceptedService<Channel, Bearer>>;
+/// Enough to reach another replica when one is stopping.
+const BRIEF_OUTAGE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Server")]
@@ -104,59 +95,27 @@ impl Target {
         self.addresses.iter().map(dialer).collect()
     }
 
-    async fn connect(&self) -> anyhow::Result<InterceptedService<Channel, Bearer>> {
-        let channel = self.dialer()?.channel().await?;
-        Ok(InterceptedService::new(
-            channel,
-            Bearer::new(self.token.as_deref())?,
-        ))
+    /// For a command that asks and leaves.
+    pub async fn client(&self) -> anyhow::Result<Client> {
+        Ok(self.builder().await?.patience(BRIEF_OUTAGE).build()?)
     }
 
-    pub async fn analysis(&self) -> anyhow::Result<Analysis> {
-        Ok(AnalysisServiceClient::new(self.connect().await?))
+    /// For a command that stays through the server's restarts.
+    pub async fn lasting_client(&self) -> anyhow::Result<Client> {
+        let builder = self.builder().await?.patience(LONGEST_OUTAGE);
+        Ok(builder.on_retry(outage::announcer()).build()?)
     }
 
-    pub async fn arbiter(&self) -> anyhow::Result<Arbiter> {
-        Ok(ArbiterServiceClient::new(self.connect().await?))
+    async fn builder(&self) -> anyhow::Result<Builder> {
+        let dialer = self.dialer()?;
+        // A wrong address is told at once, and not waited out.
+        let probe = dialer.socket().await;
+        probe.map_err(|error| dialer.unreachable(error.into()))?;
+        let builder =
+            Client::builder_with_channels(move || dialer.channel()).call_timeout(CALL_TIMEOUT);
+        Ok(match &self.token {
+            Some(token) => builder.token(token),
+            None => builder,
+        })
     }
-
-    pub async fn games(&self) -> anyhow::Result<Games> {
-        Ok(GameServiceClient::new(self.connect().await?))
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Bearer(Option<AsciiMetadataValue>);
-
-impl Bearer {
-    pub fn new(token: Option<&str>) -> anyhow::Result<Bearer> {
-        let header = token.map(|token| {
-            format!("Bearer {}", token.trim())
-                .parse()
-                .ok()
-                .context("--token is no JWT")
-        });
-        Ok(Bearer(header.transpose()?))
-    }
-}
-
-impl Interceptor for Bearer {
-    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        if let Some(header) = &self.0 {
-            request
-                .metadata_mut()
-                .insert("authorization", header.clone());
-        }
-        Ok(request)
-    }
-}
-
-/// The message, with the contract's reason if there is one, or else the code. For a connection's
-/// failure the message is its first cause, since tonic's says only that the transport failed.
-pub(super) fn explain(status: Status) -> anyhow::Error {
-    let reason = status.get_details_error_info().map(|info| info.reason);
-    let reason = reason.unwrap_or_else(|| format!("{:?}", status.code()));
-    let first_cause = std::iter::successors(status.source(), |&cause| cause.source()).last();
-    let message = first_cause.map_or(status.message().into(), ToString::to_string);
-    anyhow!("{message} ({reason})")
 }

@@ -1,5 +1,6 @@
 //! `meydan bench`: keeps games going against a server, and reports what it sustains.
 
+mod bare_calls;
 mod followers;
 mod raw_connection;
 mod table;

@@ -10,11 +10,11 @@ use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 use tonic::Streaming;
 use tonic::service::interceptor::InterceptedService;
 
+use super::bare_calls::{Bearer, explain};
 use super::followers::Followers;
 use super::raw_connection::RawConnection;
 use super::tally::Tally;
 use crate::cli::dialer::Dialer;
-use crate::cli::target::{Bearer, explain};
 use crate::cli::token::Minter;
 use crate::codec::api;
 use crate::games::GameKind;

@@ -9,18 +9,14 @@ use std::time::Duration;
 use anyhow::ensure;
 
 use self::keyboard::Keyboard;
-use super::clocks::Deadline;
-use super::follow::GameStream;
+use super::follow::FollowedGame;
 use super::narrate;
-use super::redial::Redialer;
 use super::screen::Screen;
-use super::target::{Target, explain};
+use super::target::Target;
+use crate::client::GameUpdate;
 use crate::games::GameKind;
 use crate::server::Server;
-use crate::v1::{
-    AbortGameRequest, CreateGameRequest, GameState, Seat, Side, TimeControl, WatchGameResponse,
-    game_state, seat,
-};
+use crate::v1::{AbortGameRequest, CreateGameRequest, Seat, Side, TimeControl, game_state, seat};
 
 #[derive(clap::Args)]
 #[command(
@@ -73,7 +69,7 @@ pub(super) async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
             Some(server)
         }
     };
-    let mut games = arguments.server.games().await?;
+    let client = arguments.server.lasting_client().await?;
     let setup = match arguments.sets {
         Some(sets) => arguments.game.setup_of_sets(sets),
         None => Some(arguments.game.standard_setup()),
@@ -87,27 +83,15 @@ pub(super) async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         allow_spectators: true,
         ..Default::default()
     };
-    let game_id = games
-        .create_game(request)
-        .await
-        .map_err(explain)?
-        .into_inner()
-        .game
-        .unwrap_or_default()
-        .game_id;
+    let created = client.create_game(request).await?;
+    let game_id = created.game.unwrap_or_default().game_id;
     let mut screen = Screen::new();
     if own_server.is_none() {
         screen.say(&format!("Game {}", narrate::printable(&game_id)))?;
     }
     screen.say(arguments.game.help())?;
 
-    let mut stream = GameStream::new(
-        Redialer {
-            target: arguments.server,
-            games,
-        },
-        game_id.clone(),
-    );
+    let mut followed = FollowedGame::open(&client, &game_id).await?;
     let mut viewer = if arguments.second {
         Side::Second
     } else {
@@ -115,54 +99,24 @@ pub(super) async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     let mut keyboard = Keyboard::new(arguments.game);
     loop {
-        let WatchGameResponse {
-            events,
-            state,
-            server_time,
-            ..
-        } = stream.next().await?;
-        if let Some(
-            state @ GameState {
-                status: Some(game_state::Status::Outcome(_)),
-                ..
-            },
-        ) = &state
-        {
-            screen.ending(&mut stream.game, &events, state, viewer)?;
+        let GameUpdate { view, events, .. } = followed.next().await?;
+        let state = &view.state;
+        if view.outcome.is_some() {
+            screen.ending(&mut followed.game, &events, state, viewer)?;
             return Ok(ExitCode::SUCCESS);
         }
-        screen.events(&mut stream.game, &events)?;
-        let Some(
-            state @ GameState {
-                status: Some(game_state::Status::Turn(turn)),
-                ..
-            },
-        ) = &state
-        else {
+        screen.events(&mut followed.game, &events)?;
+        let Some(game_state::Status::Turn(turn)) = &state.status else {
             continue;
         };
-        if turn.player_id.is_empty() || state.paused_until.is_some() {
+        if events.is_empty() || turn.player_id.is_empty() || state.paused_until.is_some() {
             continue;
         }
         viewer = turn.side();
-        let deadline = Deadline::of(&stream.game, state, server_time);
-        if !turn::take(
-            &mut stream,
-            &mut screen,
-            &mut keyboard,
-            state,
-            turn,
-            deadline,
-        )
-        .await?
-        {
-            let abort = AbortGameRequest {
-                game_id,
-                ..Default::default()
-            };
-            let _ = stream
-                .server
-                .retry(async |games| games.abort_game(abort.clone()).await)
+        followed.session.player_id.clone_from(&turn.player_id);
+        if !turn::take(&followed, &mut screen, &mut keyboard, state, turn).await? {
+            let _ = client
+                .abort_game(AbortGameRequest::default().with_game_id(game_id))
                 .await;
             screen.say("The game was left unfinished.")?;
             return Ok(ExitCode::SUCCESS);

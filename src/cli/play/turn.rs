@@ -7,29 +7,25 @@ use tonic_types::StatusExt;
 
 use super::keyboard::{Entry, Keyboard};
 use crate::cli::clocks::Deadline;
-use crate::cli::follow::GameStream;
+use crate::cli::follow::FollowedGame;
 use crate::cli::narrate::printable;
-use crate::cli::redial::new_request_id;
 use crate::cli::screen::Screen;
-use crate::cli::target::{Games, explain};
+use crate::client::{Error, ErrorKind};
 use crate::games::GameKind;
-use crate::v1::{
-    GameState, MakeMoveRequest, Move, OfferDrawRequest, ResignRequest, Side, ThrowSticksRequest,
-    Turn,
-};
+use crate::v1::{ErrorReason, GameState, Move, Side, Turn};
 
 /// Asks until the server takes an entry, or time is up. False if the player leaves.
 pub(super) async fn take(
-    stream: &mut GameStream,
+    FollowedGame { game, session, .. }: &FollowedGame,
     screen: &mut Screen,
     keyboard: &mut Keyboard,
     state: &GameState,
     turn: &Turn,
-    deadline: Option<Deadline>,
 ) -> anyhow::Result<bool> {
     let kind = keyboard.kind;
+    let deadline = Deadline::of(game, state, session);
     if !turn.must_throw {
-        screen.board(&stream.game, state, turn.side())?;
+        screen.board(game, state, turn.side())?;
         match state.draw_offer() {
             Side::Unspecified => {}
             side if side == turn.side() => {
@@ -52,43 +48,44 @@ pub(super) async fn take(
                 }
             }
         };
-        let entry = match entry {
+        let sent = match entry {
+            Some(Entry::Throw) => session.throw_sticks(Some(state)).await,
+            Some(Entry::Move(kind)) => {
+                session
+                    .make_move(Move { kind: Some(kind) }, Some(state))
+                    .await
+            }
+            Some(Entry::Draw) => session.offer_draw().await,
+            Some(Entry::Resign) => session.resign().await,
             Some(Entry::Quit) => return Ok(false),
-            Some(entry) => entry,
             None => {
                 screen.say(&format!("That is not a move. {}", kind.help()))?;
                 continue;
             }
         };
-        let call = Call {
-            game_id: stream.game.game_id.clone(),
-            request_id: new_request_id(),
-            entry,
-            state,
-            turn,
-        };
-        let Err(status) = stream
-            .server
-            .retry(async |games| call.send(games).await)
-            .await
-        else {
+        let Err(error) = sent else {
             return Ok(true);
         };
-        match status.code() {
-            // Someone else has moved or ended the game, and the stream will tell.
-            Code::Aborted => return Ok(true),
-            _ if is_arbiters_doing(&status) => return Ok(true),
+        match error.status().code() {
+            _ if was_overtaken(&error) => return Ok(true),
             Code::InvalidArgument | Code::FailedPrecondition if !turn.must_throw => {
-                screen.say(&format!("No: {}.", printable(&why_refused(&status, kind))))?;
+                screen.say(&format!(
+                    "No: {}.",
+                    printable(&why_refused(error.status(), kind))
+                ))?;
             }
-            _ => return Err(explain(status)),
+            _ => return Err(error.into()),
         }
     }
 }
 
-fn is_arbiters_doing(status: &Status) -> bool {
-    let info = status.get_details_error_info();
-    info.is_some_and(|info| ["GAME_PAUSED", "NOT_SEATED"].contains(&info.reason.as_str()))
+/// The clock, another device or an arbiter came first, and the stream will tell.
+fn was_overtaken(error: &Error) -> bool {
+    use ErrorReason::{GameOver, GamePaused, NotSeated, VersionMismatch};
+    matches!(
+        error.kind(),
+        ErrorKind::Refused(VersionMismatch | GameOver | GamePaused | NotSeated)
+    )
 }
 
 fn why_refused(status: &Status, kind: GameKind) -> String {
@@ -98,67 +95,5 @@ fn why_refused(status: &Status, kind: GameKind) -> String {
     match bad_field {
         Some(violation) => format!("{} {}", kind.number_noun(), violation.description),
         None => status.message().into(),
-    }
-}
-
-/// It makes the very same request each time that it is sent.
-struct Call<'a> {
-    game_id: String,
-    request_id: String,
-    entry: Entry,
-    state: &'a GameState,
-    turn: &'a Turn,
-}
-
-impl Call<'_> {
-    async fn send(&self, games: &mut Games) -> Result<(), Status> {
-        let (game_id, request_id) = (self.game_id.clone(), self.request_id.clone());
-        let player_id = self.turn.player_id.clone();
-        let (expected_version, expected_tag) = (Some(self.state.version), self.state.tag);
-        match &self.entry {
-            Entry::Throw => {
-                let entropy = request_id.clone().into_bytes();
-                let request = ThrowSticksRequest {
-                    game_id,
-                    player_id,
-                    request_id,
-                    expected_version,
-                    expected_tag,
-                    entropy,
-                };
-                games.throw_sticks(request).await.map(drop)
-            }
-            Entry::Move(kind) => {
-                let r#move = Some(Move {
-                    kind: Some(kind.clone()),
-                });
-                let request = MakeMoveRequest {
-                    game_id,
-                    player_id,
-                    request_id,
-                    expected_version,
-                    expected_tag,
-                    r#move,
-                };
-                games.make_move(request).await.map(drop)
-            }
-            Entry::Draw => {
-                let request = OfferDrawRequest {
-                    game_id,
-                    player_id,
-                    request_id,
-                };
-                games.offer_draw(request).await.map(drop)
-            }
-            Entry::Resign => {
-                let request = ResignRequest {
-                    game_id,
-                    player_id,
-                    request_id,
-                };
-                games.resign(request).await.map(drop)
-            }
-            Entry::Quit => Ok(()),
-        }
     }
 }

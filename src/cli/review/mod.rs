@@ -4,16 +4,18 @@ mod chart;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::Context;
+use indicatif::ProgressBar;
 
 use super::narrate;
-use super::target::{Games, Target, explain};
+use super::target::Target;
+use crate::client::Client;
 use crate::games;
 use crate::v1::{
-    Actor, Game, GameState, GetStateRequest, LegalMove, ListEventsRequest, ReviewGameRequest,
-    ReviewGameResponse, ReviewedMove, ScoredMove, SeatReview, Side, seat,
+    Actor, Game, GameState, GetStateRequest, LegalMove, ListEventsRequest, ReviewGameResponse,
+    ReviewedMove, ScoredMove, SeatReview, Side, seat,
 };
 
 /// A loss below this would be shown as 0.0.
@@ -33,27 +35,23 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let request = GetStateRequest::default().with_game_id(&arguments.game_id);
-    let mut games = arguments.target.games().await?;
-    let found = games
-        .get_state(request)
-        .await
-        .map_err(explain)?
-        .into_inner();
+    let client = arguments.target.client().await?;
+    let found = client.get_state(request).await?;
     let (game, state) = found
         .game
         .zip(found.state)
         .context("the reply has no game")?;
 
-    let style = ProgressStyle::with_template("{spinner} {pos} moves reviewed")?;
-    let progress = ProgressBar::no_length().with_style(style);
-    let review = fetch_review(&arguments, &progress).await;
+    let progress = ProgressBar::new_spinner().with_message("reviewing");
+    progress.enable_steady_tick(Duration::from_millis(200));
+    let review = client.review(&arguments.game_id).await;
     progress.finish_and_clear();
     let ReviewGameResponse { moves, seats, .. } = review?;
 
     let named = with_lasting_names(&game, &state);
     let mut worst = Vec::new();
     for reviewed in worst_of(&moves).take(arguments.worst) {
-        let actor = fetch_actor(&mut games, &game, reviewed.version).await?;
+        let actor = fetch_actor(&client, &game, reviewed.version).await?;
         worst.push(mistake(&named, reviewed, actor));
     }
     if !worst.is_empty() {
@@ -70,41 +68,13 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// All of the stream's messages, as one.
-async fn fetch_review(
-    arguments: &Arguments,
-    progress: &ProgressBar,
-) -> anyhow::Result<ReviewGameResponse> {
-    let request = ReviewGameRequest::default().with_game_id(&arguments.game_id);
-    let opened = arguments
-        .target
-        .analysis()
-        .await?
-        .review_game(request)
-        .await;
-    let mut stream = opened.map_err(explain)?.into_inner();
-    let mut review = ReviewGameResponse::default();
-    while let Some(message) = stream.message().await.map_err(explain)? {
-        progress.inc(message.moves.len() as u64);
-        review.moves.extend(message.moves);
-        review.seats.extend(message.seats);
-    }
-    ensure!(!review.seats.is_empty(), "the review was cut short");
-    Ok(review)
-}
-
-async fn fetch_actor(games: &mut Games, game: &Game, version: u32) -> anyhow::Result<Actor> {
+async fn fetch_actor(client: &Client, game: &Game, version: u32) -> anyhow::Result<Actor> {
     let request = ListEventsRequest::default()
         .with_game_id(&game.game_id)
         .with_after_version(version.saturating_sub(1))
         .with_page_size(1);
-    let page = games.list_events(request).await.map_err(explain)?;
-    Ok(page
-        .get_ref()
-        .events
-        .first()
-        .context("the log lacks a move")?
-        .actor())
+    let page = client.list_events(request).await?;
+    Ok(page.events.first().context("the log lacks a move")?.actor())
 }
 
 /// A seat that ended in other hands than it began in goes by its number.

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 
 use self::file::ExportedFile;
-use super::target::{Target, explain};
+use super::target::Target;
 use super::{json, narrate};
 use crate::v1::{GameRecord, GetStateRequest, ListEventsRequest};
 
@@ -134,14 +134,9 @@ fn verify_many(first: GameRecord, mut rest: ExportedFile) -> anyhow::Result<Exit
 }
 
 async fn fetch(server: &Target, game_id: String) -> anyhow::Result<GameRecord> {
-    let mut games = server.games().await?;
-    let current = games
-        .get_state(GetStateRequest {
-            game_id: game_id.clone(),
-        })
-        .await
-        .map_err(explain)?
-        .into_inner();
+    let client = server.client().await?;
+    let request = GetStateRequest::default().with_game_id(&game_id);
+    let current = client.get_state(request).await?;
     let version = current.state.as_ref().map_or(0, |state| state.version);
     let mut events = Vec::new();
     while let after_version = events.len() as u32
@@ -153,12 +148,7 @@ async fn fetch(server: &Target, game_id: String) -> anyhow::Result<GameRecord> {
             page_size: version - after_version,
             with_states: false,
         };
-        let page = games
-            .list_events(request)
-            .await
-            .map_err(explain)?
-            .into_inner()
-            .events;
+        let page = client.list_events(request).await?.events;
         ensure!(
             !page.is_empty(),
             "the server has no event {}, though its game is at {version}",

@@ -1,40 +1,37 @@
 use std::process::ExitCode;
 
 use crate::cli::clocks::Deadline;
-use crate::cli::follow::GameStream;
+use crate::cli::follow::FollowedGame;
 use crate::cli::narrate;
-use crate::cli::redial::Redialer;
 use crate::cli::screen::Screen;
-use crate::v1::game_state::Status;
-use crate::v1::{Presence, Side};
+use crate::client::{Client, GameUpdate};
+use crate::v1::Side;
 
-pub(super) async fn run(server: Redialer, game_id: String) -> anyhow::Result<ExitCode> {
-    let (mut screen, mut stream) = (Screen::new(), GameStream::new(server, game_id));
-    let mut shown_presence = Presence::default();
+pub(super) async fn run(client: &Client, game_id: &str) -> anyhow::Result<ExitCode> {
+    let (mut screen, mut followed) = (Screen::new(), FollowedGame::open(client, game_id).await?);
+    let mut shown_absent = Vec::new();
     let mut deadline: Option<Deadline> = None;
     loop {
         let countdown = deadline.as_ref().map(Deadline::show).transpose()?;
-        let message = stream.next().await?;
+        let GameUpdate { view, events, .. } = loop {
+            let update = followed.next().await?;
+            if !update.events.is_empty() || update.view.absent != shown_absent {
+                break update;
+            }
+        };
         drop(countdown);
-        let (game, events) = (&mut stream.game, &message.events);
-        match &message.state {
-            Some(state) if matches!(state.status, Some(Status::Outcome(_))) => {
-                screen.ending(game, events, state, Side::First)?;
-                return Ok(ExitCode::SUCCESS);
-            }
-            Some(state) => {
-                screen.events(game, events)?;
-                screen.board_if_changed(game, state, Side::First)?;
-                deadline = Deadline::of(game, state, message.server_time);
-            }
-            None => screen.events(game, events)?,
+        let FollowedGame { game, session, .. } = &mut followed;
+        if view.outcome.is_some() {
+            screen.ending(game, &events, &view.state, Side::First)?;
+            return Ok(ExitCode::SUCCESS);
         }
-        if let Some(presence) = message.presence {
-            let now = message.server_time.unwrap_or_default();
-            for line in narrate::comings_and_goings(game, &shown_presence, &presence, now) {
-                screen.say(&line)?;
-            }
-            shown_presence = presence;
+        screen.events(game, &events)?;
+        screen.board_if_changed(game, &view.state, Side::First)?;
+        deadline = Deadline::of(game, &view.state, session);
+        let time_until = |time| session.time_until(time);
+        for line in narrate::comings_and_goings(game, &shown_absent, &view.absent, time_until) {
+            screen.say(&line)?;
         }
+        shown_absent = view.absent;
     }
 }

@@ -6,9 +6,7 @@ mod scoreboard;
 
 use std::process::ExitCode;
 
-use super::redial::Redialer;
 use super::target::Target;
-use crate::v1::follow_games_request::Subject;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -32,14 +30,10 @@ struct Watched {
 }
 
 pub(super) async fn run(Arguments { watched, server }: Arguments) -> anyhow::Result<ExitCode> {
-    let games = server.games().await?;
-    let server = Redialer {
-        target: server,
-        games,
-    };
-    let player = watched.player.map(Subject::PlayerId);
-    match player.or(watched.group.map(Subject::Group)) {
-        Some(subject) => list::run(server, subject).await,
-        None => game::run(server, watched.game.unwrap_or_default()).await,
+    let client = server.lasting_client().await?;
+    match (watched.player, watched.group) {
+        (Some(player), _) => list::run(client.follow_player(&player), Some(player)).await,
+        (_, Some(group)) => list::run(client.follow_group(&group), None).await,
+        _ => game::run(&client, &watched.game.unwrap_or_default()).await,
     }
 }

@@ -41,15 +41,6 @@ impl Scoreboard {
         })
     }
 
-    pub fn running_uids(&self) -> impl Iterator<Item = String> {
-        self.running.keys().cloned()
-    }
-
-    /// For a running game.
-    pub fn id_of(&self, uid: &str) -> String {
-        self.running[uid].game_id.clone()
-    }
-
     pub fn remove(&mut self, uid: &str) {
         self.running.remove(uid);
     }

@@ -1,0 +1,5 @@
+export * from "./backends.js";
+export * from "./moves.js";
+export * from "./streams.js";
+export * from "./throws.js";
+export * from "./views.js";

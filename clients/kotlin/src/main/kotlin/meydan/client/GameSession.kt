@@ -1,0 +1,171 @@
+package meydan.client
+
+import com.google.protobuf.Timestamp
+import kotlinx.coroutines.Job
+import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.StateFlow
+import kotlinx.coroutines.flow.asStateFlow
+import kotlinx.coroutines.flow.first
+import kotlinx.coroutines.flow.flow
+import kotlinx.coroutines.flow.update
+import kotlinx.coroutines.sync.Mutex
+import kotlinx.coroutines.withTimeoutOrNull
+import meydan.v1.GameServiceGrpcKt.GameServiceCoroutineStub
+import meydan.v1.GameState
+import meydan.v1.Move
+import meydan.v1.answerDrawRequest
+import meydan.v1.bankOrNull
+import meydan.v1.deadlineOrNull
+import meydan.v1.makeMoveRequest
+import meydan.v1.offerDrawRequest
+import meydan.v1.resignRequest
+import meydan.v1.throwSticksRequest
+import java.io.Closeable
+import java.util.UUID
+import kotlin.time.Duration
+import kotlin.time.Duration.Companion.milliseconds
+import kotlin.time.Duration.Companion.seconds
+import kotlin.time.TimeSource
+
+/** Nobody chooses a move this soon after seeing the last one. */
+private val DOUBLE_TAP = 300.milliseconds
+
+/** A stream that is this far behind a call's reply is opened again. */
+private val LONGEST_LAG = 2.seconds
+
+/** One game, for a player or a spectator. An action returns once [view] shows it, or throws a [MeydanException]. */
+public class GameSession internal constructor(
+    private val caller: Caller,
+    private val watcher: Watcher,
+    private val watching: Job,
+    private val current: MutableStateFlow<GameView>,
+) : Closeable {
+    /** Locked while a throw or move is on its way. */
+    private val playing = Mutex()
+    private var nextTapFrom = TimeSource.Monotonic.markNow()
+
+    @Volatile private var isClosed = false
+
+    public val view: StateFlow<GameView> = current.asStateFlow()
+
+    /**
+     * Every event once and in order, and each change of the view. A slow collector gets more in one update.
+     * It ends with the game or the session, and throws a failure that trying again cannot mend.
+     */
+    public val updates: Flow<GameUpdate> = flow {
+        var last: GameView? = null
+        view.first { next ->
+            val restarted = last != null && last?.restarts != next.restarts
+            val known = if (restarted) 0 else last?.events?.size ?: 0
+            last = next
+            emit(GameUpdate(next, next.events.drop(known), restarted))
+            next.connection == Connection.CLOSED
+        }.error?.let { throw it }
+    }
+
+    /**
+     * Makes one of the turn's legal moves. While the last throw or move is on its way, and for 300 ms after it, this
+     * throws [MeydanException.DoubleTap]. A program passes the state that it chose from, and is spared those 300 ms.
+     */
+    public suspend fun move(move: Move, chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen ->
+        val request = makeMoveRequest {
+            gameId = watcher.gameId
+            playerId = watcher.playerId
+            requestId = newRequestId()
+            expectedVersion = seen.version
+            expectedTag = seen.tag
+            this.move = move
+        }
+        act { makeMove(request).state }
+    }
+
+    /** Throws with this session's entropy, and is guarded as [move] is. */
+    public suspend fun throwSticks(chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen ->
+        val check = watcher.throwCheck
+        val request = throwSticksRequest {
+            gameId = watcher.gameId
+            playerId = watcher.playerId
+            requestId = newRequestId()
+            expectedVersion = seen.version
+            expectedTag = seen.tag
+            entropy = check.entropy
+        }
+        act { throwSticks(request).state.also { check.firstThrownAfter = check.firstThrownAfter ?: seen.version } }
+    }
+
+    public suspend fun resign() {
+        val request = resignRequest {
+            gameId = watcher.gameId
+            playerId = watcher.playerId
+            requestId = newRequestId()
+        }
+        act { resign(request).state }
+    }
+
+    public suspend fun offerDraw() {
+        val request = offerDrawRequest {
+            gameId = watcher.gameId
+            playerId = watcher.playerId
+            requestId = newRequestId()
+        }
+        act { offerDraw(request).state }
+    }
+
+    public suspend fun answerDraw(accept: Boolean) {
+        val request = answerDrawRequest {
+            gameId = watcher.gameId
+            playerId = watcher.playerId
+            requestId = newRequestId()
+            this.accept = accept
+        }
+        act { answerDraw(request).state }
+    }
+
+    /** For the current turn, its bank included. Null while no clock runs. */
+    public fun timeLeft(): Duration? = timeLeftIn(view.value.state)
+
+    /** For a seat, from 1. Null without a bank. */
+    public fun bank(seat: Int): Duration? {
+        val state = view.value.state
+        val bank = state.seatsList.getOrNull(seat - 1)?.bankOrNull?.toDuration() ?: return null
+        return if (state.turn.seat == seat) minOf(bank, timeLeftIn(state) ?: bank) else bank
+    }
+
+    /** By the server's clock, as for an absence's deadline or the end of a pause. Zero once it has passed. */
+    public fun timeUntil(time: Timestamp): Duration = watcher.clock.until(time)
+
+    /** Leaves the game's stream. An action that is on its way goes on. */
+    override fun close() {
+        isClosed = true
+        watching.cancel()
+        current.update { if (it.connection == Connection.CLOSED) it else it.copy(connection = Connection.CLOSED, error = null) }
+    }
+
+    private fun timeLeftIn(state: GameState): Duration? = state.turn.deadlineOrNull?.let(::timeUntil)
+
+    private suspend fun play(chosenFrom: GameState?, send: suspend (GameState) -> Unit) {
+        if (!playing.tryLock()) throw MeydanException.DoubleTap()
+        try {
+            if (chosenFrom == null && nextTapFrom.hasNotPassedNow()) throw MeydanException.DoubleTap()
+            send(chosenFrom ?: view.value.state)
+            nextTapFrom = TimeSource.Monotonic.markNow() + DOUBLE_TAP
+        } finally {
+            playing.unlock()
+        }
+    }
+
+    private suspend fun act(send: suspend GameServiceCoroutineStub.() -> GameState) {
+        if (isClosed) throw MeydanException.Closed()
+        val version = caller.call { channel -> GameServiceCoroutineStub(channel).send() }.version
+        if (catchesUpWith(version)) return
+        watcher.reopen()
+        catchesUpWith(version)
+    }
+
+    private suspend fun catchesUpWith(version: Int): Boolean = withTimeoutOrNull(LONGEST_LAG) {
+        view.first { it.state.version >= version || it.connection == Connection.ASLEEP || it.connection == Connection.CLOSED }
+    } != null
+}
+
+private fun newRequestId(): String = UUID.randomUUID().toString()

@@ -1,0 +1,44 @@
+package meydan.client
+
+import meydan.v1.Absence
+import meydan.v1.Game
+import meydan.v1.GameEvent
+import meydan.v1.GameState
+import meydan.v1.Outcome
+import meydan.v1.Turn
+import meydan.v1.outcomeOrNull
+
+/** How a stream stands. A game's is [CLOSED] once it has ended. */
+public enum class Connection { LIVE, RECONNECTING, ASLEEP, CLOSED }
+
+/** [NONE] in a game without throws, and [PENDING] until its end reveals the seed. */
+public enum class Throws { NONE, PENDING, VERIFIED, FAILED }
+
+/** A game as it stands. */
+@ConsistentCopyVisibility
+public data class GameView internal constructor(
+    val game: Game,
+    val state: GameState,
+    /** The whole log that leads to [state], less any kinds that a newer server has added. */
+    val events: List<GameEvent>,
+    /** Set while the session's player can throw or move. */
+    val myTurn: Turn?,
+    /** The players who are away, in a game that tracks presence. */
+    val absent: List<Absence>,
+    val throws: Throws,
+    val connection: Connection,
+    /** Why it is reconnecting, or was closed before the end. */
+    val error: MeydanException?,
+    /** How many times the service has lost moves, so that the log had to be read again. */
+    val restarts: Int,
+) {
+    val outcome: Outcome? get() = state.outcomeOrNull
+}
+
+public class GameUpdate internal constructor(
+    public val view: GameView,
+    /** Those since the last update. In the first one, and after a restart, the whole log. */
+    public val events: List<GameEvent>,
+    /** The service lost moves. Drop what you made of earlier events. */
+    public val restarted: Boolean,
+)

@@ -1,0 +1,114 @@
+package meydan.client
+
+import io.grpc.Channel
+import kotlinx.coroutines.CompletableDeferred
+import kotlinx.coroutines.ExperimentalCoroutinesApi
+import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.first
+import kotlinx.coroutines.flow.mapLatest
+import kotlinx.coroutines.flow.update
+import meydan.v1.Absence
+import meydan.v1.ErrorReason
+import meydan.v1.Game
+import meydan.v1.GameEvent
+import meydan.v1.GameServiceGrpcKt.GameServiceCoroutineStub
+import meydan.v1.GameState
+import meydan.v1.WatchGameResponse
+import meydan.v1.turnOrNull
+import meydan.v1.watchGameRequest
+import kotlin.time.Duration
+
+/** Keeps one game's view up to date from its stream, which is the only source of it. */
+internal class Watcher(private val caller: Caller, val gameId: String, val playerId: String) : StreamReader<WatchGameResponse> {
+    /** Completed when the game's state first comes. */
+    val joined = CompletableDeferred<MutableStateFlow<GameView>>()
+    val clock = ServerClock()
+    val throwCheck = ThrowCheck()
+    private val reopenings = MutableStateFlow(0)
+    private var view: MutableStateFlow<GameView>? = null
+    private var game: Game = Game.getDefaultInstance()
+    private val log = ArrayList<GameEvent>()
+    private var absent: List<Absence> = emptyList()
+    private var restarts = 0
+
+    override val patience: Duration get() = if (view == null) caller.options.patience else Duration.INFINITE
+
+    /** Returns at the game's end, or after a failure that trying again cannot mend. */
+    @OptIn(ExperimentalCoroutinesApi::class)
+    suspend fun run() {
+        try {
+            reopenings.mapLatest { readToEnd() }.first()
+        } catch (error: MeydanException) {
+            joined.completeExceptionally(error)
+            lose(Connection.CLOSED, error.takeUnless { it is MeydanException.Closed })
+        }
+    }
+
+    fun reopen(): Unit = reopenings.update { it + 1 }
+
+    private suspend fun readToEnd() {
+        while (true) {
+            try {
+                return caller.stream(this)
+            } catch (error: MeydanException) {
+                if (!error.isFor(ErrorReason.ERROR_REASON_HISTORY_CHANGED)) throw error
+                log.clear()
+                throwCheck.firstThrownAfter = null
+                if (view != null) restarts += 1
+                lose(Connection.RECONNECTING, error)
+            }
+        }
+    }
+
+    override fun open(channel: Channel): Flow<WatchGameResponse> {
+        val request = watchGameRequest {
+            gameId = this@Watcher.gameId
+            playerId = this@Watcher.playerId
+            afterVersion = log.lastOrNull()?.version ?: 0
+            afterTag = log.lastOrNull()?.tag ?: 0
+        }
+        return GameServiceCoroutineStub(channel).watchGame(request)
+    }
+
+    override suspend fun receive(message: WatchGameResponse, isFirst: Boolean): Boolean {
+        if (message.hasServerTime()) clock.hear(message.serverTime, isFirst)
+        // The seed's hash binds the service only as it was first seen.
+        if (message.hasGame() && message.game.uid != game.uid) game = message.game
+        log += message.eventsList
+        if (isFirst || message.hasPresence()) absent = message.presence.absentList
+        if (message.hasState()) {
+            show(viewOf(message.state))
+        } else if (message.hasPresence()) {
+            change { it.copy(absent = absent) }
+        }
+        return message.state.hasOutcome()
+    }
+
+    override suspend fun lose(connection: Connection, error: MeydanException?): Unit =
+        change { it.copy(connection = connection, error = error) }
+
+    private fun viewOf(state: GameState): GameView {
+        val events = log.filter { it.kindCase != GameEvent.KindCase.KIND_NOT_SET }
+        val canPlay = playerId.isNotEmpty() && !state.hasPausedUntil()
+        return GameView(
+            game = game,
+            state = state,
+            events = events,
+            myTurn = state.turnOrNull?.takeIf { canPlay && it.playerId == playerId },
+            absent = if (state.hasOutcome()) emptyList() else absent,
+            throws = throwCheck.judge(game, state, events),
+            connection = if (state.hasOutcome()) Connection.CLOSED else Connection.LIVE,
+            error = null,
+            restarts = restarts,
+        )
+    }
+
+    private fun show(next: GameView) {
+        if (view == null) view = MutableStateFlow(next).also(joined::complete) else change { next }
+    }
+
+    private fun change(next: (GameView) -> GameView) {
+        view?.update { if (it.connection == Connection.CLOSED) it else next(it) }
+    }
+}

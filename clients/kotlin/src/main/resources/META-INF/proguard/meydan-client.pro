@@ -1,0 +1,5 @@
+# Protobuf's lite runtime finds a message's fields by their names.
+-keepclassmembers class * extends com.google.protobuf.GeneratedMessageLite { <fields>; }
+
+# An error's reason is looked up by its name.
+-keepclassmembers enum meydan.v1.ErrorReason { <fields>; public static **[] values(); }

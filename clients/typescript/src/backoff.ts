@@ -1,0 +1,19 @@
+import type { MeydanError } from "./errors.js";
+
+const FIRST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 3000;
+
+/** The pauses in one run of failures. They have jitter, so that what failed together does not retry together. */
+export class Backoff {
+  #failures = 0;
+  #since: number | undefined;
+
+  /** Undefined once the next try would come after `patienceMs`. */
+  pauseAfter(error: MeydanError, patienceMs: number): number | undefined {
+    this.#since ??= performance.now();
+    const longest = Math.min(FIRST_PAUSE_MS * 2 ** this.#failures++, LONGEST_PAUSE_MS);
+    const jittered = longest * (0.5 + Math.random() / 2);
+    const pause = (error.retryAfterMs ?? 0) + jittered;
+    return performance.now() - this.#since + pause <= patienceMs ? pause : undefined;
+  }
+}

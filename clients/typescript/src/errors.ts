@@ -1,0 +1,70 @@
+import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
+import { durationMs } from "@bufbuild/protobuf/wkt";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { BadRequestSchema, ErrorInfoSchema, RetryInfoSchema } from "./generated/meydan/details/v1/details_pb.js";
+import { ErrorReason } from "./generated/meydan/v1/error_pb.js";
+
+/** A limit that lasts longer is reported rather than waited out. */
+const LONGEST_LIMIT_MS = 10_000;
+/** Without a reason, these come from a proxy or another service, which would only say so again. */
+const LASTING_CODES = [Code.Unimplemented, Code.Unauthenticated, Code.PermissionDenied];
+
+/** The service's reasons, with `UNSPECIFIED` for any that this library doesn't know, and the library's own. */
+export type Reason = keyof typeof ErrorReason | "UNREACHABLE" | "NO_TOKEN" | "DOUBLE_TAP" | "CLOSED";
+
+/** Every failure of the library. */
+export class MeydanError extends Error {
+  override readonly name = "MeydanError";
+  /** Such as `rule` for `ILLEGAL_MOVE`. */
+  metadata: Record<string, string> = {};
+  /** For `INVALID_FIELD`. */
+  field?: string;
+  /** For `LIMIT_REACHED`. */
+  retryAfterMs?: number;
+  /** The call may have taken effect all the same. */
+  isOutcomeUnknown = false;
+
+  constructor(
+    readonly reason: Reason,
+    readonly code: Code,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function closedError(): MeydanError {
+  return new MeydanError("CLOSED", Code.Canceled, "closed or cancelled by the app");
+}
+
+export function toMeydanError(failure: unknown): MeydanError {
+  if (failure instanceof MeydanError) return failure;
+  const status = ConnectError.from(failure);
+  const info = detailOf(status, ErrorInfoSchema);
+  if (info?.domain !== "meydan") {
+    const reason = LASTING_CODES.includes(status.code) ? "UNSPECIFIED" : "UNREACHABLE";
+    return new MeydanError(reason, status.code, status.rawMessage, { cause: failure });
+  }
+  const reason = Object.hasOwn(ErrorReason, info.reason) ? (info.reason as Reason) : "UNSPECIFIED";
+  const error = new MeydanError(reason, status.code, status.rawMessage);
+  const delay = detailOf(status, RetryInfoSchema)?.retryDelay;
+  error.metadata = info.metadata;
+  error.field = detailOf(status, BadRequestSchema)?.fieldViolations[0]?.field;
+  error.retryAfterMs = delay && durationMs(delay);
+  return error;
+}
+
+function detailOf<Schema extends DescMessage>(status: ConnectError, schema: Schema): MessageShape<Schema> | undefined {
+  return status.findDetails({ ...schema, typeName: `google.rpc.${schema.name}` } as Schema)[0];
+}
+
+export function leavesOutcomeUnknown(error: MeydanError): boolean {
+  return ["UNREACHABLE", "CLOSED"].includes(error.reason) || error.code === Code.Unavailable;
+}
+
+/** Whether the same request could succeed later. */
+export function mayPass(error: MeydanError): boolean {
+  if (error.retryAfterMs !== undefined) return error.retryAfterMs <= LONGEST_LIMIT_MS;
+  return ["UNREACHABLE", "NO_TOKEN"].includes(error.reason) || error.code === Code.Unavailable;
+}

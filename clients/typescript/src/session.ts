@@ -1,0 +1,166 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { durationMs, type Timestamp } from "@bufbuild/protobuf/wkt";
+import { Code } from "@connectrpc/connect";
+import type { Calls } from "./calls.js";
+import { closedError, MeydanError } from "./errors.js";
+import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
+import type { GameState, MoveSchema } from "./generated/meydan/v1/game_pb.js";
+import type { GameService } from "./generated/meydan/v1/game_service_pb.js";
+import type { GameView, Watcher } from "./watcher.js";
+
+/** Nobody chooses a move this soon after seeing the last one. */
+const DOUBLE_TAP_MS = 300;
+/** A stream that is this far behind a call's reply is opened again. */
+const LONGEST_LAG_MS = 2000;
+
+export interface GameUpdate {
+  view: GameView;
+  /** Those since the last update. In the first one, and after a restart, the whole log. */
+  events: readonly GameEvent[];
+  /** The service lost moves. Drop what you made of earlier events. */
+  restarted: boolean;
+}
+
+type Reply = Promise<{ state?: GameState }>;
+
+/** One game, for a player or a spectator. An action returns once `view` shows it. */
+export class GameSession {
+  readonly #watcher: Watcher;
+  readonly #games: Calls<typeof GameService>;
+  #isClosed = false;
+  #isPlaying = false;
+  #lastPlayedAt = -Infinity;
+
+  /** @internal */
+  constructor(watcher: Watcher, games: Calls<typeof GameService>) {
+    this.#watcher = watcher;
+    this.#games = games;
+  }
+
+  get view(): GameView {
+    return this.#watcher.view!;
+  }
+
+  /** Calls `listener` after each change of `view`, until the returned function is called. */
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#watcher.listeners.add(listener);
+    return () => void this.#watcher.listeners.delete(listener);
+  };
+
+  /**
+   * Every event once and in order, and each change of the view. A slow reader gets more in one update.
+   * It ends with the game or the session, and throws a failure that trying again cannot mend.
+   */
+  async *updates(): AsyncGenerator<GameUpdate, void> {
+    let last: GameView | undefined;
+    while (last?.connection !== "closed") {
+      await this.#until((view) => view !== last);
+      const view = this.view;
+      const restarted = last !== undefined && view.restarts !== last.restarts;
+      const events = view.events.slice(restarted ? 0 : last?.events.length);
+      last = view;
+      yield { view, events, restarted };
+    }
+    if (last.error) throw last.error;
+  }
+
+  /**
+   * Makes one of `myTurn.legalMoves`. While the last throw or move is on its way, and for 300 ms after it,
+   * this fails with `DOUBLE_TAP`. A program passes the state that it chose from, and is spared those 300 ms.
+   */
+  move(move: MessageInitShape<typeof MoveSchema> | undefined, chosenFrom?: GameState): Promise<void> {
+    return this.#play(chosenFrom, (expected) => this.#games.makeMove({ ...this.#ids(), ...expected, move }));
+  }
+
+  /** Throws with this session's entropy, and is guarded as `move` is. */
+  throwSticks(chosenFrom?: GameState): Promise<void> {
+    const check = this.#watcher.throwCheck;
+    return this.#play(chosenFrom, async (expected) => {
+      const reply = await this.#games.throwSticks({ ...this.#ids(), ...expected, entropy: check.entropy });
+      check.firstThrownAfter ??= expected.expectedVersion;
+      return reply;
+    });
+  }
+
+  resign(): Promise<void> {
+    return this.#act(() => this.#games.resign(this.#ids()));
+  }
+
+  offerDraw(): Promise<void> {
+    return this.#act(() => this.#games.offerDraw(this.#ids()));
+  }
+
+  answerDraw(accept: boolean): Promise<void> {
+    return this.#act(() => this.#games.answerDraw({ ...this.#ids(), accept }));
+  }
+
+  /** For the current turn, its bank included. Undefined while no clock runs. */
+  timeLeftMs(): number | undefined {
+    const { status } = this.view.state;
+    const deadline = status.case === "turn" ? status.value.deadline : undefined;
+    return deadline && this.msUntil(deadline);
+  }
+
+  /** For a seat, from 1. Undefined without a bank. */
+  bankMs(seat: number): number | undefined {
+    const { status, seats } = this.view.state;
+    const bank = seats[seat - 1]?.bank;
+    const isRunning = status.case === "turn" && status.value.seat === seat;
+    const timeLeftMs = isRunning ? this.timeLeftMs() : undefined;
+    return bank && Math.min(durationMs(bank), timeLeftMs ?? Infinity);
+  }
+
+  /** By the server's clock, as for an absence's `deadline` or `pausedUntil`. Zero once it has passed. */
+  msUntil(time: Timestamp): number {
+    return this.#watcher.msUntil(time);
+  }
+
+  /** Leaves the game's stream. An action that is on its way goes on. */
+  close(): void {
+    this.#isClosed = true;
+    this.#watcher.stop();
+  }
+
+  #ids(): { gameId: string; playerId: string } {
+    return { gameId: this.#watcher.gameId, playerId: this.#watcher.playerId };
+  }
+
+  async #play(chosenFrom: GameState | undefined, send: (expected: { expectedVersion: number; expectedTag: number }) => Reply): Promise<void> {
+    const isTooSoon = !chosenFrom && performance.now() - this.#lastPlayedAt < DOUBLE_TAP_MS;
+    if (this.#isPlaying || isTooSoon) {
+      throw new MeydanError("DOUBLE_TAP", Code.Aborted, "taken for a double tap; a program passes the state that it chose from");
+    }
+    const { version, tag } = chosenFrom ?? this.view.state;
+    this.#isPlaying = true;
+    try {
+      await this.#act(() => send({ expectedVersion: version, expectedTag: tag }));
+      this.#lastPlayedAt = performance.now();
+    } finally {
+      this.#isPlaying = false;
+    }
+  }
+
+  async #act(send: () => Reply): Promise<void> {
+    if (this.#isClosed) throw closedError();
+    const version = (await send()).state?.version ?? 0;
+    const isSettled = (view: GameView): boolean => view.state.version >= version || ["asleep", "closed"].includes(view.connection);
+    if (await this.#until(isSettled, LONGEST_LAG_MS)) return;
+    this.#watcher.reopen();
+    await this.#until(isSettled, LONGEST_LAG_MS);
+  }
+
+  /** False if the time runs out first. */
+  #until(holds: (view: GameView) => boolean, limitMs?: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      const finish = (hasHeld: boolean): void => {
+        clearTimeout(timer);
+        unsubscribe();
+        resolve(hasHeld);
+      };
+      const check = (): void => void (holds(this.view) && finish(true));
+      const timer = limitMs === undefined ? undefined : setTimeout(finish, limitMs, false);
+      const unsubscribe = this.subscribe(check);
+      check();
+    });
+  }
+}

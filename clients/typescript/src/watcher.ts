@@ -1,0 +1,146 @@
+// Keeps one game's view up to date from its stream, which is the only source of it.
+
+import type { Timestamp } from "@bufbuild/protobuf/wkt";
+import { createClient } from "@connectrpc/connect";
+import type { Caller, Connection } from "./caller.js";
+import { ServerClock } from "./clock.js";
+import { type MeydanError, toMeydanError } from "./errors.js";
+import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
+import type { Game, GameState, Outcome, Turn } from "./generated/meydan/v1/game_pb.js";
+import { type Absence, GameService, type WatchGameResponse } from "./generated/meydan/v1/game_service_pb.js";
+import { ThrowCheck, type Throws } from "./throws.js";
+
+/** A game as it stands. It never changes: each change makes a new one. */
+export interface GameView {
+  readonly game: Game;
+  readonly state: GameState;
+  /** The whole log that leads to `state`, less any kinds that a newer server has added. */
+  readonly events: readonly GameEvent[];
+  /** Set while the session's player can throw or move. */
+  readonly myTurn: Turn | undefined;
+  readonly outcome: Outcome | undefined;
+  /** The players who are away, in a game that tracks presence. */
+  readonly absent: readonly Absence[];
+  readonly throws: Throws;
+  /** It is `closed` once the game has ended. */
+  readonly connection: Connection;
+  /** Why it is `reconnecting`, or was `closed` before the end. */
+  readonly error: MeydanError | undefined;
+  /** How many times the service has lost moves, so that the log had to be read again. */
+  readonly restarts: number;
+}
+
+export class Watcher {
+  view: GameView | undefined;
+  readonly throwCheck = new ThrowCheck();
+  readonly listeners = new Set<() => void>();
+  readonly #clock = new ServerClock();
+  #stream = new AbortController();
+  #isStopped = false;
+  #game: Game | undefined;
+  #log: GameEvent[] = [];
+  #absent: Absence[] = [];
+  #restarts = 0;
+
+  constructor(
+    private readonly caller: Caller,
+    readonly gameId: string,
+    readonly playerId: string,
+  ) {}
+
+  /** Returns at the game's end or when stopped, with the failure if there was one. */
+  async run(): Promise<MeydanError | undefined> {
+    let error: MeydanError | undefined;
+    while (!this.#isStopped) {
+      this.#stream = new AbortController();
+      try {
+        await this.#read(this.#stream.signal);
+        this.#isStopped ||= !this.#stream.signal.aborted;
+      } catch (failure) {
+        error = this.#mend(toMeydanError(failure));
+        this.#isStopped ||= error !== undefined;
+      }
+    }
+    this.#change({ connection: "closed", error });
+    return error;
+  }
+
+  reopen(): void {
+    this.#stream.abort();
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    this.#stream.abort();
+  }
+
+  msUntil(time: Timestamp): number {
+    return this.#clock.msUntil(time);
+  }
+
+  async #read(signal: AbortSignal): Promise<void> {
+    const items = this.caller.stream(
+      (transport, options) => {
+        const last = this.#log.at(-1);
+        const request = { gameId: this.gameId, playerId: this.playerId, afterVersion: last?.version ?? 0, afterTag: last?.tag ?? 0 };
+        return createClient(GameService, transport).watchGame(request, options);
+      },
+      signal,
+      () => (this.view ? Infinity : this.caller.limits.patienceMs),
+    );
+    for await (const item of items) {
+      if (item.message) this.#receive(item.message, item.isFirst);
+      else this.#change({ connection: item.connection, error: item.error });
+      if (this.view?.outcome) return this.stop();
+    }
+  }
+
+  /** Gives back an error that starting again would not mend. */
+  #mend(error: MeydanError): MeydanError | undefined {
+    if (error.reason !== "HISTORY_CHANGED") return error;
+    this.#log = [];
+    this.throwCheck.firstThrownAfter = undefined;
+    if (this.view) this.#restarts += 1;
+    this.#change({ connection: "reconnecting", error });
+    return undefined;
+  }
+
+  #receive(message: WatchGameResponse, isFirst: boolean): void {
+    this.#clock.hear(message.serverTime, isFirst);
+    // The seed's hash binds the service only as it was first seen.
+    if (message.game && message.game.uid !== this.#game?.uid) this.#game = message.game;
+    this.#log.push(...message.events);
+    if (isFirst || message.presence) this.#absent = message.presence?.absent ?? [];
+    if (message.state && this.#game) this.#show(this.#viewOf(this.#game, message.state));
+    else if (message.presence) this.#change({ absent: this.#absent });
+  }
+
+  #viewOf(game: Game, state: GameState): GameView {
+    const turn = state.status.case === "turn" ? state.status.value : undefined;
+    const outcome = state.status.case === "outcome" ? state.status.value : undefined;
+    const isMine = this.playerId !== "" && turn?.playerId === this.playerId && !state.pausedUntil;
+    const events = this.#log.filter((event) => event.kind.case !== undefined);
+    return {
+      game,
+      state,
+      events,
+      myTurn: isMine ? turn : undefined,
+      outcome,
+      absent: outcome ? [] : this.#absent,
+      throws: this.throwCheck.judge(game, state, events),
+      connection: outcome ? "closed" : "live",
+      error: undefined,
+      restarts: this.#restarts,
+    };
+  }
+
+  #change(change: Partial<GameView>): void {
+    if (this.view && this.view.connection !== "closed") this.#show({ ...this.view, ...change });
+  }
+
+  #show(view: GameView): void {
+    this.view = view;
+    // Apart from the stream, so that a listener's exception is the app's own.
+    for (const listener of this.listeners) queueMicrotask(() => this.listeners.has(listener) && listener());
+  }
+}

@@ -1,0 +1,30 @@
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::Error;
+
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(3);
+
+/// The pauses in one run of failures. They have jitter, so that what failed together does not
+/// retry together.
+#[derive(Default)]
+pub(super) struct Backoff {
+    failures: u32,
+    since: Option<Instant>,
+}
+
+impl Backoff {
+    /// `None` once the next try would come after `patience`.
+    pub fn pause_after(&mut self, error: &Error, patience: Duration) -> Option<Duration> {
+        let failing_for = self.since.get_or_insert_with(Instant::now).elapsed();
+        let longest = FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(self.failures));
+        self.failures = self.failures.saturating_add(1);
+        let jittered = longest
+            .min(LONGEST_PAUSE)
+            .mul_f64(rand::random_range(0.5..1.0));
+        let pause = error.retry_after().unwrap_or_default() + jittered;
+        (failing_for + pause <= patience).then_some(pause)
+    }
+}

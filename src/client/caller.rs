@@ -1,0 +1,206 @@
+//! Makes calls, through whatever another try can mend.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+use tonic::metadata::AsciiMetadataValue;
+use tonic::transport::Channel;
+use tonic::{Code, Request, Response, Status};
+
+use super::backoff::Backoff;
+use super::tokens::Tokens;
+use super::{Error, ErrorKind};
+use crate::v1::ErrorReason;
+
+pub(super) type Dial = Box<dyn Fn() -> Channel + Send + Sync>;
+type Listener = Box<dyn Fn(&Error) + Send + Sync>;
+
+pub(super) struct Settings {
+    pub tokens: Option<Tokens>,
+    pub call_timeout: Duration,
+    pub patience: Duration,
+    pub silence: Duration,
+    pub on_retry: Option<Listener>,
+}
+
+/// A way to the service. Clones share one connection, which closes when the last of them, and of
+/// their sessions, lists and feeds, is dropped.
+#[derive(Clone)]
+pub struct Client(Arc<Shared>);
+
+struct Shared {
+    dial: Dial,
+    settings: Settings,
+    channel: Mutex<Option<Arc<Channel>>>,
+    /// Each value sent interrupts every stream.
+    is_asleep: watch::Sender<bool>,
+}
+
+/// What one try goes out with.
+pub(super) struct Attempt {
+    channel: Arc<Channel>,
+    token: Option<AsciiMetadataValue>,
+}
+
+impl Attempt {
+    pub fn channel(&self) -> Channel {
+        Channel::clone(&self.channel)
+    }
+
+    pub fn request<M>(&self, message: M) -> Request<M> {
+        let mut request = Request::new(message);
+        if let Some(token) = &self.token {
+            request
+                .metadata_mut()
+                .insert("authorization", token.clone());
+        }
+        request
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub each_try: Duration,
+    pub patience: Duration,
+}
+
+impl Client {
+    pub(super) fn new(dial: Dial, settings: Settings) -> Client {
+        Client(Arc::new(Shared {
+            dial,
+            settings,
+            channel: Mutex::default(),
+            is_asleep: watch::Sender::new(false),
+        }))
+    }
+
+    /// Closes the streams until [`wake`](Client::wake), so that the player counts as away and gets
+    /// push. Calls still work.
+    pub fn sleep(&self) {
+        self.channel().take();
+        self.0.is_asleep.send_replace(true);
+    }
+
+    /// Resumes every stream at once, on a new connection. Also call it when the network has changed.
+    pub fn wake(&self) {
+        self.channel().take();
+        self.0.is_asleep.send_replace(false);
+    }
+
+    pub(super) fn watch_sleep(&self) -> watch::Receiver<bool> {
+        self.0.is_asleep.subscribe()
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        Limits {
+            each_try: self.settings().call_timeout,
+            patience: self.settings().patience,
+        }
+    }
+
+    /// Sends the very same message until its outcome is known.
+    pub(super) async fn call<M: Clone, R, F>(
+        &self,
+        message: M,
+        limits: Limits,
+        send: impl Fn(Channel, Request<M>) -> F,
+    ) -> Result<R, Error>
+    where
+        F: Future<Output = Result<Response<R>, Status>>,
+    {
+        let mut backoff = Backoff::default();
+        let mut may_have_happened = false;
+        loop {
+            let mut error = match self.attempt().await {
+                Ok(attempt) => {
+                    let mut request = attempt.request(message.clone());
+                    request.set_timeout(limits.each_try);
+                    match within(limits.each_try, send(attempt.channel(), request)).await {
+                        Ok(response) => return Ok(response.into_inner()),
+                        Err(error) => self.learn_from(error, &attempt),
+                    }
+                }
+                Err(error) => error,
+            };
+            may_have_happened |= error.leaves_outcome_unknown();
+            let Some(pause) = self.pause_after(&error, &mut backoff, limits.patience) else {
+                // Only these come after the service has looked for a repeat, and so rule out an earlier try.
+                let is_final = matches!(
+                    error.status().code(),
+                    Code::FailedPrecondition | Code::Aborted
+                );
+                error.is_outcome_unknown = may_have_happened && !is_final;
+                return Err(error);
+            };
+            sleep(pause).await;
+        }
+    }
+
+    pub(super) async fn attempt(&self) -> Result<Attempt, Error> {
+        let token = match &self.settings().tokens {
+            Some(tokens) => Some(tokens.current(self.settings().call_timeout).await?),
+            None => None,
+        };
+        let dial = || Arc::new((self.0.dial)());
+        let channel = self.channel().get_or_insert_with(dial).clone();
+        Ok(Attempt { channel, token })
+    }
+
+    /// A connection or a token that has failed is not used again.
+    pub(super) fn learn_from(&self, error: Error, attempt: &Attempt) -> Error {
+        if error.kind() == ErrorKind::Unreachable || error.is(ErrorReason::ShuttingDown) {
+            self.channel()
+                .take_if(|current| Arc::ptr_eq(current, &attempt.channel));
+        }
+        if error.status().code() == Code::Unauthenticated
+            && let Some((tokens, used)) =
+                self.settings().tokens.as_ref().zip(attempt.token.as_ref())
+        {
+            tokens.discard(used);
+        }
+        error
+    }
+
+    /// `None` if there is to be no other try.
+    pub(super) fn pause_after(
+        &self,
+        error: &Error,
+        backoff: &mut Backoff,
+        patience: Duration,
+    ) -> Option<Duration> {
+        let Settings {
+            tokens, on_retry, ..
+        } = self.settings();
+        let can_renew = tokens.as_ref().is_some_and(Tokens::can_renew);
+        let is_worth_trying =
+            error.may_pass() || (can_renew && error.is(ErrorReason::TokenExpired));
+        let pause = backoff
+            .pause_after(error, patience)
+            .filter(|_| is_worth_trying)?;
+        if let Some(listener) = on_retry {
+            listener(error);
+        }
+        Some(pause)
+    }
+
+    fn channel(&self) -> MutexGuard<'_, Option<Arc<Channel>>> {
+        self.0
+            .channel
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) async fn within<T>(
+    limit: Duration,
+    work: impl Future<Output = Result<T, Status>>,
+) -> Result<T, Error> {
+    let in_time = timeout(limit, work).await;
+    Ok(in_time.map_err(|_| Error::timeout(limit))??)
+}

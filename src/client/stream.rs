@@ -1,0 +1,166 @@
+//! Keeps a stream open, through whatever another try can mend.
+
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
+use tonic::transport::Channel;
+use tonic::{Code, Request, Response, Status, Streaming};
+
+use super::backoff::Backoff;
+use super::caller::{Attempt, within};
+use super::{Client, Error, ErrorKind};
+
+/// How a stream stands.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Connection {
+    /// It is up to date.
+    Live,
+    /// It is being opened again, after this failure or after sleep.
+    Reconnecting(Option<Error>),
+    /// See [`Client::sleep`].
+    Asleep,
+    /// The game has ended, or the stream has failed for good with this error.
+    Closed(Option<Error>),
+}
+
+pub(super) enum Item<M> {
+    Message { message: M, is_first: bool },
+    Lost(Connection),
+}
+
+/// It is opened again whenever it ends, so its reader drops it once it has all that it wants.
+pub(super) struct Resuming<M> {
+    source: Source<M>,
+    is_asleep: watch::Receiver<bool>,
+    has_told_of_sleep: bool,
+    backoff: Backoff,
+    /// For how long a run of failures may last.
+    pub patience: Duration,
+}
+
+struct Source<M> {
+    client: Client,
+    open: Option<Open<M>>,
+    next_try: Instant,
+}
+
+struct Open<M> {
+    attempt: Attempt,
+    messages: Streaming<M>,
+    has_spoken: bool,
+}
+
+impl<M> Resuming<M> {
+    pub fn new(client: &Client, patience: Duration) -> Resuming<M> {
+        Resuming {
+            source: Source {
+                client: client.clone(),
+                open: None,
+                next_try: Instant::now(),
+            },
+            is_asleep: client.watch_sleep(),
+            has_told_of_sleep: false,
+            backoff: Backoff::default(),
+            patience,
+        }
+    }
+
+    pub fn reopen(&mut self) {
+        self.source.open = None;
+        self.source.next_try = Instant::now();
+    }
+
+    /// `request` is used if the stream has to be opened. Cancelling this loses nothing.
+    pub async fn next<R: Clone, F>(
+        &mut self,
+        request: &R,
+        open: impl Fn(Channel, Request<R>) -> F,
+    ) -> Result<Item<M>, Error>
+    where
+        F: Future<Output = Result<Response<Streaming<M>>, Status>>,
+    {
+        loop {
+            let is_asleep = *self.is_asleep.borrow();
+            if is_asleep != self.has_told_of_sleep {
+                self.has_told_of_sleep = is_asleep;
+                self.backoff = Backoff::default();
+                self.reopen();
+                let connection = if is_asleep {
+                    Connection::Asleep
+                } else {
+                    Connection::Reconnecting(None)
+                };
+                return Ok(Item::Lost(connection));
+            }
+            tokio::select! {
+                biased;
+                _ = self.is_asleep.changed() => self.reopen(),
+                received = self.source.receive(request, &open), if !is_asleep => {
+                    return self.judge(received);
+                }
+            }
+        }
+    }
+
+    fn judge(&mut self, received: Result<Item<M>, Error>) -> Result<Item<M>, Error> {
+        let Err(error) = received else {
+            self.backoff = Backoff::default();
+            return received;
+        };
+        self.reopen();
+        let client = &self.source.client;
+        let Some(pause) = client.pause_after(&error, &mut self.backoff, self.patience) else {
+            return Err(error);
+        };
+        self.source.next_try += pause;
+        Ok(Item::Lost(Connection::Reconnecting(Some(error))))
+    }
+}
+
+impl<M> Source<M> {
+    async fn receive<R: Clone, F>(
+        &mut self,
+        request: &R,
+        open: &impl Fn(Channel, Request<R>) -> F,
+    ) -> Result<Item<M>, Error>
+    where
+        F: Future<Output = Result<Response<Streaming<M>>, Status>>,
+    {
+        let (client, settings) = (&self.client, self.client.settings());
+        let stream = match &mut self.open {
+            Some(stream) => stream,
+            None => {
+                sleep_until(self.next_try).await;
+                let attempt = client.attempt().await?;
+                let opening = open(attempt.channel(), attempt.request(request.clone()));
+                let opened = within(settings.call_timeout, opening).await;
+                let opened = opened.map_err(|error| client.learn_from(error, &attempt))?;
+                self.open.insert(Open {
+                    attempt,
+                    messages: opened.into_inner(),
+                    has_spoken: false,
+                })
+            }
+        };
+        let is_first = !stream.has_spoken;
+        let limit = if is_first {
+            settings.call_timeout
+        } else {
+            settings.silence
+        };
+        let ended = || {
+            Error::new(
+                ErrorKind::Unreachable,
+                Code::Unavailable,
+                "the stream ended early",
+            )
+        };
+        let message = within(limit, stream.messages.message()).await;
+        let message = message.and_then(|message| message.ok_or_else(ended));
+        let message = message.map_err(|error| client.learn_from(error, &stream.attempt))?;
+        stream.has_spoken = true;
+        Ok(Item::Message { message, is_first })
+    }
+}

@@ -1,0 +1,152 @@
+//! Keeps one game's view up to date from its stream, which is the only source of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{Notify, watch};
+
+use super::clock::ServerClock;
+use super::stream::{Item, Resuming};
+use super::throws::ThrowCheck;
+use super::view::Published;
+use super::{Client, Connection, Error, GameView, Throws};
+use crate::v1::game_service_client::GameServiceClient;
+use crate::v1::game_state::Status;
+use crate::v1::{ErrorReason, Game, GameEvent, GameState, WatchGameRequest, WatchGameResponse};
+
+pub(super) struct Watcher {
+    stream: Resuming<WatchGameResponse>,
+    /// It names the last event received.
+    request: WatchGameRequest,
+    pub published: watch::Sender<Published>,
+    game: Game,
+    /// Events whose state has yet to come.
+    unpublished: Vec<GameEvent>,
+    is_restarting: bool,
+}
+
+impl Watcher {
+    /// Returns once the game's state has come.
+    pub async fn start(client: &Client, game_id: &str, player_id: &str) -> Result<Watcher, Error> {
+        let view = GameView {
+            game: Default::default(),
+            state: Default::default(),
+            my_turn: None,
+            outcome: None,
+            absent: Vec::new(),
+            throws: Throws::None,
+            connection: Connection::Reconnecting(None),
+        };
+        let request = WatchGameRequest::default()
+            .with_game_id(game_id)
+            .with_player_id(player_id);
+        let mut watcher = Watcher {
+            stream: Resuming::new(client, client.limits().patience),
+            request: request.with_after_version(0),
+            published: watch::Sender::new(Published {
+                view,
+                events: Vec::new(),
+                restarts: 0,
+                clock: ServerClock::default(),
+                throw_check: ThrowCheck::new(),
+            }),
+            game: Game::default(),
+            unpublished: Vec::new(),
+            is_restarting: false,
+        };
+        while watcher.published.borrow().view.state.version == 0 {
+            watcher.step().await?;
+        }
+        watcher.stream.patience = Duration::MAX;
+        Ok(watcher)
+    }
+
+    pub async fn run(mut self, reopen: Arc<Notify>) {
+        while self.published.borrow().view.outcome.is_none() {
+            tokio::select! {
+                () = reopen.notified() => self.stream.reopen(),
+                stepped = self.step() => if let Err(error) = stepped {
+                    return self.show_connection(Connection::Closed(Some(error)));
+                }
+            }
+        }
+    }
+
+    async fn step(&mut self) -> Result<(), Error> {
+        let open = |channel, request| async move {
+            GameServiceClient::new(channel).watch_game(request).await
+        };
+        match self.stream.next(&self.request, open).await {
+            Ok(Item::Message { message, is_first }) => self.receive(message, is_first),
+            Ok(Item::Lost(connection)) => self.show_connection(connection),
+            Err(error) if error.is(ErrorReason::HistoryChanged) => {
+                (self.request.after_version, self.request.after_tag) = (Some(0), 0);
+                self.unpublished.clear();
+                self.is_restarting = true;
+                self.show_connection(Connection::Reconnecting(Some(error)));
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn show_connection(&self, connection: Connection) {
+        self.published
+            .send_modify(|published| published.view.connection = connection);
+    }
+
+    fn receive(&mut self, message: WatchGameResponse, is_first: bool) {
+        if let Some(last) = message.events.last() {
+            (self.request.after_version, self.request.after_tag) = (Some(last.version), last.tag);
+        }
+        let known_events = message
+            .events
+            .into_iter()
+            .filter(|event| event.kind.is_some());
+        self.unpublished.extend(known_events);
+        // The seed's hash binds the service only as it was first seen.
+        let is_new = |game: &Game| self.game.uid != game.uid;
+        if let Some(game) = message.game.filter(is_new) {
+            self.game = game;
+        }
+        let is_news = message.state.is_some() || message.presence.is_some();
+        self.published.send_if_modified(|published| {
+            published.clock.hear(message.server_time, is_first);
+            if is_first || message.presence.is_some() {
+                published.view.absent = message.presence.unwrap_or_default().absent;
+            }
+            if let Some(state) = message.state {
+                if std::mem::take(&mut self.is_restarting) {
+                    published.events.clear();
+                    published.restarts += 1;
+                    published.throw_check.first_thrown_after = None;
+                }
+                published.events.append(&mut self.unpublished);
+                published.view.game.clone_from(&self.game);
+                show_state(published, state, &self.request.player_id);
+            }
+            is_news
+        });
+    }
+}
+
+fn show_state(published: &mut Published, state: GameState, player_id: &str) {
+    let view = &mut published.view;
+    let can_play = !player_id.is_empty() && state.paused_until.is_none();
+    (view.my_turn, view.connection) = (None, Connection::Live);
+    match &state.status {
+        Some(Status::Turn(turn)) if can_play && turn.player_id == player_id => {
+            view.my_turn = Some(turn.clone());
+        }
+        Some(Status::Outcome(outcome)) => {
+            view.outcome = Some(outcome.clone());
+            view.absent.clear();
+            view.connection = Connection::Closed(None);
+        }
+        _ => {}
+    }
+    view.state = state;
+    view.throws = published
+        .throw_check
+        .judge(&view.game, view.outcome.as_ref(), &published.events);
+}
