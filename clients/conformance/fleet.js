@@ -92,7 +92,7 @@ export class Fleet {
   async stop() {
     this.#session?.abort();
     for (const child of this.#children) child.kill("SIGKILL");
-    await rm(this.folder, { recursive: true, force: true });
+    if (this.folder) await rm(this.folder, { recursive: true, force: true });
   }
 
   async #serve(flags) {

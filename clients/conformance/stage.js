@@ -7,8 +7,10 @@ import { Driver } from "./driver.js";
 import { Editor } from "./editor.js";
 import { Fleet } from "./fleet.js";
 import { Proxy } from "./proxy.js";
+import { waitLimitMs } from "./wait.js";
 
 export const GAME = "the-game";
+export const SEED = btoa("s".repeat(32));
 /** So long that a scenario never passes by a timeout that it did not ask for. */
 const LONG_LIMITS = { callTimeoutMs: 120_000, silenceMs: 120_000, patienceMs: 120_000 };
 
@@ -21,7 +23,7 @@ export class Stage {
   static async run(scenario, library) {
     const stage = new Stage();
     try {
-      await stage.#start(scenario, library);
+      await waitLimitMs.run(undefined, () => stage.#start(scenario, library));
       await scenario.run(stage);
     } finally {
       stage.proxy?.stop();
@@ -49,10 +51,12 @@ export class Stage {
     return this.fleet.games.createGame(fromJson(CreateGameRequestSchema, { gameId: GAME, seats: seatsOf("ayşe", "bora"), ...setup, ...fields }));
   }
 
-  async createAndJoin(fields) {
-    await this.create(fields);
-    await this.client.do("join", { game: GAME, player: "ayşe" });
-    await this.catchUp();
+  createAndJoin(fields) {
+    return waitLimitMs.run(undefined, async () => {
+      await this.create(fields);
+      await this.client.do("join", { game: GAME, player: "ayşe" });
+      await this.catchUp();
+    });
   }
 
   async state(gameId = GAME) {

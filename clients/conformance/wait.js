@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 const USUAL_LIMIT_MS = 60_000;
 const POLL_MS = 10;
 
-/** A shorter limit, for a scenario that is expected to fail. */
+/** A shorter limit, for a scenario that is expected to fail. Setting up keeps the usual one. */
 export const waitLimitMs = new AsyncLocalStorage();
 
 /** Gives the first truthy value of `look`. */

@@ -3,7 +3,7 @@
 use anyhow::Context;
 
 use super::outage::Outage;
-use crate::client::{Client, GameSession, GameUpdate, Throws, Updates};
+use crate::client::{Client, Fairness, GameSession, GameUpdate, Updates};
 use crate::v1::Game;
 
 pub(super) struct FollowedGame {
@@ -33,7 +33,7 @@ impl FollowedGame {
             eprintln!("the server lost the latest moves, so here is the game from its start");
             self.game = update.view.game.clone();
         }
-        if update.view.throws == Throws::Failed {
+        if update.view.throws == Fairness::Failed {
             eprintln!("warning: this game's throws do not follow from its seed");
         }
         Ok(update)

@@ -11,6 +11,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 /// retry together.
 #[derive(Default)]
 pub(super) struct Backoff {
+    /// A token that is refused though it has not expired is renewed once in a run.
+    pub has_renewed: bool,
     failures: u32,
     since: Option<Instant>,
 }

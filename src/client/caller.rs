@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::watch;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::Channel;
 use tonic::{Code, Request, Response, Status};
@@ -77,13 +77,13 @@ impl Client {
     }
 
     /// Closes the streams until [`wake`](Client::wake), so that the player counts as away and gets
-    /// push. Calls still work.
+    /// push. Calls still work, but joining and reviews wait.
     pub fn sleep(&self) {
         self.channel().take();
         self.0.is_asleep.send_replace(true);
     }
 
-    /// Resumes every stream at once, on a new connection. Also call it when the network has changed.
+    /// Resumes every stream and call at once, on a new connection. Also call it when the network has changed.
     pub fn wake(&self) {
         self.channel().take();
         self.0.is_asleep.send_replace(false);
@@ -117,11 +117,16 @@ impl Client {
         let mut backoff = Backoff::default();
         let mut may_have_happened = false;
         loop {
+            let mut is_asleep = self.watch_sleep();
             let mut error = match self.attempt().await {
                 Ok(attempt) => {
                     let mut request = attempt.request(message.clone());
                     request.set_timeout(limits.each_try);
-                    match within(limits.each_try, send(attempt.channel(), request)).await {
+                    let reply = tokio::select! {
+                        reply = within(limits.each_try, send(attempt.channel(), request)) => reply,
+                        () = woken(&mut is_asleep) => Err(Status::cancelled("the connection was replaced").into()),
+                    };
+                    match reply {
                         Ok(response) => return Ok(response.into_inner()),
                         Err(error) => self.learn_from(error, &attempt),
                     }
@@ -138,7 +143,7 @@ impl Client {
                 error.is_outcome_unknown = may_have_happened && !is_final;
                 return Err(error);
             };
-            sleep(pause).await;
+            let _ = timeout(pause, woken(&mut is_asleep)).await;
         }
     }
 
@@ -178,8 +183,13 @@ impl Client {
             tokens, on_retry, ..
         } = self.settings();
         let can_renew = tokens.as_ref().is_some_and(Tokens::can_renew);
-        let is_worth_trying =
-            error.may_pass() || (can_renew && error.is(ErrorReason::TokenExpired));
+        let is_refused_token =
+            error.status().code() == Code::Unauthenticated && error.kind() != ErrorKind::NoToken;
+        let is_renewable = is_refused_token
+            && can_renew
+            && (error.is(ErrorReason::TokenExpired) || !backoff.has_renewed);
+        backoff.has_renewed |= is_refused_token;
+        let is_worth_trying = is_renewable || error.may_pass();
         let pause = backoff
             .pause_after(error, patience)
             .filter(|_| is_worth_trying)?;
@@ -195,6 +205,10 @@ impl Client {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+async fn woken(is_asleep: &mut watch::Receiver<bool>) {
+    while is_asleep.changed().await.is_ok() && *is_asleep.borrow() {}
 }
 
 pub(super) async fn within<T>(

@@ -19,7 +19,7 @@ const LONGEST_ANALYSIS: Duration = Duration::from_secs(10);
 macro_rules! calls {
     ($($stub:ident { $($method:ident($request:ident $(, $id:ident)?) -> $response:ident;)* })*) => {
         impl Client {$($(
-            #[doc = concat!("Sends a [`", stringify!($request), "`] until its outcome is known.")]
+            #[doc = concat!("Sends a [`", stringify!($request), "`] until its outcome is known, or patience runs out.")]
             $(#[doc = concat!("An empty `", stringify!($id), "` is filled in.")])?
             pub async fn $method(&self, request: $request) -> Result<$response, Error> {
                 $(let request = $request { $id: given_or_random(request.$id), ..request };)?

@@ -16,7 +16,7 @@ use crate::v1::{
 const MAX_UNACKED: u32 = 10;
 
 impl Client {
-    /// Creates the subscription if need be, and hands each result to `handle` at least once,
+    /// Creates the subscription or sets its `ack_timeout`, and hands each result to `handle` at least once,
     /// acknowledging it afterwards. If `handle` fails, so does this, and that result comes again.
     pub async fn consume_results<E: From<Error>>(
         &self,

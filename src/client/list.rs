@@ -1,25 +1,34 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
+use std::sync::Arc;
 use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio_util::task::AbortOnDropHandle;
+use tonic::Code;
 
 use super::caller::Limits;
 use super::stream::{Item, Resuming};
-use super::{Client, Connection, Error};
+use super::{Client, Connection, Error, ErrorKind};
 use crate::v1::follow_games_request::Subject;
 use crate::v1::game_service_client::GameServiceClient;
 use crate::v1::game_state::Status;
 use crate::v1::{
-    ErrorReason, FollowGamesRequest, FollowGamesResponse, GameState, GetStateRequest, ListedGame,
-    Seat,
+    FollowGamesRequest, FollowGamesResponse, GameState, GetStateRequest, ListedGame, Seat,
 };
 
-/// A player's or a group's running games. Its stream is read only during [`next`](GameList::next).
+/// A player's or a group's running games. Dropping it closes its stream.
 pub struct GameList {
+    updates: mpsc::Receiver<Result<ListUpdate, Error>>,
+    _following: AbortOnDropHandle<()>,
+}
+
+struct Follower {
     client: Client,
     request: FollowGamesRequest,
     stream: Resuming<FollowGamesResponse>,
     /// By uid.
-    running: BTreeMap<String, ListedGame>,
+    running: BTreeMap<String, Arc<ListedGame>>,
     changed: BTreeMap<String, ListedGame>,
     gone: Vec<String>,
     /// A new stream says nothing of the games that ended before it opened.
@@ -31,6 +40,8 @@ pub struct GameList {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ListUpdate {
+    /// All that are running now.
+    pub running: Vec<Arc<ListedGame>>,
     /// The games that have started, changed or ended.
     pub changed: Vec<ListedGame>,
     /// The uids of games that can no longer be read, and so have left the list without an ending.
@@ -56,7 +67,35 @@ impl Client {
 
 impl GameList {
     fn new(client: &Client, request: FollowGamesRequest) -> GameList {
+        let mut follower = Follower::new(client, request);
+        let (sender, updates) = mpsc::channel(1);
+        let following = tokio::spawn(async move {
+            while let Ok(place) = sender.reserve().await {
+                place.send(follower.next().await);
+            }
+        });
         GameList {
+            updates,
+            _following: AbortOnDropHandle::new(following),
+        }
+    }
+
+    /// An error is one that trying again cannot mend. Cancelling this loses nothing.
+    pub async fn next(&mut self) -> Result<ListUpdate, Error> {
+        let panicked = || {
+            Err(Error::new(
+                ErrorKind::Unreachable,
+                Code::Internal,
+                "a callback panicked",
+            ))
+        };
+        self.updates.recv().await.unwrap_or_else(panicked)
+    }
+}
+
+impl Follower {
+    fn new(client: &Client, request: FollowGamesRequest) -> Follower {
+        Follower {
             client: client.clone(),
             request,
             stream: Resuming::new(client, Duration::MAX),
@@ -68,13 +107,7 @@ impl GameList {
         }
     }
 
-    /// As of the last update, oldest first.
-    pub fn running(&self) -> impl Iterator<Item = &ListedGame> {
-        self.running.values()
-    }
-
-    /// An error is one that trying again cannot mend. Cancelling this loses nothing.
-    pub async fn next(&mut self) -> Result<ListUpdate, Error> {
+    async fn next(&mut self) -> Result<ListUpdate, Error> {
         let open = |channel, request| async move {
             GameServiceClient::new(channel).follow_games(request).await
         };
@@ -102,6 +135,7 @@ impl GameList {
     fn update(&mut self, connection: Connection) -> ListUpdate {
         self.is_live = matches!(connection, Connection::Live);
         ListUpdate {
+            running: self.running.values().cloned().collect(),
             changed: take(&mut self.changed).into_values().collect(),
             gone: take(&mut self.gone),
             connection,
@@ -122,7 +156,7 @@ impl GameList {
             return;
         }
         if self.belongs(state) {
-            self.running.insert(uid.clone(), listed.clone());
+            self.running.insert(uid.clone(), Arc::new(listed.clone()));
         } else {
             self.running.remove(&uid);
         }
@@ -162,7 +196,11 @@ impl GameList {
                         state: found.state,
                     });
                 }
-                Err(error) if error.may_pass() || error.is(ErrorReason::TokenExpired) => return,
+                Err(error)
+                    if error.may_pass() || error.status().code() == Code::Unauthenticated =>
+                {
+                    return;
+                }
                 _ => {}
             }
             if self.unconfirmed.remove(&uid) {

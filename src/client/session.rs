@@ -2,22 +2,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use prost_types::Timestamp;
-use tokio::sync::{Mutex, Notify, watch};
-use tokio::time::{Instant, timeout};
+use tokio::sync::{Notify, watch};
+use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
-use tonic::Code;
 
+use super::taps::Head;
 use super::view::Published;
 use super::watcher::Watcher;
-use super::{Client, Connection, Error, ErrorKind, GameView, Updates};
+use super::{Client, Connection, Error, GameView, Updates};
 use crate::v1::game_state::Status;
 use crate::v1::{
     AnswerDrawRequest, GameState, MakeMoveRequest, Move, OfferDrawRequest, ResignRequest,
     ThrowSticksRequest,
 };
 
-/// Nobody chooses a move this soon after seeing the last one.
-const DOUBLE_TAP: Duration = Duration::from_millis(300);
 /// A stream that is this far behind a call's reply is opened again.
 const LONGEST_LAG: Duration = Duration::from_secs(2);
 
@@ -30,8 +28,6 @@ pub struct GameSession {
     pub(crate) player_id: String,
     published: watch::Sender<Published>,
     reopen: Arc<Notify>,
-    /// Locked while a throw or move is on its way.
-    last_played: Mutex<Option<Instant>>,
     _watching: AbortOnDropHandle<()>,
 }
 
@@ -46,7 +42,6 @@ impl Client {
             player_id: player_id.into(),
             published: watcher.published.clone(),
             reopen: reopen.clone(),
-            last_played: Mutex::default(),
             _watching: AbortOnDropHandle::new(tokio::spawn(watcher.run(reopen))),
         })
     }
@@ -64,8 +59,8 @@ impl GameSession {
     }
 
     /// Makes one of the turn's legal moves. While the last throw or move is on its way, and for
-    /// 300 ms after it, this fails with [`ErrorKind::DoubleTap`]. A program passes the state that
-    /// it chose from, and is spared those 300 ms.
+    /// 300 ms after it, this fails with [`DoubleTap`](super::ErrorKind::DoubleTap). A program passes the state that
+    /// it chose from, and is spared those 300 ms. A screen must not.
     pub async fn make_move(
         &self,
         chosen: Move,
@@ -94,12 +89,11 @@ impl GameSession {
                 .with_expected_tag(tag)
                 .with_entropy(entropy);
             let reply = self.client.throw_sticks(request).await?;
-            self.published.send_if_modified(|published| {
+            quietly(&self.published, |published| {
                 published
                     .throw_check
                     .first_thrown_after
                     .get_or_insert(version);
-                false
             });
             Ok(reply.state)
         })
@@ -170,15 +164,27 @@ impl GameSession {
     where
         F: Future<Output = Result<Option<GameState>, Error>>,
     {
-        let mut last_played = self.last_played.try_lock().map_err(|_| double_tap())?;
-        if chosen_from.is_none() && last_played.is_some_and(|time| time.elapsed() < DOUBLE_TAP) {
-            return Err(double_tap());
-        }
         let head = |state: &GameState| (state.version, state.tag);
-        let (version, tag) =
-            chosen_from.map_or_else(|| head(&self.published.borrow().view.state), head);
-        self.catch_up(send(version, tag).await?).await;
-        *last_played = Some(Instant::now());
+        let from = chosen_from.map_or_else(|| head(&self.published.borrow().view.state), head);
+        let mut begun = Ok(());
+        quietly(&self.published, |published| {
+            begun = published.taps.begin(from, chosen_from.is_none())
+        });
+        begun?;
+        let mut playing = Playing {
+            published: &self.published,
+            from,
+            may_have_moved: true,
+        };
+        let (version, tag) = from;
+        let sent = send(version, tag).await;
+        let reply =
+            sent.inspect_err(|error| playing.may_have_moved = error.is_outcome_unknown())?;
+        // The stream may not have shown it yet.
+        self.published.send_if_modified(|Published { view, .. }| {
+            view.state.version == version && view.my_turn.take().is_some()
+        });
+        self.catch_up(reply).await;
         Ok(())
     }
 
@@ -208,7 +214,25 @@ fn running_clock(published: &Published) -> Option<(u32, Duration)> {
     }
 }
 
-fn double_tap() -> Error {
-    let message = "taken for a double tap; a program passes the state that it chose from";
-    Error::new(ErrorKind::DoubleTap, Code::Aborted, message)
+/// Makes a change that is no news to readers.
+fn quietly(published: &watch::Sender<Published>, change: impl FnOnce(&mut Published)) {
+    published.send_if_modified(|published| {
+        change(published);
+        false
+    });
+}
+
+/// Tells the guard that a throw or move is over, even if its caller cancels it.
+struct Playing<'a> {
+    published: &'a watch::Sender<Published>,
+    from: Head,
+    may_have_moved: bool,
+}
+
+impl Drop for Playing<'_> {
+    fn drop(&mut self) {
+        quietly(self.published, |published| {
+            published.taps.end(self.from, self.may_have_moved)
+        });
+    }
 }

@@ -11,6 +11,9 @@ use super::backoff::Backoff;
 use super::caller::{Attempt, within};
 use super::{Client, Error, ErrorKind};
 
+/// A stream that fails sooner than this goes on with the same run of failures.
+const STEADY_STREAM: Duration = Duration::from_secs(1);
+
 /// How a stream stands.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -49,7 +52,7 @@ struct Source<M> {
 struct Open<M> {
     attempt: Attempt,
     messages: Streaming<M>,
-    has_spoken: bool,
+    first_spoke: Option<Instant>,
 }
 
 impl<M> Resuming<M> {
@@ -72,7 +75,7 @@ impl<M> Resuming<M> {
         self.source.next_try = Instant::now();
     }
 
-    /// `request` is used if the stream has to be opened. Cancelling this loses nothing.
+    /// `request` is used if the stream has to be opened.
     pub async fn next<R: Clone, F>(
         &mut self,
         request: &R,
@@ -106,9 +109,12 @@ impl<M> Resuming<M> {
 
     fn judge(&mut self, received: Result<Item<M>, Error>) -> Result<Item<M>, Error> {
         let Err(error) = received else {
-            self.backoff = Backoff::default();
             return received;
         };
+        let first_spoke = self.source.open.as_ref().and_then(|open| open.first_spoke);
+        if first_spoke.is_some_and(|time| time.elapsed() >= STEADY_STREAM) {
+            self.backoff = Backoff::default();
+        }
         self.reopen();
         let client = &self.source.client;
         let Some(pause) = client.pause_after(&error, &mut self.backoff, self.patience) else {
@@ -140,11 +146,11 @@ impl<M> Source<M> {
                 self.open.insert(Open {
                     attempt,
                     messages: opened.into_inner(),
-                    has_spoken: false,
+                    first_spoke: None,
                 })
             }
         };
-        let is_first = !stream.has_spoken;
+        let is_first = stream.first_spoke.is_none();
         let limit = if is_first {
             settings.call_timeout
         } else {
@@ -160,7 +166,7 @@ impl<M> Source<M> {
         let message = within(limit, stream.messages.message()).await;
         let message = message.and_then(|message| message.ok_or_else(ended));
         let message = message.map_err(|error| client.learn_from(error, &stream.attempt))?;
-        stream.has_spoken = true;
+        stream.first_spoke.get_or_insert_with(Instant::now);
         Ok(Item::Message { message, is_first })
     }
 }

@@ -7,7 +7,7 @@ use crate::vocabulary::Seed;
 /// Whether a game's throws follow from the seed whose hash was published at its start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Throws {
+pub enum Fairness {
     /// The game has none.
     None,
     /// The end will reveal the seed.
@@ -33,15 +33,15 @@ impl ThrowCheck {
         }
     }
 
-    pub fn judge(&self, game: &Game, outcome: Option<&Outcome>, events: &[GameEvent]) -> Throws {
+    pub fn judge(&self, game: &Game, outcome: Option<&Outcome>, events: &[GameEvent]) -> Fairness {
         let seed = outcome.map(|outcome| outcome.seed.as_slice().try_into().map(Seed::new));
         match seed {
-            _ if game.seed_hash.is_empty() => Throws::None,
-            None => Throws::Pending,
+            _ if game.seed_hash.is_empty() => Fairness::None,
+            None => Fairness::Pending,
             Some(Ok(seed)) if game.seed_hash == seed.hash() && self.all_hold(&seed, events) => {
-                Throws::Verified
+                Fairness::Verified
             }
-            Some(_) => Throws::Failed,
+            Some(_) => Fairness::Failed,
         }
     }
 

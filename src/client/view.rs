@@ -3,8 +3,9 @@
 use tokio::sync::watch;
 
 use super::clock::ServerClock;
+use super::taps::TapGuard;
 use super::throws::ThrowCheck;
-use super::{Connection, Error, Throws};
+use super::{Connection, Error, Fairness};
 use crate::v1::{Absence, Game, GameEvent, GameState, Outcome, Turn};
 
 /// A game as it stands.
@@ -22,7 +23,7 @@ pub struct GameView {
     /// The players who are away, in a game that tracks presence.
     pub absent: Vec<Absence>,
     /// The check of its throws.
-    pub throws: Throws,
+    pub throws: Fairness,
     /// Whether all this is up to date.
     pub connection: Connection,
 }
@@ -47,6 +48,7 @@ pub(super) struct Published {
     pub restarts: u32,
     pub clock: ServerClock,
     pub throw_check: ThrowCheck,
+    pub taps: TapGuard,
 }
 
 /// Every event once and in order, and each change of the view. A slow reader gets more in one update.

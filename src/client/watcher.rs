@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::{Notify, watch};
+use tonic::Code;
 
 use super::clock::ServerClock;
 use super::stream::{Item, Resuming};
 use super::throws::ThrowCheck;
 use super::view::Published;
-use super::{Client, Connection, Error, GameView, Throws};
+use super::{Client, Connection, Error, ErrorKind, Fairness, GameView};
 use crate::v1::game_service_client::GameServiceClient;
 use crate::v1::game_state::Status;
 use crate::v1::{ErrorReason, Game, GameEvent, GameState, WatchGameRequest, WatchGameResponse};
@@ -19,7 +20,8 @@ pub(super) struct Watcher {
     /// It names the last event received.
     request: WatchGameRequest,
     pub published: watch::Sender<Published>,
-    game: Game,
+    /// As it was first seen, since only then does the seed's hash bind the service.
+    game: Option<Game>,
     /// Events whose state has yet to come.
     unpublished: Vec<GameEvent>,
     is_restarting: bool,
@@ -34,7 +36,7 @@ impl Watcher {
             my_turn: None,
             outcome: None,
             absent: Vec::new(),
-            throws: Throws::None,
+            throws: Fairness::None,
             connection: Connection::Reconnecting(None),
         };
         let request = WatchGameRequest::default()
@@ -49,8 +51,9 @@ impl Watcher {
                 restarts: 0,
                 clock: ServerClock::default(),
                 throw_check: ThrowCheck::new(),
+                taps: Default::default(),
             }),
-            game: Game::default(),
+            game: None,
             unpublished: Vec::new(),
             is_restarting: false,
         };
@@ -77,9 +80,12 @@ impl Watcher {
             GameServiceClient::new(channel).watch_game(request).await
         };
         match self.stream.next(&self.request, open).await {
-            Ok(Item::Message { message, is_first }) => self.receive(message, is_first),
+            Ok(Item::Message { message, is_first }) => self.receive(message, is_first)?,
             Ok(Item::Lost(connection)) => self.show_connection(connection),
-            Err(error) if error.is(ErrorReason::HistoryChanged) => {
+            Err(error)
+                if error.is(ErrorReason::HistoryChanged)
+                    && self.request.after_version != Some(0) =>
+            {
                 (self.request.after_version, self.request.after_tag) = (Some(0), 0);
                 self.unpublished.clear();
                 self.is_restarting = true;
@@ -91,11 +97,25 @@ impl Watcher {
     }
 
     fn show_connection(&self, connection: Connection) {
-        self.published
-            .send_modify(|published| published.view.connection = connection);
+        self.published.send_modify(|Published { view, .. }| {
+            if matches!(connection, Connection::Closed(_)) {
+                view.my_turn = None;
+            }
+            view.connection = connection;
+        });
     }
 
-    fn receive(&mut self, message: WatchGameResponse, is_first: bool) {
+    fn receive(&mut self, mut message: WatchGameResponse, is_first: bool) -> Result<(), Error> {
+        if let Some(game) = message.game.take()
+            && self.game.get_or_insert_with(|| game.clone()).uid != game.uid
+        {
+            let why = "the game is gone, and its id now names another";
+            return Err(Error::new(
+                ErrorKind::Refused(ErrorReason::GameNotFound),
+                Code::NotFound,
+                why,
+            ));
+        }
         if let Some(last) = message.events.last() {
             (self.request.after_version, self.request.after_tag) = (Some(last.version), last.tag);
         }
@@ -104,11 +124,6 @@ impl Watcher {
             .into_iter()
             .filter(|event| event.kind.is_some());
         self.unpublished.extend(known_events);
-        // The seed's hash binds the service only as it was first seen.
-        let is_new = |game: &Game| self.game.uid != game.uid;
-        if let Some(game) = message.game.filter(is_new) {
-            self.game = game;
-        }
         let is_news = message.state.is_some() || message.presence.is_some();
         self.published.send_if_modified(|published| {
             published.clock.hear(message.server_time, is_first);
@@ -122,11 +137,27 @@ impl Watcher {
                     published.throw_check.first_thrown_after = None;
                 }
                 published.events.append(&mut self.unpublished);
-                published.view.game.clone_from(&self.game);
+                published.view.game = self.game.clone().unwrap_or_default();
+                published.taps.see((state.version, state.tag));
                 show_state(published, state, &self.request.player_id);
             }
             is_news
         });
+        Ok(())
+    }
+}
+
+/// Without this, readers would wait for ever once the app's callback had panicked.
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let error = Error::new(
+                ErrorKind::Unreachable,
+                Code::Internal,
+                "a callback panicked",
+            );
+            self.show_connection(Connection::Closed(Some(error)));
+        }
     }
 }
 

@@ -257,7 +257,7 @@ async fn report_lists(mut list: GameList) -> Result<(), Failure> {
     loop {
         let update = list.next().await?;
         let list = json!({
-            "running": Vec::from_iter(list.running().map(brief)),
+            "running": Vec::from_iter(update.running.iter().map(|listed| brief(listed))),
             "changed": Vec::from_iter(update.changed.iter().map(brief)),
             "connection": name_of(&update.connection),
         });

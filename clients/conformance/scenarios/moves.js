@@ -77,6 +77,27 @@ export const stalledMove = {
   },
 };
 
+export const lateReply = {
+  name: "once the stream has shown a move, the next does not wait for its reply, and waking asks for that again",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor, fleet } = stage;
+    await stage.createAndJoin();
+    editor.onRequest.makeMove = async (request) => {
+      editor.onRequest.makeMove = undefined;
+      await fleet.games.makeMove(request);
+      await new Promise(() => {});
+    };
+    const first = client.do("tap", { pits: [EXTRA_TURN] });
+    first.catch(() => {});
+    await client.shows("has the first move", (view) => view.version === 2);
+    await client.do("play");
+    await client.do("wake");
+    await first;
+    assert.equal((await stage.state()).version, 3);
+  },
+};
+
 export const tapInFlight = {
   name: "a tap while a move is on its way is not sent",
   isEdited: true,
@@ -145,7 +166,8 @@ export const backoff = {
   async run(stage) {
     const { client, editor } = stage;
     await stage.createAndJoin({ mangala: { rules: { sets: 15 } } });
-    await until("a pause is cut short by jitter", async () => {
+    const longShares = [];
+    await until("the pauses differ by jitter", async () => {
       while ((await stage.state()).status.value.seat !== 1) await stage.advance();
       await stage.catchUp();
       editor.calls.length = 0;
@@ -155,7 +177,8 @@ export const backoff = {
       for (const { request } of tries) assert.deepEqual(request, tries[0].request);
       const shares = gapsBetween(tries).map((gap, index) => gap / (100 * 2 ** index));
       assert.ok(Math.min(...shares) >= 0.5, "the pauses do not grow");
-      return Math.min(...shares) < 1;
+      longShares.push(...shares.slice(2));
+      return Math.min(...longShares) < Math.min(1, Math.max(...longShares) - 0.1);
     });
   },
 };

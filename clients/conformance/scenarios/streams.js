@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { GAME } from "../stage.js";
+import { GAME, SEED, seatsOf } from "../stage.js";
 import { until } from "../wait.js";
 
 const isAway = async (fleet, seat) => (await fleet.games.getState({ gameId: GAME })).presence.absent.some((away) => away.seat === seat);
@@ -19,10 +19,10 @@ export const wholeGame = {
 export const longLog = {
   name: "a spectator who comes late gets a log of many messages with its state",
   async run(stage) {
-    await stage.create({ kos: {}, seats: [{ bot: "BOT_LEVEL_EASY" }, { bot: "BOT_LEVEL_EASY" }], allowSpectators: true });
-    await until("the log is long", async () => (await stage.state()).version > 300);
+    await stage.create({ kos: {}, seats: seatsOf("can", "bora"), allowSpectators: true, seed: SEED });
+    while ((await stage.state()).version < 300) await stage.advance(10);
     await stage.client.do("join", { game: GAME });
-    await stage.fleet.games.abortGame({ gameId: GAME }).catch(() => {});
+    await stage.resign();
     await stage.catchUp();
     const [first] = stage.client.updates;
     assert.equal(first.events.length, first.version);
@@ -94,6 +94,36 @@ export const expiry = {
   },
 };
 
+export const badTokens = {
+  name: "a refused token is renewed once, and a callback that keeps failing is reported",
+  limits: { patienceMs: 3000 },
+  async run(stage) {
+    const { client } = stage;
+    await stage.create();
+    const join = () => client.do("join", { game: GAME, player: "ayşe" });
+    client.onToken = () => null;
+    await assert.rejects(join(), { reason: "NO_TOKEN" });
+    client.onToken = () => "no.such.token";
+    await assert.rejects(join(), { reason: "BAD_TOKEN" });
+    const tokens = ["no.such.token", await stage.fleet.token("--player", "ayşe")];
+    client.onToken = () => tokens.shift();
+    await join();
+    await stage.catchUp();
+  },
+};
+
+export const anotherGame = {
+  name: "a session ends if its id comes to name another game",
+  isEdited: true,
+  async run(stage) {
+    await stage.createAndJoin();
+    stage.editor.onMessage.watchGame = ({ game }) => void (game && (game.uid = "another"));
+    stage.proxy.cut();
+    assert.equal((await until("the updates end", () => stage.client.ends[0])).error?.reason, "GAME_NOT_FOUND");
+    assert.equal(stage.client.view.isMyTurn, false);
+  },
+};
+
 export const sleep = {
   name: "a sleeping app is away, and wakes to all that it missed on a new connection",
   limits: { callTimeoutMs: 2000 },
@@ -104,6 +134,8 @@ export const sleep = {
     await client.do("sleep");
     await client.shows("is asleep", (view) => view.connection === "asleep");
     await until("Ayşe is away", () => isAway(fleet, 1));
+    await client.do("play");
+    await client.shows("offers the spent turn no more", (view) => !view.isMyTurn);
     await stage.advance(3);
     await client.do("wake");
     await stage.catchUp();

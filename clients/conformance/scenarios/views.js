@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { WireType } from "@bufbuild/protobuf/wire";
 import { Code } from "@connectrpc/connect";
 import { refusal } from "../editor.js";
-import { GAME, seatsOf } from "../stage.js";
+import { GAME, SEED, seatsOf } from "../stage.js";
 import { until } from "../wait.js";
 
 const HOUR_MS = 3_600_000;
@@ -122,7 +122,7 @@ export const review = {
   isEdited: true,
   async run(stage) {
     const ers = [12, 15].map((hole) => ({ hole, side: "SIDE_FIRST" })).concat({ hole: 28, side: "SIDE_SECOND" });
-    await stage.create({ kos: { start: { ers, seat: 1, qualifiedSeats: [1, 2] } }, seed: btoa("s".repeat(32)) });
+    await stage.create({ kos: { start: { ers, seat: 1, qualifiedSeats: [1, 2] } }, seed: SEED });
     await stage.advance(2);
     await stage.resign();
     let expected = 0;

@@ -5,6 +5,8 @@ const LONGEST_PAUSE_MS = 3000;
 
 /** The pauses in one run of failures. They have jitter, so that what failed together does not retry together. */
 export class Backoff {
+  /** A token that is refused though it has not expired is renewed once in a run. */
+  hasRenewed = false;
   #failures = 0;
   #since: number | undefined;
 

@@ -11,6 +11,9 @@ import { Tokens } from "./tokens.js";
 /** Only these refusals come after the service has looked for a repeat, and so rule out an earlier try. */
 const FINAL_CODES = [Code.FailedPrecondition, Code.Aborted];
 
+/** A stream that fails sooner than this goes on with the same run of failures. */
+const STEADY_STREAM_MS = 1000;
+
 export type Connection = "live" | "reconnecting" | "asleep" | "closed";
 
 type Send<T> = (transport: Transport, options: { signal: AbortSignal; headers: Headers; timeoutMs?: number }) => T;
@@ -49,7 +52,7 @@ export class Caller {
         link = this.#links.borrow();
         return await scope.within(timeoutMs, send(link.transport, { signal: scope.signal, headers, timeoutMs }));
       } catch (failure) {
-        error = scope?.signal.aborted ? closedError() : this.#learnFrom(failure, link, token);
+        error = scope?.signal.aborted ? this.#whyCutShort(signal) : this.#learnFrom(failure, link, token);
         mayHaveHappened ||= link !== undefined && leavesOutcomeUnknown(error);
       } finally {
         this.#leave(scope, link);
@@ -79,7 +82,7 @@ export class Caller {
       }
       const scope = this.#enter(this.#streams, signal);
       const token = this.#tokens?.current();
-      let link: Link | undefined, error: MeydanError;
+      let link: Link | undefined, openedAt: number | undefined, error: MeydanError;
       try {
         const headers = await this.#headers(scope, token);
         link = this.#links.borrow();
@@ -87,7 +90,7 @@ export class Caller {
         for (let isFirst = true; ; isFirst = false) {
           const next = await scope.within(isFirst ? this.limits.callTimeoutMs : this.limits.silenceMs, messages.next());
           if (next.done) throw new MeydanError("UNREACHABLE", Code.Unavailable, "the stream ended early");
-          backoff = new Backoff();
+          openedAt ??= performance.now();
           yield { message: next.value, isFirst };
         }
       } catch (failure) {
@@ -95,6 +98,7 @@ export class Caller {
         error = this.#learnFrom(failure, link, token);
       } finally {
         this.#leave(scope, link);
+        if (openedAt !== undefined && performance.now() - openedAt >= STEADY_STREAM_MS) backoff = new Backoff();
       }
       const pauseMs = this.#pauseAfter(error, backoff, patienceMs());
       if (pauseMs === undefined) throw error;
@@ -110,7 +114,7 @@ export class Caller {
 
   wake(): void {
     this.#isAsleep = false;
-    this.#interrupt(this.#streams);
+    this.#interrupt([...this.#streams, ...this.#calls]);
   }
 
   get isAsleep(): boolean {
@@ -129,6 +133,10 @@ export class Caller {
 
   #isOver(signal: AbortSignal | undefined): boolean {
     return this.#isClosed || signal?.aborted === true;
+  }
+
+  #whyCutShort(signal: AbortSignal | undefined): MeydanError {
+    return this.#isOver(signal) ? closedError() : new MeydanError("UNREACHABLE", Code.Canceled, "the connection was replaced");
   }
 
   #enter(scopes: Set<Scope>, signal: AbortSignal | undefined): Scope {
@@ -162,7 +170,9 @@ export class Caller {
 
   /** Undefined if there is to be no other try. */
   #pauseAfter(error: MeydanError, backoff: Backoff, patienceMs: number): number | undefined {
-    const isRenewable = error.reason === "TOKEN_EXPIRED" && this.#tokens?.canRenew;
+    const isRefusedToken = error.code === Code.Unauthenticated && error.reason !== "NO_TOKEN";
+    const isRenewable = isRefusedToken && this.#tokens?.canRenew && (error.reason === "TOKEN_EXPIRED" || !backoff.hasRenewed);
+    backoff.hasRenewed ||= isRefusedToken;
     const pauseMs = isRenewable || mayPass(error) ? backoff.pauseAfter(error, patienceMs) : undefined;
     if (pauseMs !== undefined) this.#onRetry?.(error);
     return pauseMs;

@@ -51,6 +51,7 @@ export class Client {
     return new Promise((resolve, reject) => {
       const onFirstView = (): void => {
         watcher.listeners.delete(onFirstView);
+        signal?.removeEventListener("abort", stop);
         resolve(new GameSession(watcher, this.games));
       };
       watcher.listeners.add(onFirstView);
@@ -85,8 +86,8 @@ export class Client {
   }
 
   /**
-   * Creates the subscription if need be, and hands each result to `handle` at least once. It returns when the signal
-   * or the client closes it. If `handle` throws, so does this, and that result comes again.
+   * Creates the subscription or sets its `ackTimeoutMs`, 30 seconds by default, and hands each result to `handle` at least once.
+   * It returns when the signal or the client closes it. If `handle` throws, so does this, and that result comes again.
    */
   consumeResults(subscription: string, handle: (result: GameResult) => unknown, options: FeedOptions & { ackTimeoutMs?: number } = {}): Promise<void> {
     const { signal, maxUnacked = MAX_UNACKED, ackTimeoutMs } = options;
@@ -118,12 +119,12 @@ export class Client {
     return consume(this.#caller, feed, handle, signal);
   }
 
-  /** Closes the streams until `wake`, so that the player counts as away and gets push. Calls still work. */
+  /** Closes the streams until `wake`, so that the player counts as away and gets push. Calls still work, but joining and reviews wait. */
   sleep(): void {
     this.#caller.sleep();
   }
 
-  /** Resumes every stream at once, on a new connection. Also call it when the network has changed. */
+  /** Resumes every stream and call at once, on a new connection. Also call it when the network has changed. */
   wake(): void {
     this.#caller.wake();
   }

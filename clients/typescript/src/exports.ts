@@ -7,7 +7,7 @@ export { MeydanError, type Reason } from "./errors.js";
 export type { GameList, Subject } from "./list.js";
 export type { CallOptions, ClientOptions } from "./options.js";
 export type { GameSession, GameUpdate } from "./session.js";
-export type { Throws } from "./throws.js";
+export type { Fairness } from "./throws.js";
 export type { TokenSource } from "./tokens.js";
 export type { GameView } from "./watcher.js";
 

@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { createClient } from "@connectrpc/connect";
+import { Code, createClient } from "@connectrpc/connect";
 import type { Caller, Connection } from "./caller.js";
 import { mayPass, type MeydanError, toMeydanError } from "./errors.js";
 import { GameService, type ListedGame, ListedGameSchema } from "./generated/meydan/v1/game_service_pb.js";
@@ -10,6 +10,8 @@ export interface GameList {
   running: readonly ListedGame[];
   /** The games that have started, changed or ended since the last list. */
   changed: readonly ListedGame[];
+  /** The uids of games that can no longer be read, and so have left the list without an ending. */
+  gone: readonly string[];
   connection: Connection;
   /** Why it is `reconnecting`. */
   error?: MeydanError;
@@ -19,6 +21,7 @@ export class Follower {
   /** By uid. */
   readonly #running = new Map<string, ListedGame>();
   readonly #changed = new Map<string, ListedGame>();
+  readonly #gone: string[] = [];
   /** A new stream says nothing of the games that ended before it opened. */
   #unconfirmed = new Map<string, ListedGame>();
 
@@ -46,9 +49,8 @@ export class Follower {
       if (item.isFirst) this.#unconfirmed = new Map(this.#running);
       item.message.games.forEach((listed) => this.#note(listed));
       if (!item.message.caughtUp) continue;
-      const count = this.#running.size;
       await this.#lookUpUnconfirmed();
-      if (!isLive || this.#changed.size > 0 || this.#running.size !== count) yield this.#list("live");
+      if (!isLive || this.#changed.size > 0 || this.#gone.length > 0) yield this.#list("live");
       isLive = true;
     }
   }
@@ -56,7 +58,7 @@ export class Follower {
   #list(connection: Connection, error?: MeydanError): GameList {
     const changed = [...this.#changed.values()];
     this.#changed.clear();
-    return { running: [...this.#running.values()], changed, connection, error };
+    return { running: [...this.#running.values()], changed, gone: this.#gone.splice(0), connection, error };
   }
 
   #note(listed: ListedGame): void {
@@ -86,9 +88,11 @@ export class Follower {
         if (found.game?.uid === uid) this.#note(create(ListedGameSchema, { game: found.game, state: found.state }));
       } catch (failure) {
         const error = toMeydanError(failure);
-        if (mayPass(error) || ["TOKEN_EXPIRED", "CLOSED"].includes(error.reason)) return;
+        if (mayPass(error) || error.code === Code.Unauthenticated || error.reason === "CLOSED") return;
       }
-      if (this.#unconfirmed.delete(uid)) this.#running.delete(uid);
+      if (!this.#unconfirmed.delete(uid)) continue;
+      this.#running.delete(uid);
+      this.#gone.push(uid);
     }
   }
 }

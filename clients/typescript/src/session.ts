@@ -1,15 +1,12 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { durationMs, type Timestamp } from "@bufbuild/protobuf/wkt";
-import { Code } from "@connectrpc/connect";
 import type { Calls } from "./calls.js";
-import { closedError, MeydanError } from "./errors.js";
+import { closedError } from "./errors.js";
 import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
 import type { GameState, MoveSchema } from "./generated/meydan/v1/game_pb.js";
 import type { GameService } from "./generated/meydan/v1/game_service_pb.js";
 import type { GameView, Watcher } from "./watcher.js";
 
-/** Nobody chooses a move this soon after seeing the last one. */
-const DOUBLE_TAP_MS = 300;
 /** A stream that is this far behind a call's reply is opened again. */
 const LONGEST_LAG_MS = 2000;
 
@@ -28,8 +25,6 @@ export class GameSession {
   readonly #watcher: Watcher;
   readonly #games: Calls<typeof GameService>;
   #isClosed = false;
-  #isPlaying = false;
-  #lastPlayedAt = -Infinity;
 
   /** @internal */
   constructor(watcher: Watcher, games: Calls<typeof GameService>) {
@@ -67,6 +62,7 @@ export class GameSession {
   /**
    * Makes one of `myTurn.legalMoves`. While the last throw or move is on its way, and for 300 ms after it,
    * this fails with `DOUBLE_TAP`. A program passes the state that it chose from, and is spared those 300 ms.
+   * A screen must not.
    */
   move(move: MessageInitShape<typeof MoveSchema> | undefined, chosenFrom?: GameState): Promise<void> {
     return this.#play(chosenFrom, (expected) => this.#games.makeMove({ ...this.#ids(), ...expected, move }));
@@ -126,17 +122,19 @@ export class GameSession {
   }
 
   async #play(chosenFrom: GameState | undefined, send: (expected: { expectedVersion: number; expectedTag: number }) => Reply): Promise<void> {
-    const isTooSoon = !chosenFrom && performance.now() - this.#lastPlayedAt < DOUBLE_TAP_MS;
-    if (this.#isPlaying || isTooSoon) {
-      throw new MeydanError("DOUBLE_TAP", Code.Aborted, "taken for a double tap; a program passes the state that it chose from");
-    }
-    const { version, tag } = chosenFrom ?? this.view.state;
-    this.#isPlaying = true;
+    const from = chosenFrom ?? this.view.state;
+    const { version, tag } = from;
+    let hasMoved = false;
+    this.#watcher.taps.begin(from, chosenFrom === undefined);
     try {
-      await this.#act(() => send({ expectedVersion: version, expectedTag: tag }));
-      this.#lastPlayedAt = performance.now();
+      await this.#act(async () => {
+        const reply = await send({ expectedVersion: version, expectedTag: tag });
+        hasMoved = true;
+        this.#watcher.spendTurn(version);
+        return reply;
+      });
     } finally {
-      this.#isPlaying = false;
+      this.#watcher.taps.end(from, hasMoved);
     }
   }
 

@@ -6,7 +6,7 @@ import type { Game, GameState } from "./generated/meydan/v1/game_pb.js";
 import { type SticksThrown, Throw } from "./generated/meydan/v1/kos_pb.js";
 
 /** `none` in a game without throws, and `pending` until its end reveals the seed. */
-export type Throws = "none" | "pending" | "verified" | "failed";
+export type Fairness = "none" | "pending" | "verified" | "failed";
 
 /** This device's share in a game's throws, and the check of them. */
 export class ThrowCheck {
@@ -14,7 +14,7 @@ export class ThrowCheck {
   /** The version from which this device first threw. */
   firstThrownAfter: number | undefined;
 
-  judge(game: Game, state: GameState, events: readonly GameEvent[]): Throws {
+  judge(game: Game, state: GameState, events: readonly GameEvent[]): Fairness {
     if (game.seedHash.length === 0) return "none";
     if (state.status.case !== "outcome") return "pending";
     const { seed } = state.status.value;

@@ -1,14 +1,15 @@
 // Keeps one game's view up to date from its stream, which is the only source of it.
 
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { createClient } from "@connectrpc/connect";
+import { Code, createClient } from "@connectrpc/connect";
 import type { Caller, Connection } from "./caller.js";
 import { ServerClock } from "./clock.js";
-import { type MeydanError, toMeydanError } from "./errors.js";
+import { MeydanError, toMeydanError } from "./errors.js";
 import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
 import type { Game, GameState, Outcome, Turn } from "./generated/meydan/v1/game_pb.js";
 import { type Absence, GameService, type WatchGameResponse } from "./generated/meydan/v1/game_service_pb.js";
-import { ThrowCheck, type Throws } from "./throws.js";
+import { TapGuard } from "./taps.js";
+import { ThrowCheck, type Fairness } from "./throws.js";
 
 /** A game as it stands. It never changes: each change makes a new one. */
 export interface GameView {
@@ -21,7 +22,7 @@ export interface GameView {
   readonly outcome: Outcome | undefined;
   /** The players who are away, in a game that tracks presence. */
   readonly absent: readonly Absence[];
-  readonly throws: Throws;
+  readonly throws: Fairness;
   /** It is `closed` once the game has ended. */
   readonly connection: Connection;
   /** Why it is `reconnecting`, or was `closed` before the end. */
@@ -33,6 +34,7 @@ export interface GameView {
 export class Watcher {
   view: GameView | undefined;
   readonly throwCheck = new ThrowCheck();
+  readonly taps = new TapGuard();
   readonly listeners = new Set<() => void>();
   readonly #clock = new ServerClock();
   #stream = new AbortController();
@@ -61,8 +63,13 @@ export class Watcher {
         this.#isStopped ||= error !== undefined;
       }
     }
-    this.#change({ connection: "closed", error });
+    this.#change({ connection: "closed", error, myTurn: undefined });
     return error;
+  }
+
+  /** The service has taken a throw or move that the stream may not have shown yet. */
+  spendTurn(version: number): void {
+    if (this.view?.state.version === version) this.#change({ myTurn: undefined });
   }
 
   reopen(): void {
@@ -97,7 +104,7 @@ export class Watcher {
 
   /** Gives back an error that starting again would not mend. */
   #mend(error: MeydanError): MeydanError | undefined {
-    if (error.reason !== "HISTORY_CHANGED") return error;
+    if (error.reason !== "HISTORY_CHANGED" || this.#log.length === 0) return error;
     this.#log = [];
     this.throwCheck.firstThrownAfter = undefined;
     if (this.view) this.#restarts += 1;
@@ -108,7 +115,11 @@ export class Watcher {
   #receive(message: WatchGameResponse, isFirst: boolean): void {
     this.#clock.hear(message.serverTime, isFirst);
     // The seed's hash binds the service only as it was first seen.
-    if (message.game && message.game.uid !== this.#game?.uid) this.#game = message.game;
+    this.#game ??= message.game;
+    if (message.game && message.game.uid !== this.#game?.uid) {
+      throw new MeydanError("GAME_NOT_FOUND", Code.NotFound, "the game is gone, and its id now names another");
+    }
+    if (message.state) this.taps.see(message.state);
     this.#log.push(...message.events);
     if (isFirst || message.presence) this.#absent = message.presence?.absent ?? [];
     if (message.state && this.#game) this.#show(this.#viewOf(this.#game, message.state));

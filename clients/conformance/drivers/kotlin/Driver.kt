@@ -92,6 +92,7 @@ private fun describe(error: MeydanException): Map<String, Any?> {
         is MeydanException.NoToken -> "NO_TOKEN"
         is MeydanException.DoubleTap -> "DOUBLE_TAP"
         is MeydanException.Closed -> "CLOSED"
+        else -> error.toString()
     }
     return mapOf(
         "reason" to reason,

@@ -12,6 +12,8 @@ private val LONGEST_PAUSE = 3.seconds
 
 /** The pauses in one run of failures. They have jitter, so that what failed together does not retry together. */
 internal class Backoff {
+    /** A token that is refused though it has not expired is renewed once in a run. */
+    var hasRenewed = false
     private var failures = 0
     private val firstFailure by lazy { TimeSource.Monotonic.markNow() }
 

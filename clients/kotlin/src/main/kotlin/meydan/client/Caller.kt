@@ -20,10 +20,16 @@ import kotlinx.coroutines.launch
 import kotlinx.coroutines.withTimeoutOrNull
 import meydan.v1.ErrorReason
 import kotlin.time.Duration
+import kotlin.time.Duration.Companion.seconds
+import kotlin.time.TimeMark
+import kotlin.time.TimeSource
 
 /** Only these refusals come after the service has looked for a repeat, and so rule out an earlier try. */
 private val FINAL_CODES = setOf(Status.Code.FAILED_PRECONDITION, Status.Code.ABORTED)
 private val AUTHORIZATION = Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER)
+
+/** A stream that fails sooner than this goes on with the same run of failures. */
+private val STEADY_STREAM = 1.seconds
 
 /** One stream's side of [Caller.stream]. Its functions are called one at a time. */
 internal interface StreamReader<Message> {
@@ -53,11 +59,12 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
         var mayHaveHappened = false
         while (true) {
             try {
-                return untilClosed { attempt { channel -> within(options.callTimeout) { send(channel) } } }
+                return untilInterrupted { attempt { channel -> within(options.callTimeout) { send(channel) } } }
             } catch (error: MeydanException) {
                 mayHaveHappened = mayHaveHappened || error.leavesOutcomeUnknown() || error is MeydanException.Closed
                 error.isOutcomeUnknown = mayHaveHappened && error.refusal?.code !in FINAL_CODES
-                delay(pauseAfter(error, backoff, patience) ?: throw error)
+                val pause = pauseAfter(error, backoff, patience) ?: throw error
+                withTimeoutOrNull(pause) { awaitInterruption(life.value) }
             }
         }
     }
@@ -92,9 +99,11 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
     private suspend fun <Message : Any> resume(reader: StreamReader<Message>) {
         var backoff = Backoff()
         while (true) {
+            var steadyFrom: TimeMark? = null
             try {
-                return attempt { channel -> read(reader, channel, onMessage = { backoff = Backoff() }) }
+                return attempt { read(reader, it, onOpen = { steadyFrom = TimeSource.Monotonic.markNow() + STEADY_STREAM }) }
             } catch (error: MeydanException) {
+                if (steadyFrom?.hasPassedNow() == true) backoff = Backoff()
                 val pause = pauseAfter(error, backoff, reader.patience) ?: throw error
                 reader.lose(Connection.RECONNECTING, error)
                 delay(pause)
@@ -102,7 +111,7 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
         }
     }
 
-    private suspend fun <Message : Any> read(reader: StreamReader<Message>, channel: Channel, onMessage: () -> Unit): Unit =
+    private suspend fun <Message : Any> read(reader: StreamReader<Message>, channel: Channel, onOpen: () -> Unit): Unit =
         coroutineScope {
             val messages = reader.open(channel).produceIn(this)
             var isFirst = true
@@ -110,7 +119,7 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
                 val next = within(if (isFirst) options.callTimeout else options.silence) { messages.receiveCatching() }
                 val message = next.getOrNull()
                     ?: throw next.exceptionOrNull() ?: MeydanException.Unreachable("the stream ended early")
-                onMessage()
+                if (isFirst) onOpen()
                 val isDone = reader.receive(message, isFirst)
                 isFirst = false
             } while (!isDone)
@@ -136,17 +145,23 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
 
     /** Null if there is to be no other try. */
     private fun pauseAfter(error: MeydanException, backoff: Backoff, patience: Duration): Duration? {
-        if (!error.mayPass() && !error.isFor(ErrorReason.ERROR_REASON_TOKEN_EXPIRED)) return null
+        val isRefusedToken = tokens != null && error.refusal?.code == Status.Code.UNAUTHENTICATED
+        val isRenewable = isRefusedToken && (error.isFor(ErrorReason.ERROR_REASON_TOKEN_EXPIRED) || !backoff.hasRenewed)
+        if (isRefusedToken) backoff.hasRenewed = true
+        if (!isRenewable && !error.mayPass()) return null
         return backoff.pauseAfter(error, patience)?.also { options.onRetry(error) }
     }
 
-    private suspend fun <T> untilClosed(work: suspend () -> T): T = coroutineScope {
-        val closing = launch {
-            life.first { it.isClosed }
-            throw MeydanException.Closed()
+    private suspend fun <T> untilInterrupted(work: suspend () -> T): T = coroutineScope {
+        val start = life.value
+        val interruption = launch {
+            val isClosed = awaitInterruption(start).isClosed
+            throw if (isClosed) MeydanException.Closed() else MeydanException.Unreachable("the connection was replaced")
         }
-        work().also { closing.cancel() }
+        work().also { interruption.cancel() }
     }
+
+    private suspend fun awaitInterruption(start: Life): Life = life.first { it.isClosed || it.wakings != start.wakings }
 }
 
 private suspend fun <T : Any> within(limit: Duration, work: suspend () -> T): T =

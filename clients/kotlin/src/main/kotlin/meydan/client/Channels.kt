@@ -12,7 +12,11 @@ internal class Channels(private val dial: () -> ManagedChannel) {
     @Synchronized
     fun current(): ManagedChannel {
         if (isClosed) throw MeydanException.Closed()
-        return current ?: dial().also { current = it }
+        try {
+            return current ?: dial().also { current = it }
+        } catch (failure: RuntimeException) {
+            throw MeydanException.Unreachable("no channel could be made", failure)
+        }
     }
 
     /** The next call gets a new connection, and so need not wait out gRPC's own backoff of up to two minutes. */

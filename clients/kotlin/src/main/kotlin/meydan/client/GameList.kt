@@ -1,8 +1,8 @@
 package meydan.client
 
 import io.grpc.Channel
+import io.grpc.Status
 import kotlinx.coroutines.flow.Flow
-import meydan.v1.ErrorReason
 import meydan.v1.FollowGamesRequest
 import meydan.v1.FollowGamesResponse
 import meydan.v1.GameServiceGrpcKt.GameServiceCoroutineStub
@@ -16,6 +16,8 @@ public class GameList internal constructor(
     public val running: List<ListedGame>,
     /** The games that have started, changed or ended since the last list. */
     public val changed: List<ListedGame>,
+    /** The uids of games that can no longer be read, and so have left the list without an ending. */
+    public val gone: List<String>,
     public val connection: Connection,
     /** Why it is reconnecting. */
     public val error: MeydanException?,
@@ -29,10 +31,11 @@ internal class Follower(
     /** By uid. */
     private val running = LinkedHashMap<String, ListedGame>()
     private val changed = LinkedHashMap<String, ListedGame>()
+    private val gone = ArrayList<String>()
 
     /** A new stream says nothing of the games that ended before it opened. */
     private val unconfirmed = HashSet<String>()
-    private var needsTelling = true
+    private var isLive = false
 
     override fun open(channel: Channel): Flow<FollowGamesResponse> = GameServiceCoroutineStub(channel).followGames(request)
 
@@ -41,7 +44,7 @@ internal class Follower(
         message.gamesList.forEach(::note)
         if (message.caughtUp) {
             lookUpUnconfirmed()
-            if (needsTelling || changed.isNotEmpty()) tell(Connection.LIVE, null)
+            if (!isLive || changed.isNotEmpty() || gone.isNotEmpty()) tell(Connection.LIVE, null)
         }
         return false
     }
@@ -49,9 +52,10 @@ internal class Follower(
     override suspend fun lose(connection: Connection, error: MeydanException?): Unit = tell(connection, error)
 
     private suspend fun tell(connection: Connection, error: MeydanException?) {
-        send(GameList(running.values.toList(), changed.values.toList(), connection, error))
+        send(GameList(running.values.toList(), changed.values.toList(), gone.toList(), connection, error))
         changed.clear()
-        needsTelling = connection != Connection.LIVE
+        gone.clear()
+        isLive = connection == Connection.LIVE
     }
 
     private fun note(listed: ListedGame) {
@@ -80,14 +84,14 @@ internal class Follower(
             } catch (error: MeydanException) {
                 if (error.mayPass() ||
                     error is MeydanException.Closed ||
-                    error.isFor(ErrorReason.ERROR_REASON_TOKEN_EXPIRED)
+                    error.refusal?.code == Status.Code.UNAUTHENTICATED
                 ) {
                     return
                 }
             }
             if (unconfirmed.remove(uid)) {
                 running -= uid
-                needsTelling = true
+                gone += uid
             }
         }
     }

@@ -8,8 +8,6 @@ import kotlinx.coroutines.flow.StateFlow
 import kotlinx.coroutines.flow.asStateFlow
 import kotlinx.coroutines.flow.first
 import kotlinx.coroutines.flow.flow
-import kotlinx.coroutines.flow.update
-import kotlinx.coroutines.sync.Mutex
 import kotlinx.coroutines.withTimeoutOrNull
 import meydan.v1.GameServiceGrpcKt.GameServiceCoroutineStub
 import meydan.v1.GameState
@@ -24,12 +22,7 @@ import meydan.v1.throwSticksRequest
 import java.io.Closeable
 import java.util.UUID
 import kotlin.time.Duration
-import kotlin.time.Duration.Companion.milliseconds
 import kotlin.time.Duration.Companion.seconds
-import kotlin.time.TimeSource
-
-/** Nobody chooses a move this soon after seeing the last one. */
-private val DOUBLE_TAP = 300.milliseconds
 
 /** A stream that is this far behind a call's reply is opened again. */
 private val LONGEST_LAG = 2.seconds
@@ -39,12 +32,8 @@ public class GameSession internal constructor(
     private val caller: Caller,
     private val watcher: Watcher,
     private val watching: Job,
-    private val current: MutableStateFlow<GameView>,
+    current: MutableStateFlow<GameView>,
 ) : Closeable {
-    /** Locked while a throw or move is on its way. */
-    private val playing = Mutex()
-    private var nextTapFrom = TimeSource.Monotonic.markNow()
-
     @Volatile private var isClosed = false
 
     public val view: StateFlow<GameView> = current.asStateFlow()
@@ -67,6 +56,7 @@ public class GameSession internal constructor(
     /**
      * Makes one of the turn's legal moves. While the last throw or move is on its way, and for 300 ms after it, this
      * throws [MeydanException.DoubleTap]. A program passes the state that it chose from, and is spared those 300 ms.
+     * A screen must not.
      */
     public suspend fun move(move: Move, chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen ->
         val request = makeMoveRequest {
@@ -77,7 +67,7 @@ public class GameSession internal constructor(
             expectedTag = seen.tag
             this.move = move
         }
-        act { makeMove(request).state }
+        call { makeMove(request).state }
     }
 
     /** Throws with this session's entropy, and is guarded as [move] is. */
@@ -91,7 +81,7 @@ public class GameSession internal constructor(
             expectedTag = seen.tag
             entropy = check.entropy
         }
-        act { throwSticks(request).state.also { check.firstThrownAfter = check.firstThrownAfter ?: seen.version } }
+        call { throwSticks(request).state }.also { check.firstThrownAfter = check.firstThrownAfter ?: seen.version }
     }
 
     public suspend fun resign() {
@@ -100,7 +90,7 @@ public class GameSession internal constructor(
             playerId = watcher.playerId
             requestId = newRequestId()
         }
-        act { resign(request).state }
+        catchUp(call { resign(request).state })
     }
 
     public suspend fun offerDraw() {
@@ -109,7 +99,7 @@ public class GameSession internal constructor(
             playerId = watcher.playerId
             requestId = newRequestId()
         }
-        act { offerDraw(request).state }
+        catchUp(call { offerDraw(request).state })
     }
 
     public suspend fun answerDraw(accept: Boolean) {
@@ -119,7 +109,7 @@ public class GameSession internal constructor(
             requestId = newRequestId()
             this.accept = accept
         }
-        act { answerDraw(request).state }
+        catchUp(call { answerDraw(request).state })
     }
 
     /** For the current turn, its bank included. Null while no clock runs. */
@@ -139,28 +129,36 @@ public class GameSession internal constructor(
     override fun close() {
         isClosed = true
         watching.cancel()
-        current.update { if (it.connection == Connection.CLOSED) it else it.copy(connection = Connection.CLOSED, error = null) }
+        watcher.showClosed(null)
     }
 
     private fun timeLeftIn(state: GameState): Duration? = state.turn.deadlineOrNull?.let(::timeUntil)
 
-    private suspend fun play(chosenFrom: GameState?, send: suspend (GameState) -> Unit) {
-        if (!playing.tryLock()) throw MeydanException.DoubleTap()
+    private suspend fun play(chosenFrom: GameState?, send: suspend (GameState) -> GameState) {
+        val from = chosenFrom ?: view.value.state
+        var mayHaveMoved = true
+        watcher.taps.begin(from, isTap = chosenFrom == null)
         try {
-            if (chosenFrom == null && nextTapFrom.hasNotPassedNow()) throw MeydanException.DoubleTap()
-            send(chosenFrom ?: view.value.state)
-            nextTapFrom = TimeSource.Monotonic.markNow() + DOUBLE_TAP
+            val reply = send(from)
+            watcher.spendTurn(from.version)
+            catchUp(reply)
+        } catch (error: MeydanException) {
+            mayHaveMoved = error.isOutcomeUnknown
+            throw error
         } finally {
-            playing.unlock()
+            watcher.taps.end(from, mayHaveMoved)
         }
     }
 
-    private suspend fun act(send: suspend GameServiceCoroutineStub.() -> GameState) {
+    private suspend fun call(send: suspend GameServiceCoroutineStub.() -> GameState): GameState {
         if (isClosed) throw MeydanException.Closed()
-        val version = caller.call { channel -> GameServiceCoroutineStub(channel).send() }.version
-        if (catchesUpWith(version)) return
+        return caller.call { channel -> GameServiceCoroutineStub(channel).send() }
+    }
+
+    private suspend fun catchUp(reply: GameState) {
+        if (catchesUpWith(reply.version)) return
         watcher.reopen()
-        catchesUpWith(version)
+        catchesUpWith(reply.version)
     }
 
     private suspend fun catchesUpWith(version: Int): Boolean = withTimeoutOrNull(LONGEST_LAG) {

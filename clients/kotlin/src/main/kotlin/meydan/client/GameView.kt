@@ -12,27 +12,34 @@ import meydan.v1.outcomeOrNull
 public enum class Connection { LIVE, RECONNECTING, ASLEEP, CLOSED }
 
 /** [NONE] in a game without throws, and [PENDING] until its end reveals the seed. */
-public enum class Throws { NONE, PENDING, VERIFIED, FAILED }
+public enum class Fairness { NONE, PENDING, VERIFIED, FAILED }
 
 /** A game as it stands. */
-@ConsistentCopyVisibility
-public data class GameView internal constructor(
-    val game: Game,
-    val state: GameState,
+public class GameView internal constructor(
+    public val game: Game,
+    public val state: GameState,
     /** The whole log that leads to [state], less any kinds that a newer server has added. */
-    val events: List<GameEvent>,
+    public val events: List<GameEvent>,
     /** Set while the session's player can throw or move. */
-    val myTurn: Turn?,
+    public val myTurn: Turn?,
     /** The players who are away, in a game that tracks presence. */
-    val absent: List<Absence>,
-    val throws: Throws,
-    val connection: Connection,
+    public val absent: List<Absence>,
+    public val throws: Fairness,
+    public val connection: Connection,
     /** Why it is reconnecting, or was closed before the end. */
-    val error: MeydanException?,
+    public val error: MeydanException?,
     /** How many times the service has lost moves, so that the log had to be read again. */
-    val restarts: Int,
+    public val restarts: Int,
 ) {
-    val outcome: Outcome? get() = state.outcomeOrNull
+    public val outcome: Outcome? get() = state.outcomeOrNull
+
+    // Not a data class, whose components could then never change.
+    internal fun copy(
+        myTurn: Turn? = this.myTurn,
+        absent: List<Absence> = this.absent,
+        connection: Connection = this.connection,
+        error: MeydanException? = this.error,
+    ): GameView = GameView(game, state, events, myTurn, absent, throws, connection, error, restarts)
 }
 
 public class GameUpdate internal constructor(

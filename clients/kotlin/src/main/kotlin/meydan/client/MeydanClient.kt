@@ -80,10 +80,10 @@ public class MeydanClient(dial: () -> ManagedChannel, configure: ClientOptions.(
         return review.build()
     }
 
-    /** Closes the streams until [wake], so that the player counts as away and gets push. Calls still work. */
+    /** Closes the streams until [wake], so that the player counts as away and gets push. Joining and reviews wait. */
     public fun sleep(): Unit = caller.sleep()
 
-    /** Resumes every stream at once, on a new connection. Also call it when the network has changed. */
+    /** Resumes every stream and call at once, on a new connection. Also call it when the network has changed. */
     public fun wake(): Unit = caller.wake()
 
     /** Ends every session, stream, call and connection. */

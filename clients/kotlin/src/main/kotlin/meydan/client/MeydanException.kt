@@ -12,8 +12,9 @@ import kotlin.time.Duration
 import kotlin.time.Duration.Companion.seconds
 import meydan.details.v1.Status as StatusDetails
 
-/** Every failure of the library. */
-public sealed class MeydanException(message: String?, cause: Throwable? = null) : Exception(message, cause) {
+/** Every failure of the library. It is not sealed, since it may gain kinds. */
+public abstract class MeydanException private constructor(message: String?, cause: Throwable? = null) :
+    Exception(message, cause) {
     /** The call may have taken effect all the same. */
     public var isOutcomeUnknown: Boolean = false
         internal set

@@ -20,13 +20,13 @@ internal class ThrowCheck {
     /** The version from which this device first threw. */
     @Volatile var firstThrownAfter: Int? = null
 
-    fun judge(game: Game, state: GameState, events: List<GameEvent>): Throws {
-        if (game.seedHash.isEmpty) return Throws.NONE
-        if (!state.hasOutcome()) return Throws.PENDING
+    fun judge(game: Game, state: GameState, events: List<GameEvent>): Fairness {
+        if (game.seedHash.isEmpty) return Fairness.NONE
+        if (!state.hasOutcome()) return Fairness.PENDING
         val seed = state.outcome.seed.toByteArray()
         val isCommitted = MessageDigest.getInstance("SHA-256").digest(seed).contentEquals(game.seedHash.toByteArray())
         val holds = seed.isNotEmpty() && isCommitted && allHold(seed, events.filter { it.hasSticksThrown() })
-        return if (holds) Throws.VERIFIED else Throws.FAILED
+        return if (holds) Fairness.VERIFIED else Fairness.FAILED
     }
 
     private fun allHold(seed: ByteArray, throws: List<GameEvent>): Boolean {

@@ -1,6 +1,7 @@
 package meydan.client
 
 import io.grpc.Channel
+import io.grpc.Status
 import kotlinx.coroutines.CompletableDeferred
 import kotlinx.coroutines.ExperimentalCoroutinesApi
 import kotlinx.coroutines.flow.Flow
@@ -25,9 +26,11 @@ internal class Watcher(private val caller: Caller, val gameId: String, val playe
     val joined = CompletableDeferred<MutableStateFlow<GameView>>()
     val clock = ServerClock()
     val throwCheck = ThrowCheck()
+    val taps = TapGuard()
     private val reopenings = MutableStateFlow(0)
-    private var view: MutableStateFlow<GameView>? = null
-    private var game: Game = Game.getDefaultInstance()
+
+    @Volatile private var view: MutableStateFlow<GameView>? = null
+    private var game: Game? = null
     private val log = ArrayList<GameEvent>()
     private var absent: List<Absence> = emptyList()
     private var restarts = 0
@@ -41,18 +44,25 @@ internal class Watcher(private val caller: Caller, val gameId: String, val playe
             reopenings.mapLatest { readToEnd() }.first()
         } catch (error: MeydanException) {
             joined.completeExceptionally(error)
-            lose(Connection.CLOSED, error.takeUnless { it is MeydanException.Closed })
+            showClosed(error.takeUnless { it is MeydanException.Closed })
         }
     }
 
     fun reopen(): Unit = reopenings.update { it + 1 }
+
+    fun showClosed(error: MeydanException?): Unit = change {
+        it.copy(connection = Connection.CLOSED, error = error, myTurn = null)
+    }
+
+    /** The service has taken a throw or move that the stream may not have shown yet. */
+    fun spendTurn(version: Int): Unit = change { if (it.state.version == version) it.copy(myTurn = null) else it }
 
     private suspend fun readToEnd() {
         while (true) {
             try {
                 return caller.stream(this)
             } catch (error: MeydanException) {
-                if (!error.isFor(ErrorReason.ERROR_REASON_HISTORY_CHANGED)) throw error
+                if (!error.isFor(ErrorReason.ERROR_REASON_HISTORY_CHANGED) || log.isEmpty()) throw error
                 log.clear()
                 throwCheck.firstThrownAfter = null
                 if (view != null) restarts += 1
@@ -74,11 +84,16 @@ internal class Watcher(private val caller: Caller, val gameId: String, val playe
     override suspend fun receive(message: WatchGameResponse, isFirst: Boolean): Boolean {
         if (message.hasServerTime()) clock.hear(message.serverTime, isFirst)
         // The seed's hash binds the service only as it was first seen.
-        if (message.hasGame() && message.game.uid != game.uid) game = message.game
+        val game = game ?: message.game.also { game = it }
+        if (message.hasGame() && message.game.uid != game.uid) {
+            val why = "the game is gone, and its id now names another"
+            throw MeydanException.Refused(ErrorReason.ERROR_REASON_GAME_NOT_FOUND, Status.Code.NOT_FOUND, why)
+        }
         log += message.eventsList
         if (isFirst || message.hasPresence()) absent = message.presence.absentList
         if (message.hasState()) {
-            show(viewOf(message.state))
+            taps.see(message.state)
+            show(viewOf(game, message.state))
         } else if (message.hasPresence()) {
             change { it.copy(absent = absent) }
         }
@@ -88,7 +103,7 @@ internal class Watcher(private val caller: Caller, val gameId: String, val playe
     override suspend fun lose(connection: Connection, error: MeydanException?): Unit =
         change { it.copy(connection = connection, error = error) }
 
-    private fun viewOf(state: GameState): GameView {
+    private fun viewOf(game: Game, state: GameState): GameView {
         val events = log.filter { it.kindCase != GameEvent.KindCase.KIND_NOT_SET }
         val canPlay = playerId.isNotEmpty() && !state.hasPausedUntil()
         return GameView(

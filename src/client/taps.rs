@@ -1,0 +1,47 @@
+use std::time::Duration;
+
+use tokio::time::Instant;
+use tonic::Code;
+
+use super::{Error, ErrorKind};
+
+/// Nobody chooses a move this soon after seeing the last one.
+const DOUBLE_TAP: Duration = Duration::from_millis(300);
+
+/// A state's version and tag.
+pub(super) type Head = (u32, u32);
+
+/// Lets one throw or move be made from each position, and no tap just after it shows.
+#[derive(Default)]
+pub(super) struct TapGuard {
+    played_from: Option<Head>,
+    last_shown: Option<Instant>,
+}
+
+impl TapGuard {
+    pub fn begin(&mut self, from: Head, is_tap: bool) -> Result<(), Error> {
+        let is_too_soon = is_tap
+            && self
+                .last_shown
+                .is_some_and(|time| time.elapsed() < DOUBLE_TAP);
+        if self.played_from == Some(from) || is_too_soon {
+            let message = "taken for a double tap; a program passes the state that it chose from";
+            return Err(Error::new(ErrorKind::DoubleTap, Code::Aborted, message));
+        }
+        self.played_from = Some(from);
+        Ok(())
+    }
+
+    /// The stream can show a move long before its reply comes.
+    pub fn see(&mut self, head: Head) {
+        if let Some(from) = self.played_from.filter(|&from| from != head) {
+            self.end(from, true);
+        }
+    }
+
+    pub fn end(&mut self, from: Head, may_have_moved: bool) {
+        if self.played_from.take_if(|played| *played == from).is_some() && may_have_moved {
+            self.last_shown = Some(Instant::now());
+        }
+    }
+}
