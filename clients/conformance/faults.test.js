@@ -19,7 +19,7 @@ const FAULTS = [
   ["hides a lost connection", "caller", 'yield { connection: "reconnecting", error };', "", "cut", /is reconnecting/],
   ["waits out silence for ever", "caller", "this.limits.silenceMs", "1e9", "silence", /has caught up/],
   ["keeps a dead connection", "caller", "this.#links.retire(link);", ";", "stalledMove", /play returns/],
-  ["gives up on a stopped replica", "errors", '["UNREACHABLE", "NO_TOKEN"]', '["NO_TOKEN"]', "restarts", /has caught up|play returns|UNREACHABLE|differ from the log/],
+  ["gives up on a stopped replica", "errors", '["UNREACHABLE", "NO_TOKEN"]', '["NO_TOKEN"]', "restarts", /has caught up/],
   ["keeps an expired token", "caller", "this.#tokens?.discard(token);", ";", "expiry", /third token/],
   ["streams in its sleep", "caller", "this.#isAsleep = true;", "", "sleep", /is asleep/],
   ["splices two histories", "watcher", "afterTag: last?.tag ?? 0", "afterTag: 0", "historyChanged", /differ from the log/],

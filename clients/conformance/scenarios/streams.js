@@ -61,6 +61,7 @@ export const restarts = {
     await stage.createAndJoin();
     for (const [index, signal] of [[0, "SIGKILL"], [1, "SIGKILL"], [0, "SIGTERM"], [1, "SIGTERM"]]) {
       await stage.fleet.stopReplica(index, signal);
+      await stage.advance();
       for (let turn = 0; turn < 3; turn++) await stage.playOn();
       await stage.fleet.startReplica(index);
     }
