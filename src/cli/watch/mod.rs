@@ -32,8 +32,8 @@ struct Watched {
 pub(super) async fn run(Arguments { watched, server }: Arguments) -> anyhow::Result<ExitCode> {
     let client = server.lasting_client().await?;
     match (watched.player, watched.group) {
-        (Some(player), _) => list::run(client.follow_player(&player), Some(player)).await,
-        (_, Some(group)) => list::run(client.follow_group(&group), None).await,
+        (Some(player), _) => list::run(client.follow_player(&player)).await,
+        (_, Some(group)) => list::run(client.follow_group(&group)).await,
         _ => game::run(&client, &watched.game.unwrap_or_default()).await,
     }
 }

@@ -8,8 +8,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::cli::narrate;
-use crate::v1::game_state::Status;
-use crate::v1::{Game, GameState, Seat};
+use crate::v1::{Game, GameState};
 
 /// So that they fit the smallest usual terminal.
 const MOST_ROWS: usize = 20;
@@ -19,8 +18,6 @@ pub(super) struct Scoreboard {
     /// By uid.
     running: HashMap<String, Row>,
     terminal: ProgressBar,
-    /// In a player's list, their seat. A game leaves the list when they are replaced.
-    owner: Option<Seat>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -30,14 +27,13 @@ struct Row {
 }
 
 impl Scoreboard {
-    pub fn new(player: Option<String>) -> anyhow::Result<Scoreboard> {
+    pub fn new() -> anyhow::Result<Scoreboard> {
         let terminal = ProgressBar::with_draw_target(None, ProgressDrawTarget::stdout());
         terminal.set_style(ProgressStyle::with_template("{msg}")?);
         terminal.enable_steady_tick(REDRAW_INTERVAL);
         Ok(Scoreboard {
             running: HashMap::new(),
             terminal,
-            owner: player.map(|player| Seat::default().with_player_id(player)),
         })
     }
 
@@ -45,19 +41,13 @@ impl Scoreboard {
         self.running.remove(uid);
     }
 
-    pub fn show(&mut self, game: &Game, state: &GameState) -> io::Result<()> {
+    /// `is_last` if the game has left the list.
+    pub fn show(&mut self, game: &Game, state: &GameState, is_last: bool) -> io::Result<()> {
         let text = narrate::standing(game, state);
         let is_new = self
             .running
             .remove(&game.uid)
             .is_none_or(|row| row.text != text);
-        let has_ended = matches!(state.status, Some(Status::Outcome(_)));
-        let seated = narrate::as_seated(game, state).seats;
-        let is_replaced = self
-            .owner
-            .as_ref()
-            .is_some_and(|owner| !seated.contains(owner));
-        let is_last = has_ended || is_replaced;
         if is_last || (is_new && self.terminal.is_hidden()) {
             self.terminal.suspend(|| writeln!(io::stdout(), "{text}"))?;
         }
