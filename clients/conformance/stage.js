@@ -34,7 +34,7 @@ export class Stage {
 
   async #start({ flags, limits, isEdited, isBackend }, library) {
     const { fleet, client } = this;
-    this.library = library;
+    this.isWeb = library.isWeb;
     await client.start(library.launch);
     await fleet.start(flags);
     this.editor = isEdited ? new Editor(fleet, library.isWeb) : undefined;

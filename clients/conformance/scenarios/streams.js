@@ -182,7 +182,7 @@ export const historyChanged = {
 export const closing = {
   name: "leaving closes the stream, and closing frees the connections and the process",
   async run(stage) {
-    const { client, fleet, proxy, library } = stage;
+    const { client, fleet, proxy } = stage;
     await stage.createAndJoin({ presence: {} });
     await client.do("follow", { player: "ayşe" });
     await until("Ayşe is present", async () => !(await isAway(fleet, 1)));
@@ -195,7 +195,7 @@ export const closing = {
     await client.do("close");
     await until("Ayşe is away again", () => isAway(fleet, 1));
     // A browser keeps idle connections for itself.
-    if (library.isWeb) return;
+    if (stage.isWeb) return;
     await until("no connection is left", () => proxy.connections.size === 0);
     client.process.child.stdin.end();
     await until("the process exits", () => client.process.child.exitCode === 0);
