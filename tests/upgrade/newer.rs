@@ -239,7 +239,7 @@ async fn the_released_build_leaves_newer_games_and_results_whole() {
         2
     );
     for id in ids[..1].iter().chain(&ids[5..]) {
-        current.client().resign(id, "bora").await.unwrap();
+        current.client().resign(id, "ayşe").await.unwrap();
     }
     let names: Vec<&str> = ids.iter().map(String::as_str).collect();
     current
