@@ -135,12 +135,7 @@ impl Client {
             };
             may_have_happened |= error.leaves_outcome_unknown();
             let Some(pause) = self.pause_after(&error, &mut backoff, limits.patience) else {
-                // Only these come after the service has looked for a repeat, and so rule out an earlier try.
-                let is_final = matches!(
-                    error.status().code(),
-                    Code::FailedPrecondition | Code::Aborted
-                );
-                error.is_outcome_unknown = may_have_happened && !is_final;
+                error.is_outcome_unknown = may_have_happened && !error.rules_out_earlier_tries();
                 return Err(error);
             };
             let _ = timeout(pause, woken(&mut is_asleep)).await;

@@ -87,6 +87,12 @@ impl Error {
         self.kind == ErrorKind::Unreachable || self.status.code() == Code::Unavailable
     }
 
+    /// Only these refusals come after the service has looked for a repeat. A proxy can send their codes too.
+    pub(super) fn rules_out_earlier_tries(&self) -> bool {
+        self.kind != ErrorKind::Unreachable
+            && matches!(self.status.code(), Code::FailedPrecondition | Code::Aborted)
+    }
+
     /// Whether the same request could succeed later.
     pub(super) fn may_pass(&self) -> bool {
         match self.retry_after() {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Code } from "@connectrpc/connect";
+import { Code, ConnectError } from "@connectrpc/connect";
 import { refusal } from "../editor.js";
 import { GAME } from "../stage.js";
 import { until } from "../wait.js";
@@ -194,5 +194,16 @@ export const givingUp = {
     await stage.advance(1);
     stage.proxy.mend();
     await stage.catchUp();
+  },
+};
+
+export const abortedOnTheWay = {
+  name: "a refusal's code without its reason does not settle the outcome",
+  isEdited: true,
+  limits: { patienceMs: 1000 },
+  async run(stage) {
+    await stage.createAndJoin();
+    refuseNext(stage.editor, Infinity, new ConnectError("reset", Code.Aborted));
+    await assert.rejects(stage.client.do("play"), { reason: "UNREACHABLE", isOutcomeUnknown: true });
   },
 };

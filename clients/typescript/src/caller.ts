@@ -2,14 +2,11 @@
 
 import { Code, type Transport } from "@connectrpc/connect";
 import { Backoff } from "./backoff.js";
-import { closedError, leavesOutcomeUnknown, mayPass, MeydanError, toMeydanError } from "./errors.js";
+import { closedError, leavesOutcomeUnknown, mayPass, MeydanError, rulesOutEarlierTries, toMeydanError } from "./errors.js";
 import { type Link, Links } from "./links.js";
 import { type CallOptions, type ClientOptions, limitsOf } from "./options.js";
 import { Scope } from "./scope.js";
 import { Tokens } from "./tokens.js";
-
-/** Only these refusals come after the service has looked for a repeat, and so rule out an earlier try. */
-const FINAL_CODES = [Code.FailedPrecondition, Code.Aborted];
 
 /** A stream that fails sooner than this goes on with the same run of failures. */
 const STEADY_STREAM_MS = 1000;
@@ -59,7 +56,7 @@ export class Caller {
       }
       const pauseMs = this.#pauseAfter(error, backoff, patienceMs);
       if (pauseMs === undefined) {
-        error.isOutcomeUnknown = mayHaveHappened && !FINAL_CODES.includes(error.code);
+        error.isOutcomeUnknown = mayHaveHappened && !rulesOutEarlierTries(error);
         throw error;
       }
       if (!this.#isOver(signal)) await this.#enter(this.#calls, signal).rest(pauseMs);

@@ -63,6 +63,11 @@ export function leavesOutcomeUnknown(error: MeydanError): boolean {
   return ["UNREACHABLE", "CLOSED"].includes(error.reason) || error.code === Code.Unavailable;
 }
 
+/** Only these refusals come after the service has looked for a repeat. A reset connection can bear their codes too. */
+export function rulesOutEarlierTries(error: MeydanError): boolean {
+  return error.reason !== "UNREACHABLE" && [Code.FailedPrecondition, Code.Aborted].includes(error.code);
+}
+
 /** Whether the same request could succeed later. */
 export function mayPass(error: MeydanError): boolean {
   if (error.retryAfterMs !== undefined) return error.retryAfterMs <= LONGEST_LIMIT_MS;
