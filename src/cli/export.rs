@@ -1,6 +1,5 @@
 //! `meydan export`, which writes archived games as JSON Lines.
 
-use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -11,6 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::json;
 use crate::archive::{Archive, ArchivedGame, ArchivedLog, Cursor, Selection};
 use crate::codec::api;
+use crate::files;
 use crate::server::{ArchiveFlags, parse_prefix};
 use crate::table::{Group, PlayerId, Time};
 use crate::v1::GameRecord;
@@ -63,9 +63,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let total = archive.count(&selection).await?;
 
     let out: Box<dyn Write> = match &arguments.output {
-        Some(path) => {
-            Box::new(File::create(path).with_context(|| format!("cannot write {path:?}"))?)
-        }
+        Some(path) => Box::new(files::create(path)?),
         None => Box::new(io::stdout()),
     };
     let would_garble_output = arguments.output.is_none() && io::stdout().is_terminal();

@@ -14,6 +14,7 @@ use crate::v1::game_state::Status;
 use crate::v1::{
     self, Absence, Actor, EndReason, Game, GameEvent, GameState, Outcome, Side, Verdict, seat,
 };
+use crate::vocabulary::text::named_score;
 
 pub(super) const BOT_LEVELS: [&str; 4] = ["easy", "medium", "hard", "expert"];
 
@@ -92,9 +93,12 @@ pub(super) fn side_name(game: &Game, side: Side) -> String {
         .join(" & ")
 }
 
+pub(super) fn kind_of(game: &Game) -> Option<GameKind> {
+    Some(GameKind::of_setup(&Setup::from_game(game.setup.clone()?)))
+}
+
 fn pairing(game: &Game) -> String {
-    let setup = game.setup.clone().map(Setup::from_game);
-    let kind = setup.map_or("A game", |setup| GameKind::of_setup(&setup).title());
+    let kind = kind_of(game).map_or("A game", GameKind::title);
     let [first, second] = [Side::First, Side::Second].map(|side| side_name(game, side));
     format!("{kind}: {first} against {second}")
 }
@@ -175,7 +179,7 @@ pub(super) fn event(game: &mut Game, event: &GameEvent) -> String {
         on_board => {
             let told = on_board
                 .as_ref()
-                .and_then(|kind| games::text::narrate(kind, &who));
+                .and_then(|kind| games::text::narrate(kind, &who, &|side| side_name(game, side)));
             told.unwrap_or("An event of a kind that this version does not know".into())
         }
     }
@@ -213,18 +217,15 @@ fn change_of_seat(game: &mut Game, event: &GameEvent, changed: &v1::SeatChanged)
 }
 
 pub(super) fn outcome(game: &Game, outcome: &Outcome) -> String {
-    let points = format!("{}–{}", outcome.first_points, outcome.second_points);
-    let won = |side| {
-        format!(
-            "{} won{}, {points}",
-            side_name(game, side),
-            if outcome.mars { " by mars" } else { "" }
-        )
-    };
+    let name_of = |side| side_name(game, side);
+    let points = [outcome.first_points, outcome.second_points];
+    let score = |leading| named_score(&name_of, points, leading);
+    let mars = if outcome.mars { " by mars" } else { "" };
+    let won = |side| format!("{} won{mars} ({})", name_of(side), score(side));
     let verdict = match outcome.verdict() {
         Verdict::FirstWon => won(Side::First),
         Verdict::SecondWon => won(Side::Second),
-        Verdict::Draw => format!("Drawn, {points}"),
+        Verdict::Draw => format!("Drawn ({})", score(Side::First)),
         Verdict::Void | Verdict::Unspecified => "No result".into(),
     };
     let who = name(game, outcome.seat);

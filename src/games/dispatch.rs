@@ -329,6 +329,10 @@ macro_rules! for_terminal {
                 match self { $(GameKind::$game => <$board>::NUMBER_NOUN,)* }
             }
 
+            pub fn throw_name(self, byte: u8) -> Option<String> {
+                match self { $(GameKind::$game => <$board>::throw_name(byte),)* }
+            }
+
             pub fn parse_entry(self, line: &str) -> Option<r#move::Kind> {
                 match self { $(GameKind::$game => <$board>::parse_entry(line),)* }
             }
@@ -337,7 +341,7 @@ macro_rules! for_terminal {
         /// For the contract's messages, which themselves say which game they are of.
         pub(crate) mod text {
             use super::*;
-            use crate::vocabulary::text::Canvas;
+            use crate::vocabulary::text::{Canvas, NameOf};
 
             pub fn draw(board: &game_state::Board, canvas: &Canvas<'_>) -> Vec<String> {
                 match board { $(game_state::Board::$game(state) => <$board>::draw(state, canvas),)* }
@@ -351,8 +355,8 @@ macro_rules! for_terminal {
                 None$(.or_else(|| <$board>::move_text(legal)))*
             }
 
-            pub fn narrate(kind: &game_event::Kind, who: &str) -> Option<String> {
-                None$(.or_else(|| <$board>::narrate(kind, who)))*
+            pub fn narrate(kind: &game_event::Kind, who: &str, name_of: NameOf<'_>) -> Option<String> {
+                None$(.or_else(|| <$board>::narrate(kind, who, name_of)))*
             }
         }
     };

@@ -8,7 +8,7 @@ use rand::Rng;
 use crate::v1::{self, game_event, r#move};
 use crate::vocabulary::api::Parsed;
 use crate::vocabulary::stored::Read;
-use crate::vocabulary::text::Canvas;
+use crate::vocabulary::text::{Canvas, NameOf};
 use crate::vocabulary::{
     BotLevel, Budget, Chance, Choice, Entropy, Format, LegalMove, Played, Ranking, Refusal, Score,
     Side,
@@ -173,7 +173,11 @@ pub(crate) trait Narrated: Served {
     /// The line is trimmed, and in lower case.
     fn parse_entry(line: &str) -> Option<r#move::Kind>;
 
-    fn narrate(kind: &game_event::Kind, who: &str) -> Option<String>;
+    /// `who` made the event.
+    fn narrate(kind: &game_event::Kind, who: &str, name_of: NameOf<'_>) -> Option<String>;
+
+    /// What the byte of a [`Choice::Throw`] comes to. `None` in a game without throws.
+    fn throw_name(byte: u8) -> Option<String>;
 }
 
 /// `tests`: what the suite in `src/suite` starts from.

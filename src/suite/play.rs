@@ -106,7 +106,8 @@ fn every_board_is_drawn_and_every_event_narrated() {
         assert!(drawings.len() > 5);
         for event in games.iter().flat_map(|game| &game.log) {
             if let EventKind::Board(on_board) = &event.kind {
-                assert!(games::text::narrate(&on_board.message(), "ayşe").is_some());
+                let told = games::text::narrate(&on_board.message(), "ayşe", &|_| "ayşe".into());
+                assert!(told.is_some());
             }
         }
     }

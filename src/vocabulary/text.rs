@@ -2,11 +2,23 @@
 
 use crate::v1::Side;
 
+/// Gives a side's name, fit to print.
+pub(crate) type NameOf<'a> = &'a dyn Fn(Side) -> String;
+
+/// Such as `bora 28, ayşe 20`: each side's name and number, with `leading` first.
+pub(crate) fn named_score(name_of: NameOf<'_>, [first, second]: [f64; 2], leading: Side) -> String {
+    let mut parts = [(Side::First, first), (Side::Second, second)];
+    if leading == Side::Second {
+        parts.reverse();
+    }
+    let parts = parts.map(|(side, number)| format!("{} {number}", name_of(side)));
+    parts.join(", ")
+}
+
 /// Who a board is drawn for, and how.
 pub(crate) struct Canvas<'a> {
     pub viewer: Side,
-    /// Fit to print.
-    pub name_of: &'a dyn Fn(Side) -> String,
+    pub name_of: NameOf<'a>,
     pub has_color: bool,
 }
 

@@ -94,7 +94,7 @@ fn a_player_who_types_nothing_sees_the_clock_run_out() {
     for shown in [
         "left for Player 1",
         "Set 2 of 2: Player 1 0, Player 2 1",
-        "Drawn, 1–1",
+        "Drawn (Player 1 1, Player 2 1)",
     ] {
         assert!(text.contains(shown), "{text}");
     }

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::support::*;
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+/// The games of every fixture that time does not change.
 const RESTING: [&str; 5] = [
     "mangala-running",
     "mangala-ended",
@@ -15,45 +16,106 @@ const RESTING: [&str; 5] = [
     "unpublished",
 ];
 
-#[tokio::test]
-async fn a_redis_of_format_1_opens_whole_and_plays_on() {
+async fn open(fixture: &str) -> Deployment {
     let dir = tempfile::tempdir().unwrap();
-    std::fs::copy(format!("{FIXTURE}/dump.rdb"), dir.path().join("dump.rdb")).unwrap();
-    let service = Deployment::on(Redis::in_dir(dir, "", &[]), &["--bot-delay", "0s"]).await;
-    let client = &service.a;
+    std::fs::copy(
+        format!("{FIXTURES}/{fixture}/dump.rdb"),
+        dir.path().join("dump.rdb"),
+    )
+    .unwrap();
+    Deployment::on(Redis::in_dir(dir, "", &[]), &["--bot-delay", "0s"]).await
+}
 
-    let json = |path: &str| serde_json::from_slice::<Value>(&std::fs::read(path).unwrap()).unwrap();
-    for id in RESTING {
-        let export = tempfile::NamedTempFile::new().unwrap();
-        let export = export.path().to_str().unwrap();
-        let verified = meydan(&[
-            "verify",
-            id,
-            "--target",
-            &service.replicas[1].address(),
-            "--export",
+/// The game as the fixture's build exported it, and as this one does. Both must hold.
+fn exports(service: &Deployment, fixture: &str, id: &str) -> [Value; 2] {
+    let saved = format!("{FIXTURES}/{fixture}/{id}.json");
+    let export = tempfile::NamedTempFile::new().unwrap();
+    let export = export.path().to_str().unwrap();
+    let target = service.replicas[1].address();
+    let checks = [
+        (saved.as_str(), vec!["verify", "--file", &saved]),
+        (
             export,
-        ])
-        .finish();
+            vec!["verify", id, "--target", &target, "--export", export],
+        ),
+    ];
+    checks.map(|(path, arguments)| {
+        let verified = meydan(&arguments).finish();
+        let record: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        let is_running = record["state"]["outcome"].is_null();
         assert_eq!(
             verified.status.code(),
-            Some(if id.ends_with("running") { 3 } else { 0 })
+            Some(if is_running { 3 } else { 0 }),
+            "{verified:?}"
         );
-        let mut exported = json(export);
-        let seats = exported["state"].as_object_mut().unwrap().remove("seats");
-        let has_played = seats.unwrap()[0]["ownTurns"].as_u64() > Some(0);
-        assert_eq!(has_played, id != "unpublished", "{id}");
-        assert_eq!(exported, json(&format!("{FIXTURE}/{id}.json")), "{id}");
-    }
-    let listed = client
-        .games()
-        .list_games(ListGamesRequest {
-            player_id: "ayşe".into(),
-            ..Default::default()
-        })
-        .await;
-    assert_eq!(listed.unwrap().into_inner().games.len(), RESTING.len() + 1);
+        record
+    })
+}
 
+/// Takes out of an export what the first release did not write, and returns the seats.
+pub fn as_the_first_release_wrote(record: &mut Value) -> Value {
+    without_seed_was_chosen(record);
+    record["state"]
+        .as_object_mut()
+        .unwrap()
+        .remove("seats")
+        .unwrap()
+}
+
+/// The fixtures' games of Kös all have a chosen seed.
+pub fn without_seed_was_chosen(record: &mut Value) {
+    let game = record["game"].as_object_mut().unwrap();
+    assert_eq!(
+        game.remove("seedWasChosen").is_some(),
+        game.contains_key("kos")
+    );
+}
+
+#[tokio::test]
+async fn a_redis_of_format_1_opens_whole_and_plays_on() {
+    let service = open("format-1").await;
+    for id in RESTING {
+        let [saved, mut exported] = exports(&service, "format-1", id);
+        let seats = as_the_first_release_wrote(&mut exported);
+        let has_played = seats[0]["ownTurns"].as_u64() > Some(0);
+        assert_eq!(has_played, id != "unpublished", "{id}");
+        assert_eq!(exported, saved, "{id}");
+    }
+    assert_eq!(
+        service.a.list_all("ayşe", 100).await.unwrap().len(),
+        RESTING.len() + 1
+    );
+    assert_plays_on(&service.a).await;
+}
+
+#[tokio::test]
+async fn a_redis_of_format_2_opens_whole_and_plays_on() {
+    let service = open("format-2").await;
+    let client = &service.a;
+    for id in RESTING
+        .into_iter()
+        .chain(["replaced-running", "ruled-ended"])
+    {
+        let [saved, exported] = exports(&service, "format-2", id);
+        assert_eq!(exported, saved, "{id}");
+    }
+    let [saved, exported] = exports(&service, "format-2", "paused");
+    let events = |record: &Value| record["events"].as_array().unwrap().clone();
+    assert_eq!(exported["game"], saved["game"]);
+    assert!(events(&exported).starts_with(&events(&saved)));
+
+    assert_eq!(
+        client.list_all("can", 100).await.unwrap(),
+        ["paused", "replaced-running", "kos-running"]
+    );
+    let mut group = client.follow(of_group("kupa")).await.unwrap();
+    assert_eq!(group.catch_up().await, ["replaced-running"]);
+    assert_eq!(client.absent("replaced-running").await, [1, 2]);
+    assert!(outcome(&client.play_out("replaced-running").await).is_some());
+    assert_plays_on(client).await;
+}
+
+async fn assert_plays_on(client: &Client) {
     let retry = MakeMoveRequest {
         request_id: "first".into(),
         expected_version: Some(1),

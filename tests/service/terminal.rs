@@ -43,7 +43,7 @@ fn two_people_share_a_keyboard() {
         "{text}"
     );
     assert!(
-        text.ends_with("Drawn, 0.5–0.5: both sides agreed\n"),
+        text.ends_with("Drawn (Player 1 0.5, Player 2 0.5): both sides agreed\n"),
         "{text}"
     );
     assert!(play(&["mangala", "--two-players"], "").ends_with("The game was left unfinished.\n"));
@@ -164,9 +164,9 @@ async fn a_live_list_has_a_line_for_each_change_even_one_from_while_it_was_cut_o
         service.a.make_move(sow("g", "ayşe", 1)).await.unwrap();
         expect("bora to move, at version 2");
         service.replicas[1].process.kill();
-        service.a.resign("g", "bora").await.unwrap();
+        service.a.resign("g", "ayşe").await.unwrap();
         service.replicas[1].restart().await;
-        expect("ayşe won, 1–0: bora resigned");
+        expect("bora won (bora 1, ayşe 0): ayşe resigned");
     }
 }
 

@@ -4,6 +4,9 @@ use serde_json::Value;
 
 use crate::support::*;
 
+/// Kös, with a chosen seed. Its times are on one day, and ayşe throws first.
+const SAVED: &str = include_str!("../fixtures/format-1/kos-ended.json");
+
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into()
 }
@@ -43,7 +46,16 @@ async fn exported() -> (Output, String) {
     let version = service.a.play_out("g").await.version;
     let output = verify("g");
     assert!(output.status.success(), "{output:?}");
-    assert_eq!(text(&output.stdout).lines().count() as u32, version + 1);
+    let printed = text(&output.stdout);
+    let numbered = printed
+        .lines()
+        .filter_map(|line| line.split_whitespace().next()?.parse().ok());
+    assert_eq!(numbered.collect::<Vec<u32>>(), Vec::from_iter(1..=version));
+    assert!(printed.contains("The service drew the seed.") && !printed.contains("not signed"));
+    assert!(
+        text(&output.stderr).contains("note: replacing"),
+        "{output:?}"
+    );
     (output, std::fs::read_to_string(&file).unwrap())
 }
 
@@ -55,15 +67,22 @@ async fn an_export_holds_however_an_editor_saves_it() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
+    let clean = verify_file(&json);
+    let unsigned =
+        "A file is not signed, so it does not prove who played, or that the game took place.\n";
+    assert!(clean.status.success() && text(&clean.stdout).contains(unsigned));
+    assert_eq!(
+        text(&clean.stdout).replace(unsigned, ""),
+        text(&from_server.stdout)
+    );
     let saved = [
         format!("\u{feff}{json}"),
         json.replace('\n', "\r\n"),
         json.replace("  ", "\t"),
         compact,
-        json,
     ];
     for bytes in saved.into_iter().map(String::into_bytes).chain([utf16]) {
-        assert_eq!(verify_file(bytes), from_server);
+        assert_eq!(verify_file(bytes), clean);
     }
 }
 
@@ -117,4 +136,177 @@ async fn the_python_in_the_docs_checks_throws() {
     let mut altered: Value = serde_json::from_str(&json).unwrap();
     altered["events"][1]["sticksThrown"]["open"] = serde_json::json!([]);
     assert!(holds(&json) && !holds(&altered.to_string()));
+}
+
+fn verify_edited(edit: impl FnOnce(&mut Value)) -> (Option<i32>, String) {
+    let mut record: Value = serde_json::from_str(SAVED).unwrap();
+    edit(&mut record);
+    let output = verify_file(record.to_string());
+    (output.status.code(), text(&output.stderr))
+}
+
+/// Dates the game's last three events, its draw offer first, that many seconds after a given event.
+fn redate_ending(record: &mut Value, base: usize, offsets: [i64; 3]) {
+    let events = record["events"].as_array_mut().unwrap();
+    let base: prost_types::Timestamp = events[base]["time"].as_str().unwrap().parse().unwrap();
+    let mut time = Value::Null;
+    let ending = events.len() - 3;
+    for (event, offset) in events[ending..].iter_mut().zip(offsets) {
+        let seconds = base.seconds + offset;
+        time = prost_types::Timestamp { seconds, ..base }
+            .to_string()
+            .into();
+        event["time"] = time.clone();
+    }
+    events.last_mut().unwrap()["gameEnded"]["endTime"] = time.clone();
+    record["state"]["outcome"]["endTime"] = time;
+}
+
+#[test]
+fn a_time_may_step_back_ten_seconds_and_no_more() {
+    let redated = |offsets| verify_edited(|record| redate_ending(record, 0, offsets));
+    assert!(!redated([20, 20, 21]).1.contains("before"));
+
+    let (status, said) = redated([20, 10, 21]);
+    assert_eq!(status, Some(0));
+    assert!(
+        said.contains("warning: event") && said.contains("10s before"),
+        "{said}"
+    );
+
+    for offsets in [[20, 9, 21], [20, 14, 8]] {
+        let (status, said) = redated(offsets);
+        assert_eq!(status, Some(1));
+        assert!(said.contains("does not hold: its time is 1"), "{said}");
+    }
+    assert_eq!(redated([-11, 1, 2]).0, Some(1));
+
+    let (status, said) = redated([1, 2, 100 * 365 * 86_400]);
+    assert!(
+        status == Some(0) && said.contains("still to come"),
+        "{said}"
+    );
+}
+
+#[test]
+fn an_event_before_the_games_creation_does_not_hold() {
+    let (status, said) =
+        verify_edited(|record| record["events"][1]["time"] = "2001-01-01T00:00:00Z".into());
+    assert_eq!(status, Some(1));
+    assert!(
+        said.contains("event 2 does not hold") && said.contains("before the game's creation"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_time_reads_the_same_as_a_database_writes_it() {
+    let record: Value = serde_json::from_str(SAVED).unwrap();
+    let day = &record["game"]["createTime"].as_str().unwrap()[..10];
+    for (separator, zone) in [(" ", "Z"), (" ", "+00"), (" ", "+00:00"), ("t", "z")] {
+        let saved = SAVED
+            .replace(&format!("{day}T"), &format!("{day}{separator}"))
+            .replace("Z\"", &format!("{zone}\""));
+        assert_ne!(saved, SAVED);
+        assert_eq!(verify_file(saved), verify_file(SAVED));
+    }
+    let (status, said) = verify_edited(|record| record["events"][2]["time"] = "noon".into());
+    assert!(
+        status == Some(1) && said.contains("events[2].time"),
+        "{said}"
+    );
+}
+
+#[test]
+fn what_a_newer_release_wrote_is_not_taken_for_tampering() {
+    let edits: [fn(&mut Value); 4] = [
+        |record| record["game"]["weather"] = "rain".into(),
+        |record| record["events"][1]["actor"] = "ACTOR_WIND".into(),
+        // As they come from a newer server.
+        |record| record["events"][1]["actor"] = 99.into(),
+        |record| {
+            drop(
+                record["events"][1]
+                    .as_object_mut()
+                    .unwrap()
+                    .remove("sticksThrown"),
+            )
+        },
+    ];
+    for edit in edits {
+        let (status, said) = verify_edited(edit);
+        assert_eq!(status, Some(1));
+        assert!(
+            said.contains("newer release") && !said.contains("does not hold"),
+            "{said}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn each_seats_entropy_and_luck_are_shown() {
+    let service = Deployment::start(Store::Redis, &[]).await;
+    service.a.create(kos("g", 2)).await;
+    let request = meydan::proto::ThrowSticksRequest {
+        entropy: b"abc".into(),
+        ..throw("g", "ayşe")
+    };
+    service.a.games().throw_sticks(request).await.unwrap();
+    service.a.resign("g", "bora").await.unwrap();
+
+    let printed = verify("g", &service.replicas[1].address());
+    let thrown = |name: &str| {
+        printed
+            .lines()
+            .filter(|line| line.contains("ayşe throws") && line.contains(name))
+            .count()
+    };
+    let total = thrown("");
+    assert!(total > 0);
+    let mut expected = vec![
+        "The game's creator chose the seed".to_owned(),
+        "with the entropy 616263.".into(),
+        "Seat 2, bora, made no throw.".into(),
+    ];
+    for (name, sixteenths) in [
+        ("Kös", 4),
+        ("İkilinç", 6),
+        ("Üçülünç", 4),
+        ("Ak Dört", 1),
+        ("Altı", 1),
+    ] {
+        let by_odds = (total * sixteenths) as f64 / 16.0;
+        expected.push(format!(
+            "{name:<10}{:>5}, against {by_odds:.1} by the odds",
+            thrown(name)
+        ));
+    }
+    for line in expected {
+        assert!(printed.contains(&line), "{line}: {printed}");
+    }
+
+    let old = text(&verify_file(SAVED).stdout);
+    assert!(
+        old.contains("too old to say") && old.contains("with no entropy"),
+        "{old}"
+    );
+}
+
+#[tokio::test]
+async fn a_files_name_in_place_of_a_game_points_to_the_flag() {
+    let service = Deployment::start(Store::Redis, &[]).await;
+    let target = service.replicas[0].address();
+    let complaint = |game| {
+        text(
+            &meydan(&["verify", game, "--target", &target])
+                .finish()
+                .stderr,
+        )
+    };
+    assert!(complaint("game.json").contains("use --file game.json"));
+    assert!(complaint("./Cargo.toml").contains("use --file ./Cargo.toml"));
+    assert!(!complaint("game").contains("--file"));
+
+    service.a.create_ended(mangala("game.json")).await;
+    verify("game.json", &target);
 }

@@ -178,9 +178,10 @@ fn move_of(event: &GameEvent) -> Option<Move> {
     }
 }
 
-pub(super) fn thrown_byte(event: &GameEvent) -> Option<u8> {
+/// Its byte and its entropy.
+pub(super) fn throw_behind(event: &GameEvent) -> Option<(u8, &[u8])> {
     match choice_behind(event)? {
-        Choice::Throw { byte, .. } => Some(byte),
+        Choice::Throw { byte, entropy } => Some((byte, entropy)),
         Choice::Move(_) => None,
     }
 }

@@ -36,7 +36,7 @@ impl ExportedFile<'_> {
     pub fn next_game(&mut self) -> anyhow::Result<GameRecord> {
         self.games_read += 1;
         self.read_game().with_context(|| match self.games_read {
-            1 => format!("{:?} is not an exported game", self.path),
+            1 => format!("cannot read a game from {:?}", self.path),
             number => format!("game {number} of {:?} cannot be read", self.path),
         })
     }

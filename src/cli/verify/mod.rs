@@ -2,10 +2,12 @@
 
 mod cause;
 mod file;
+mod luck;
 pub(crate) mod replay;
+mod times;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
@@ -13,9 +15,12 @@ use anyhow::{Context, ensure};
 use self::file::ExportedFile;
 use super::target::Target;
 use super::{json, narrate};
+use crate::files;
 use crate::v1::{GameRecord, GetStateRequest, ListEventsRequest};
 
 const STILL_RUNNING: u8 = 3;
+const UNSIGNED: &str =
+    "A file is not signed, so it does not prove who played, or that the game took place.";
 
 #[derive(clap::Args)]
 #[command(
@@ -29,7 +34,7 @@ pub(super) struct Arguments {
     /// Check a file that --export or `meydan export` wrote, without a server
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
-    /// Also save the game as protobuf JSON
+    /// Also save the game as protobuf JSON, in place of any file of that name
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     #[command(flatten)]
@@ -51,17 +56,38 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             }
             first
         }
-        None => fetch(&arguments.server, arguments.game.unwrap_or_default()).await?,
+        None => {
+            let game = arguments.game.unwrap_or_default();
+            let fetched = fetch(&arguments.server, game.clone()).await;
+            fetched.map_err(|error| point_to_file_flag(error, &game))?
+        }
     };
     if let Some(path) = &arguments.export {
-        std::fs::write(path, json::write(&record)?)
+        let text = json::write(&record)?;
+        files::create(path)?
+            .write_all(text.as_bytes())
             .with_context(|| format!("cannot write {path:?}"))?;
     }
-    verify_one(&record)
+    verify_one(&record, arguments.file.is_some())
+}
+
+/// A game's id may look like a file's name, so the server is asked first.
+fn point_to_file_flag(error: anyhow::Error, game: &str) -> anyhow::Error {
+    let path = Path::new(game);
+    let is_json = path
+        .extension()
+        .is_some_and(|kind| kind == "json" || kind == "jsonl");
+    if is_json || path.is_file() {
+        error.context(format!(
+            "to check a file, use --file {game}. As a game's id it failed"
+        ))
+    } else {
+        error
+    }
 }
 
 /// Prints the game move by move.
-fn verify_one(record: &GameRecord) -> anyhow::Result<ExitCode> {
+fn verify_one(record: &GameRecord, is_from_file: bool) -> anyhow::Result<ExitCode> {
     let game = record.game.as_ref().context("the record has no game")?;
     let verdict = replay::check(record);
     let sound = verdict
@@ -80,6 +106,15 @@ fn verify_one(record: &GameRecord) -> anyhow::Result<ExitCode> {
     }
     out.flush()?;
     let has_ended = verdict?;
+    for warning in times::warnings(&record.events) {
+        eprintln!("warning: {warning}");
+    }
+    for line in luck::report(record, &seated) {
+        writeln!(out, "{line}")?;
+    }
+    if is_from_file {
+        writeln!(out, "{UNSIGNED}")?;
+    }
     let throws = match (game.seed_hash.is_empty(), has_ended) {
         (true, _) => "",
         (false, true) => " Every throw follows from the seed, and the seed matches its hash.",
@@ -105,7 +140,13 @@ fn verify_many(first: GameRecord, mut rest: ExportedFile) -> anyhow::Result<Exit
     let (mut count, mut flawed, mut running) = (0_u64, 0_u64, 0_u64);
     while let Some(record) = next {
         count += 1;
-        let verdict = match replay::check(&record) {
+        let checked = replay::check(&record);
+        if checked.is_ok() {
+            for warning in times::warnings(&record.events) {
+                eprintln!("warning: game {count}, {warning}");
+            }
+        }
+        let verdict = match checked {
             Ok(true) => format!("all {} events hold", record.events.len()),
             Ok(false) => {
                 running += 1;
@@ -125,6 +166,7 @@ fn verify_many(first: GameRecord, mut rest: ExportedFile) -> anyhow::Result<Exit
         next = rest.has_more()?.then(|| rest.next_game()).transpose()?;
     }
     ensure!(flawed == 0, "games that do not hold: {flawed} of {count}");
+    writeln!(out, "{UNSIGNED}")?;
     writeln!(out, "All {count} games follow the rules.")?;
     Ok(if running == 0 {
         ExitCode::SUCCESS

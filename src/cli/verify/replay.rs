@@ -1,6 +1,6 @@
 //! Plays a log's choices through the table again, and requires the very same events back.
 
-use super::cause;
+use super::{cause, times};
 use crate::cli::json;
 use crate::codec::api;
 use crate::table::{self, Change, Game, GameId, Lineup, State};
@@ -10,11 +10,12 @@ use crate::vocabulary::Seed;
 use crate::vocabulary::api::InvalidField;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{subject} does not hold: {problem}")]
+#[error("{subject} {verdict}: {problem}")]
 pub(crate) struct Flaw {
     /// How many events came before it.
     pub sound_events: usize,
     subject: String,
+    verdict: &'static str,
     problem: String,
 }
 
@@ -23,6 +24,7 @@ impl Flaw {
         Flaw {
             sound_events: index,
             subject: format!("event {}", index + 1),
+            verdict: "does not hold",
             problem: problem.to_string(),
         }
     }
@@ -30,12 +32,46 @@ impl Flaw {
 
 /// Whether the game has ended.
 pub(crate) fn check(record: &GameRecord) -> Result<bool, Flaw> {
+    let replayed = replay(record).map_err(|flaw| match has_unknown_part(record) {
+        true => Flaw {
+            subject: "the game".into(),
+            verdict: "cannot be checked",
+            problem: format!(
+                "it has an unknown kind of game, event or value: {}",
+                json::NEWER_RELEASE
+            ),
+            ..flaw
+        },
+        false => flaw,
+    });
+    let sound_events = replayed.as_ref().err().map(|flaw| flaw.sound_events);
+    match times::first_impossible(&record.events) {
+        Some(step) if sound_events.is_none_or(|sound| step.index <= sound) => {
+            Err(Flaw::at(step.index, step))
+        }
+        _ => replayed,
+    }
+}
+
+/// As a newer server's game has, once decoding has dropped what this version lacks.
+fn has_unknown_part(record: &GameRecord) -> bool {
+    let has_no_setup = record
+        .game
+        .as_ref()
+        .is_some_and(|game| game.setup.is_none());
+    has_no_setup
+        || record.events.iter().any(|event| event.kind.is_none())
+        || json::has_unknown_number(record)
+}
+
+fn replay(record: &GameRecord) -> Result<bool, Flaw> {
     let (shown, log) = (record.game.clone().unwrap_or_default(), &record.events);
     let game = rebuild(shown, log).map_err(|problem| Flaw {
         subject: "the game".into(),
         ..Flaw::at(0, problem)
     })?;
-    let shown_throws: Vec<u8> = log.iter().filter_map(cause::thrown_byte).collect();
+    let throws = log.iter().filter_map(cause::throw_behind);
+    let shown_throws: Vec<u8> = throws.map(|(byte, _)| byte).collect();
 
     let mut state: Option<State> = None;
     let mut index = 0;
@@ -110,6 +146,10 @@ fn rebuild(shown: v1::Game, log: &[GameEvent]) -> anyhow::Result<Game> {
         ..Default::default()
     };
     let terms = api::parse_terms(request)?;
+    anyhow::ensure!(
+        !shown.seed_was_chosen || (terms.opening.kind().needs_seed() && !terms.rated),
+        "no such game can have a chosen seed"
+    );
     anyhow::ensure!(
         shown.seed_hash.len()
             == if terms.opening.kind().needs_seed() {

@@ -37,5 +37,6 @@ pub(crate) fn game(game: &Game) -> v1::Game {
             delay: duration(rules.delay),
             time_low: rules.time_low.and_then(duration),
         }),
+        seed_was_chosen: terms.chosen_seed.is_some(),
     }
 }

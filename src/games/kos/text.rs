@@ -1,7 +1,7 @@
 use super::{Table, rules};
 use crate::games::traits::Narrated;
 use crate::v1::{self, Er, KosMove, KosState, Side, Waive, game_event, r#move};
-use crate::vocabulary::text::Canvas;
+use crate::vocabulary::text::{Canvas, NameOf};
 
 /// From the top, each row's lowest hole and whether ers travel leftwards along it.
 const ROWS: [(u32, bool); 4] = [(31, true), (21, false), (11, true), (1, false)];
@@ -77,7 +77,7 @@ impl Narrated for Table {
         }))
     }
 
-    fn narrate(kind: &game_event::Kind, who: &str) -> Option<String> {
+    fn narrate(kind: &game_event::Kind, who: &str, _: NameOf<'_>) -> Option<String> {
         match kind {
             game_event::Kind::SticksThrown(thrown) => {
                 let sticks: String = thrown
@@ -104,6 +104,10 @@ impl Narrated for Table {
             }
             _ => None,
         }
+    }
+
+    fn throw_name(byte: u8) -> Option<String> {
+        Some(rules::Sticks::from_bits(byte).throw().to_string())
     }
 }
 

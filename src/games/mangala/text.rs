@@ -3,7 +3,7 @@ use super::table::MOST_SETS;
 use crate::games::traits::Narrated;
 use crate::v1::{self, MangalaMove, MangalaState, Side, SowEffect, game_event, r#move};
 use crate::vocabulary::api::parse_side;
-use crate::vocabulary::text::Canvas;
+use crate::vocabulary::text::{Canvas, NameOf, named_score};
 use crate::vocabulary::{self, Score};
 
 impl Narrated for Match {
@@ -76,7 +76,7 @@ impl Narrated for Match {
         }))
     }
 
-    fn narrate(kind: &game_event::Kind, who: &str) -> Option<String> {
+    fn narrate(kind: &game_event::Kind, who: &str, name_of: NameOf<'_>) -> Option<String> {
         match kind {
             game_event::Kind::PitSown(sown) => {
                 let pit = sown.pit.as_ref().map_or(0, |pit| pit.number);
@@ -91,14 +91,17 @@ impl Narrated for Match {
                 Some(format!("{who} loses the set on time"))
             }
             game_event::Kind::SetEnded(set) => {
-                let mars = if set.mars { ", a mars" } else { "" };
-                Some(format!(
-                    "The set ends {}–{}{mars}",
-                    set.first_stones, set.second_stones
-                ))
+                let mars = if set.mars { " in a mars" } else { "" };
+                let stones = [set.first_stones, set.second_stones].map(f64::from);
+                let score = named_score(name_of, stones, set.winner());
+                Some(format!("The set ends{mars}: {score}"))
             }
             _ => None,
         }
+    }
+
+    fn throw_name(_: u8) -> Option<String> {
+        None
     }
 }
 
@@ -112,16 +115,12 @@ fn standing(state: &MangalaState, canvas: &Canvas<'_>) -> Option<String> {
     let score = finished.fold(Score::default(), |score, set| {
         score.with(parse_side("winner", set.winner).ok(), set.mars)
     });
-    let [first, second] =
-        vocabulary::Side::ALL.map(|side| f64::from(score.half_points[side]) / 2.0);
+    let points = vocabulary::Side::ALL.map(|side| f64::from(score.half_points[side]) / 2.0);
     let finished = state.finished_sets.len();
     let stage = match state.position.as_ref()?.to_move() {
         Side::Unspecified => format!("After {finished} of {sets} sets"),
         _ => format!("Set {} of {sets}", finished + 1),
     };
-    Some(format!(
-        "{stage}: {} {first}, {} {second}",
-        canvas.name(Side::First),
-        canvas.name(Side::Second),
-    ))
+    let score = named_score(canvas.name_of, points, Side::First);
+    Some(format!("{stage}: {score}"))
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::export::export;
 use super::{SHORT_RETENTION, assert_archives};
+use crate::format::{as_the_first_release_wrote, without_seed_was_chosen};
 use crate::support::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
@@ -19,15 +20,30 @@ fn fixture(name: &str) -> Vec<u8> {
 
 #[tokio::test]
 async fn an_archive_of_version_1_opens_whole_and_takes_more() {
+    assert_opens("archive-1", without_seed_was_chosen).await;
+}
+
+#[tokio::test]
+async fn an_archive_of_version_2_opens_whole_and_takes_more() {
+    let postgres = assert_opens("archive-2", |_| {}).await;
+    let seats = "SELECT concat_ws(' ', seat, player_id, was_replaced) FROM meydan.seats JOIN meydan.games USING (uid)
+        WHERE \"group\" = 'kupa' AND seat = 2 ORDER BY 1";
+    assert_eq!(postgres.rows(seats).await, ["2 bora t", "2 can f"]);
+}
+
+/// `without_additions` takes out of a record what the fixture's build did not export.
+async fn assert_opens(folder: &str, without_additions: fn(&mut Value)) -> Postgres {
     let postgres = Postgres::start();
     postgres
-        .rows(str::from_utf8(&fixture("archive-1/dump.sql")).unwrap())
+        .rows(str::from_utf8(&fixture(&format!("{folder}/dump.sql"))).unwrap())
         .await;
     let service = Deployment::archiving(Store::Redis, &postgres, &SHORT_RETENTION).await;
 
-    let expected = records(&fixture("archive-1/games.jsonl"));
-    assert_eq!(records(&export(&postgres, &[]).stdout), expected);
-    let file = format!("{FIXTURES}/archive-1/games.jsonl");
+    let expected = records(&fixture(&format!("{folder}/games.jsonl")));
+    let mut exported = records(&export(&postgres, &[]).stdout);
+    exported.iter_mut().for_each(without_additions);
+    assert_eq!(exported, expected);
+    let file = format!("{FIXTURES}/{folder}/games.jsonl");
     assert!(
         meydan(&["verify", "--file", &file])
             .finish()
@@ -43,6 +59,7 @@ async fn an_archive_of_version_1_opens_whole_and_takes_more() {
         service.a.erase("ayşe").await.unwrap() as usize,
         expected.len() + 1
     );
+    postgres
 }
 
 #[tokio::test]
@@ -57,13 +74,13 @@ async fn games_that_the_first_release_ended_are_archived_as_it_exported_them() {
     for id in ["mangala-ended", "kos-ended", "unpublished"] {
         let expected = records(&fixture(&format!("format-1/{id}.json"))).remove(0);
         until("it is archived", async || {
-            let has_only_seats_added = |mut record: Value| {
-                let seats = record["state"].as_object_mut().unwrap().remove("seats");
-                seats.is_some() && record == expected
+            let is_expected = |mut record: Value| {
+                as_the_first_release_wrote(&mut record);
+                record == expected
             };
             records(&export(&postgres, &[]).stdout)
                 .into_iter()
-                .any(has_only_seats_added)
+                .any(is_expected)
         })
         .await;
     }
