@@ -1,4 +1,4 @@
-//! Opens the files that flags name, with a bound on what is read and their path in any error.
+//! Reads the files that flags name, with a bound on their size and their path in any error.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -51,14 +51,4 @@ pub(crate) fn decode_text(file: &[u8]) -> anyhow::Result<Cow<'_, str>> {
         encoding.name()
     );
     Ok(text)
-}
-
-/// Empties any file that is there, and says so.
-pub(crate) fn create(path: &Path) -> anyhow::Result<File> {
-    let was_there = path.is_file();
-    let file = File::create(path).with_context(|| format!("cannot write {path:?}"))?;
-    if was_there {
-        eprintln!("note: replacing {path:?}");
-    }
-    Ok(file)
 }

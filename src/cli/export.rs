@@ -7,10 +7,9 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::json;
+use super::{json, output};
 use crate::archive::{Archive, ArchivedGame, ArchivedLog, Cursor, Selection};
 use crate::codec::api;
-use crate::files;
 use crate::server::{ArchiveFlags, parse_prefix};
 use crate::table::{Group, PlayerId, Time};
 use crate::v1::GameRecord;
@@ -63,7 +62,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let total = archive.count(&selection).await?;
 
     let out: Box<dyn Write> = match &arguments.output {
-        Some(path) => Box::new(files::create(path)?),
+        Some(path) => Box::new(output::create_file(path)?),
         None => Box::new(io::stdout()),
     };
     let would_garble_output = arguments.output.is_none() && io::stdout().is_terminal();

@@ -3,10 +3,8 @@
 use std::io;
 use std::sync::LazyLock;
 
-use anyhow::bail;
-use prost_reflect::{
-    DescriptorPool, DynamicMessage, Kind, MessageDescriptor, SerializeOptions, Value as Reflected,
-};
+use anyhow::{bail, ensure};
+use prost_reflect::{DescriptorPool, DynamicMessage, Kind, MessageDescriptor};
 use prost_types::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
@@ -26,7 +24,7 @@ fn descriptor(name: &str) -> MessageDescriptor {
         .expect("a message of the contract")
 }
 
-fn reflect(name: &str, message: &impl prost::Message) -> anyhow::Result<DynamicMessage> {
+pub(super) fn reflect(name: &str, message: &impl prost::Message) -> anyhow::Result<DynamicMessage> {
     Ok(DynamicMessage::decode(
         descriptor(name),
         message.encode_to_vec().as_slice(),
@@ -44,6 +42,7 @@ pub(super) fn write_line(record: &GameRecord) -> anyhow::Result<String> {
 /// Reads one record, and nothing past its end.
 pub(super) fn read(text: impl io::Read) -> anyhow::Result<GameRecord> {
     let mut json = Value::deserialize(&mut serde_json::Deserializer::from_reader(text))?;
+    ensure!(json["game"].is_object(), "it is not an exported game");
     let descriptor = descriptor("GameRecord");
     normalise_times(&mut json, &descriptor);
     let mut place = Track::new();
@@ -79,56 +78,5 @@ fn normalise_times(json: &mut Value, message: &MessageDescriptor) {
             }
         }
         _ => {}
-    }
-}
-
-/// Whether an enum in the record has a number that the contract lacks.
-pub(super) fn has_unknown_number(record: &GameRecord) -> bool {
-    reflect("GameRecord", record).is_ok_and(|record| holds_unknown_number(&record))
-}
-
-fn holds_unknown_number(message: &DynamicMessage) -> bool {
-    let mut fields = message.fields();
-    fields.any(|(field, value)| is_unknown_number(value, &field.kind()))
-}
-
-fn is_unknown_number(value: &Reflected, kind: &Kind) -> bool {
-    match (value, kind) {
-        (Reflected::EnumNumber(number), Kind::Enum(known)) => known.get_value(*number).is_none(),
-        (Reflected::Message(inner), _) => holds_unknown_number(inner),
-        (Reflected::List(items), _) => items.iter().any(|item| is_unknown_number(item, kind)),
-        _ => false,
-    }
-}
-
-/// Describes the first field in which two messages of that name differ.
-pub(super) fn difference<M: prost::Message>(name: &str, found: &M, expected: &M) -> String {
-    let options = SerializeOptions::new().skip_default_fields(false);
-    let to_json = |message| {
-        reflect(name, message)
-            .ok()?
-            .serialize_with_options(serde_json::value::Serializer, &options)
-            .ok()
-    };
-    let both = to_json(found).zip(to_json(expected));
-    both.and_then(|(found, expected)| first_difference("", &found, &expected))
-        .unwrap_or("it is malformed".into())
-}
-
-fn first_difference(path: &str, found: &Value, expected: &Value) -> Option<String> {
-    match (found, expected) {
-        (Value::Object(fields), Value::Object(due)) => {
-            fields.keys().chain(due.keys()).find_map(|key| {
-                first_difference(
-                    format!("{path}.{key}").trim_start_matches('.'),
-                    &found[key],
-                    &expected[key],
-                )
-            })
-        }
-        _ if found == expected => None,
-        (Value::Null, _) => Some(format!("{path} is missing, and should be {expected}")),
-        (_, Value::Null) => Some(format!("it should have no {path}")),
-        _ => Some(format!("{path} is {found}, and should be {expected}")),
     }
 }

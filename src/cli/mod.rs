@@ -12,6 +12,7 @@ mod json;
 mod kind;
 mod narrate;
 mod outage;
+mod output;
 mod play;
 mod review;
 mod screen;
@@ -51,7 +52,7 @@ pub fn main() -> ExitCode {
             .downcast_ref::<std::io::Error>()
             .is_none_or(|io| io.kind() != ErrorKind::BrokenPipe)
         {
-            eprintln!("error: {}", narrate::printable(&format!("{error:#}")));
+            eprintln!("error: {}", output::printable(&format!("{error:#}")));
         }
         ExitCode::FAILURE
     })

@@ -5,6 +5,7 @@ use std::time::Duration;
 use prost_types::Timestamp;
 
 use super::clocks;
+use super::output::printable;
 use crate::codec::api;
 use crate::games::{self, GameKind};
 use crate::table::Adjustment;
@@ -17,25 +18,6 @@ use crate::v1::{
 use crate::vocabulary::text::named_score;
 
 pub(super) const BOT_LEVELS: [&str; 4] = ["easy", "medium", "hard", "expert"];
-
-pub(super) fn no_color() -> bool {
-    std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-}
-
-/// Escapes whatever could move the cursor or reorder the line.
-pub(super) fn printable(text: &str) -> String {
-    // After a letter, a combining mark is left as it is.
-    let is_plain = |c: char| format!("a{c}").escape_debug().count() == 2 || "\"'\\".contains(c);
-    text.chars()
-        .map(|c| {
-            if is_plain(c) {
-                c.to_string()
-            } else {
-                c.escape_debug().to_string()
-            }
-        })
-        .collect()
-}
 
 pub(super) fn occupant(game: &Game, seat: u32) -> Option<&seat::Occupant> {
     let index = seat.checked_sub(1)?;

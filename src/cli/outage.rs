@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::narrate::printable;
+use super::output::printable;
 use crate::client::{Connection, Error, ErrorKind};
 use crate::v1::ErrorReason;
 

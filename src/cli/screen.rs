@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use super::{clocks, narrate};
+use super::{clocks, narrate, output};
 use crate::games;
 use crate::v1::{Game, GameEvent, GameState, Side};
 use crate::vocabulary::text::Canvas;
@@ -15,7 +15,7 @@ pub(super) struct Screen {
 impl Screen {
     pub fn new() -> Screen {
         Screen {
-            has_color: io::stdout().is_terminal() && !narrate::no_color(),
+            has_color: io::stdout().is_terminal() && !output::no_color(),
             last_board: String::new(),
         }
     }

@@ -1,4 +1,4 @@
-//! One folder a game, with all that is particular to it. Nothing else in the service names one.
+//! One folder a game, with all that is particular to it. Outside it, only `rules.rs` names one.
 //! `traits.rs` says what a game must provide.
 
 pub(crate) mod kos;

@@ -18,7 +18,7 @@ pub(super) enum Intervention {
 }
 
 impl Service {
-    pub(super) async fn step_in(
+    pub(super) async fn intervene(
         &self,
         call: &Admitted<'_>,
         game_id: &str,
@@ -42,6 +42,18 @@ impl Service {
             }
             other => audit.conclude(other),
         }
+    }
+
+    async fn rule(
+        &self,
+        call: &Admitted<'_>,
+        game_id: &str,
+        request_id: String,
+        ruling: Parsed<Ruling>,
+    ) -> Result<Applied, Status> {
+        let intervention = ruling.map(Intervention::Rule);
+        self.intervene(call, game_id, request_id, intervention)
+            .await
     }
 }
 
@@ -74,24 +86,14 @@ impl ArbiterService for Service {
     async fn pause_game(&self, request: Request<PauseGameRequest>) -> Reply<PauseGameResponse> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = api::parse_pause(request.limit);
-        let applied = self.step_in(
-            &call,
-            &request.game_id,
-            request.request_id,
-            ruling.map(Intervention::Rule),
-        );
+        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
         changed!(PauseGameResponse, applied.await?)
     }
 
     async fn resume_game(&self, request: Request<ResumeGameRequest>) -> Reply<ResumeGameResponse> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = Ok(Ruling::Resume);
-        let applied = self.step_in(
-            &call,
-            &request.game_id,
-            request.request_id,
-            ruling.map(Intervention::Rule),
-        );
+        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
         changed!(ResumeGameResponse, applied.await?)
     }
 
@@ -101,12 +103,7 @@ impl ArbiterService for Service {
     ) -> Reply<AdjustClockResponse> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = api::parse_adjustment(request.seat, request.change);
-        let applied = self.step_in(
-            &call,
-            &request.game_id,
-            request.request_id,
-            ruling.map(Intervention::Rule),
-        );
+        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
         changed!(AdjustClockResponse, applied.await?)
     }
 
@@ -116,24 +113,14 @@ impl ArbiterService for Service {
     ) -> Reply<ReplaceSeatResponse> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = api::parse_replacement(request.seat, request.occupant);
-        let applied = self.step_in(
-            &call,
-            &request.game_id,
-            request.request_id,
-            ruling.map(Intervention::Rule),
-        );
+        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
         changed!(ReplaceSeatResponse, applied.await?)
     }
 
     async fn adjudicate(&self, request: Request<AdjudicateRequest>) -> Reply<AdjudicateResponse> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = api::parse_adjudication(request.verdict);
-        let applied = self.step_in(
-            &call,
-            &request.game_id,
-            request.request_id,
-            ruling.map(Intervention::Rule),
-        );
+        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
         changed!(AdjudicateResponse, applied.await?)
     }
 }

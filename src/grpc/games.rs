@@ -187,7 +187,7 @@ impl GameService for Service {
 
     async fn abort_game(&self, request: Request<AbortGameRequest>) -> Reply<AbortGameResponse> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
-        let applied = self.step_in(
+        let applied = self.intervene(
             &call,
             &request.game_id,
             request.request_id,

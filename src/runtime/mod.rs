@@ -1,7 +1,6 @@
 //! Running games. Each part owns its state and is given what it needs, in `wiring.rs`.
 
 mod archive;
-mod endings;
 mod erasure;
 mod error;
 mod followers;
@@ -16,6 +15,7 @@ mod reader;
 mod readiness;
 mod recent;
 mod replays;
+mod replicated_endings;
 mod results;
 mod rota;
 mod search;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::archive::History;
-use super::endings::Endings;
+use super::replicated_endings::ReplicatedEndings;
 use super::snapshot::Page;
 use super::{Failure, Snapshot, traced};
 use crate::codec::stored::{self, Receipt};
@@ -22,12 +22,12 @@ const EVENTS_A_COUNT: u32 = 1000;
 pub(crate) struct Reader {
     store: Arc<dyn Store>,
     history: Option<Arc<History>>,
-    endings: Arc<Endings>,
+    endings: Arc<ReplicatedEndings>,
 }
 
 impl Reader {
     pub(super) fn new(store: Arc<dyn Store>, history: Option<Arc<History>>) -> Reader {
-        let endings = Arc::new(Endings::new(store.clone()));
+        let endings = Arc::new(ReplicatedEndings::new(store.clone()));
         Reader {
             store,
             history,

@@ -32,6 +32,7 @@ mod replacements;
 mod replays;
 mod results;
 mod reviews;
+mod service_config;
 mod solve;
 mod stand_ins;
 mod start;

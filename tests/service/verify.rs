@@ -51,7 +51,7 @@ async fn exported() -> (Output, String) {
         .lines()
         .filter_map(|line| line.split_whitespace().next()?.parse().ok());
     assert_eq!(numbered.collect::<Vec<u32>>(), Vec::from_iter(1..=version));
-    assert!(printed.contains("The service drew the seed.") && !printed.contains("not signed"));
+    assert!(printed.contains("the service drew the seed.") && !printed.contains("not signed"));
     assert!(
         text(&output.stderr).contains("note: replacing"),
         "{output:?}"
@@ -252,7 +252,18 @@ async fn each_seats_entropy_and_luck_are_shown() {
         ..throw("g", "ayşe")
     };
     service.a.games().throw_sticks(request).await.unwrap();
-    service.a.resign("g", "bora").await.unwrap();
+    service
+        .a
+        .rule(
+            "g",
+            Ruling::Replace {
+                seat: 2,
+                player: "can",
+            },
+        )
+        .await
+        .unwrap();
+    service.a.resign("g", "can").await.unwrap();
 
     let printed = verify("g", &service.replicas[1].address());
     let thrown = |name: &str| {
@@ -266,7 +277,7 @@ async fn each_seats_entropy_and_luck_are_shown() {
     let mut expected = vec![
         "The game's creator chose the seed".to_owned(),
         "with the entropy 616263.".into(),
-        "Seat 2, bora, made no throw.".into(),
+        "Seat 2 (bora, then can) made no throw.".into(),
     ];
     for (name, sixteenths) in [
         ("Kös", 4),
@@ -309,4 +320,16 @@ async fn a_files_name_in_place_of_a_game_points_to_the_flag() {
 
     service.a.create_ended(mangala("game.json")).await;
     verify("game.json", &target);
+}
+
+#[test]
+fn a_newer_release_is_blamed_for_no_other_fault() {
+    let (_, said) = verify_edited(|record| {
+        record["events"][1]["sticksThrown"]["index"] = 7.into();
+        record["events"][5]["actor"] = 99.into();
+    });
+    assert!(said.contains("event 2 does not hold"), "{said}");
+    for other in [r#"{"name": "web"}"#, &format!("[{SAVED}]")] {
+        assert!(text(&verify_file(other).stderr).contains("not an exported game"));
+    }
 }

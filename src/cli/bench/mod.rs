@@ -121,7 +121,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     writeln!(std::io::stdout(), "{text}")?;
     if let Some(error) = &plan.tally.lock().first_error {
-        eprintln!("first error: {}", super::narrate::printable(error));
+        eprintln!("first error: {}", super::output::printable(error));
     }
     Ok(if report.errors == 0 && report.moves > 0 {
         ExitCode::SUCCESS

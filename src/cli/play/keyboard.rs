@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use anyhow::Context;
 use tokio::task::{JoinHandle, spawn_blocking};
 
-use crate::cli::narrate::printable;
+use crate::cli::output::printable;
 use crate::games::{self, GameKind};
 use crate::v1::{GameState, Turn, r#move};
 

@@ -10,9 +10,9 @@ use anyhow::ensure;
 
 use self::keyboard::Keyboard;
 use super::follow::FollowedGame;
-use super::narrate;
 use super::screen::Screen;
 use super::target::Target;
+use super::{narrate, output};
 use crate::client::GameUpdate;
 use crate::games::GameKind;
 use crate::server::Server;
@@ -87,7 +87,7 @@ pub(super) async fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let game_id = created.game.unwrap_or_default().game_id;
     let mut screen = Screen::new();
     if own_server.is_none() {
-        screen.say(&format!("Game {}", narrate::printable(&game_id)))?;
+        screen.say(&format!("Game {}", output::printable(&game_id)))?;
     }
     screen.say(arguments.game.help())?;
 

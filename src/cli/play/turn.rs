@@ -8,7 +8,7 @@ use tonic_types::StatusExt;
 use super::keyboard::{Entry, Keyboard};
 use crate::cli::clocks::Deadline;
 use crate::cli::follow::FollowedGame;
-use crate::cli::narrate::printable;
+use crate::cli::output::printable;
 use crate::cli::screen::Screen;
 use crate::client::{Error, ErrorKind};
 use crate::games::GameKind;

@@ -45,7 +45,7 @@ pub(super) fn start(
     let lines = fmt::layer().with_writer(stderr).with_target(false);
     let lines = match log_format {
         Format::Text => lines
-            .with_ansi(stderr().is_terminal() && !super::narrate::no_color())
+            .with_ansi(stderr().is_terminal() && !super::output::no_color())
             .boxed(),
         Format::Json => lines
             .json()

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::ensure;
 use tracing::Level;
 
-use crate::cli::narrate::printable;
+use crate::cli::output::printable;
 use crate::files;
 use crate::grpc::{Auth, Explanation, Holder, Issuer, MOST_HEADER_BYTES};
 use crate::table::Time;

@@ -178,10 +178,14 @@ fn move_of(event: &GameEvent) -> Option<Move> {
     }
 }
 
-/// Its byte and its entropy.
-pub(super) fn throw_behind(event: &GameEvent) -> Option<(u8, &[u8])> {
+pub(super) struct Thrown<'a> {
+    pub byte: u8,
+    pub entropy: &'a [u8],
+}
+
+pub(super) fn throw_behind(event: &GameEvent) -> Option<Thrown<'_>> {
     match choice_behind(event)? {
-        Choice::Throw { byte, entropy } => Some((byte, entropy)),
+        Choice::Throw { byte, entropy } => Some(Thrown { byte, entropy }),
         Choice::Move(_) => None,
     }
 }

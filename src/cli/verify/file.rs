@@ -42,6 +42,12 @@ impl ExportedFile<'_> {
     }
 
     fn read_game(&mut self) -> anyhow::Result<GameRecord> {
+        // Or a long array would be loaded whole, only to be refused.
+        let is_an_object = self.text.fill_buf()?.starts_with(b"{");
+        ensure!(
+            is_an_object,
+            "it is not an exported game, which begins with {{"
+        );
         let mut text = self.text.by_ref().take(MOST_GAME_BYTES);
         let record = json::read(&mut text);
         ensure!(text.limit() > 0, "it is over {MOST_GAME_BYTES} bytes");

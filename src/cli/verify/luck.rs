@@ -1,40 +1,43 @@
 //! What a suspicious player asks: who could have known the throws, and how they fell for each seat.
 
-use super::cause;
+use super::cause::{self, Thrown};
 use crate::cli::narrate;
 use crate::games::GameKind;
+use crate::v1::game_event::Kind;
 use crate::v1::{Game, GameEvent, GameRecord};
 
-/// Empty for a game without throws. `seated` names the seats.
-pub(super) fn report(record: &GameRecord, seated: &Game) -> Vec<String> {
-    let Some(kind) = narrate::kind_of(seated).filter(|kind| kind.needs_seed()) else {
+/// Empty for a game without throws.
+pub(super) fn report(record: &GameRecord, game: &Game) -> Vec<String> {
+    let Some(kind) = narrate::kind_of(game).filter(|kind| kind.needs_seed()) else {
         return Vec::new();
     };
-    let mut lines = vec![origin_of_seed(record, seated).into()];
-    for seat in 1..=seated.seats.len() as u32 {
+    let mut lines = vec![origin_of_seed(record, game).into()];
+    for seat in 1..=game.seats.len() as u32 {
         let own_events = record.events.iter().filter(|event| event.seat == seat);
-        let throws: Vec<Thrown> = own_events.filter_map(Thrown::behind).collect();
-        let heading = format!("Seat {seat}, {}", narrate::name(seated, seat));
+        let throws: Vec<Thrown> = own_events.filter_map(cause::throw_behind).collect();
+        let heading = format!("Seat {seat} ({})", holders(game, &record.events, seat));
         if throws.is_empty() {
-            lines.push(format!("{heading}, made no throw."));
+            lines.push(format!("{heading} made no throw."));
             continue;
         }
-        lines.push(format!("{heading}, threw {}.", entropies(&throws)));
+        lines.push(format!("{heading} threw {}.", entropies(&throws)));
         lines.extend(against_odds(kind, &throws));
     }
     lines
 }
 
-struct Thrown<'a> {
-    byte: u8,
-    entropy: &'a [u8],
-}
-
-impl Thrown<'_> {
-    fn behind(event: &GameEvent) -> Option<Thrown<'_>> {
-        let (byte, entropy) = cause::throw_behind(event)?;
-        Some(Thrown { byte, entropy })
+/// Such as `bora, then can`.
+fn holders(game: &Game, log: &[GameEvent], seat: u32) -> String {
+    let mut seated = game.clone();
+    let mut names = vec![narrate::name(&seated, seat)];
+    for event in log.iter().filter(|event| event.seat == seat) {
+        if let Some(Kind::SeatChanged(changed)) = &event.kind {
+            seated.seats[seat as usize - 1] = changed.occupant.clone().unwrap_or_default();
+            names.push(narrate::name(&seated, seat));
+        }
     }
+    names.dedup();
+    names.join(", then ")
 }
 
 fn origin_of_seed(record: &GameRecord, game: &Game) -> &'static str {
@@ -47,7 +50,7 @@ fn origin_of_seed(record: &GameRecord, game: &Game) -> &'static str {
     } else if is_of_first_release && !game.rated {
         "The record is too old to say whether the game's creator chose the seed."
     } else {
-        "The service drew the seed."
+        "The record says that the service drew the seed."
     }
 }
 
@@ -68,9 +71,8 @@ fn entropies(throws: &[Thrown]) -> String {
 
 /// Every byte is as likely as any other, so counting them gives the odds.
 fn against_odds(kind: GameKind, throws: &[Thrown]) -> Vec<String> {
-    let name_of_byte: Vec<String> = (0..=u8::MAX)
-        .filter_map(|byte| kind.throw_name(byte))
-        .collect();
+    let name_of = |byte| kind.throw_name(byte).unwrap_or_default();
+    let name_of_byte: Vec<String> = (0..=u8::MAX).map(name_of).collect();
     let mut names: Vec<&String> = Vec::new();
     for name in &name_of_byte {
         if !names.contains(&name) {

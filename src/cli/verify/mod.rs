@@ -1,6 +1,7 @@
 //! `meydan verify`, for a disputed game.
 
 mod cause;
+mod fields;
 mod file;
 mod luck;
 pub(crate) mod replay;
@@ -14,8 +15,7 @@ use anyhow::{Context, ensure};
 
 use self::file::ExportedFile;
 use super::target::Target;
-use super::{json, narrate};
-use crate::files;
+use super::{json, narrate, output};
 use crate::v1::{GameRecord, GetStateRequest, ListEventsRequest};
 
 const STILL_RUNNING: u8 = 3;
@@ -64,7 +64,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     if let Some(path) = &arguments.export {
         let text = json::write(&record)?;
-        files::create(path)?
+        output::create_file(path)?
             .write_all(text.as_bytes())
             .with_context(|| format!("cannot write {path:?}"))?;
     }
@@ -109,7 +109,7 @@ fn verify_one(record: &GameRecord, is_from_file: bool) -> anyhow::Result<ExitCod
     for warning in times::warnings(&record.events) {
         eprintln!("warning: {warning}");
     }
-    for line in luck::report(record, &seated) {
+    for line in luck::report(record, game) {
         writeln!(out, "{line}")?;
     }
     if is_from_file {
@@ -137,7 +137,7 @@ fn verify_one(record: &GameRecord, is_from_file: bool) -> anyhow::Result<ExitCod
 /// Prints a line for each game, and goes on past any that does not hold.
 fn verify_many(first: GameRecord, mut rest: ExportedFile) -> anyhow::Result<ExitCode> {
     let (mut next, mut out) = (Some(first), std::io::stdout());
-    let (mut count, mut flawed, mut running) = (0_u64, 0_u64, 0_u64);
+    let [mut count, mut flawed, mut too_new, mut running] = [0_u64; 4];
     while let Some(record) = next {
         count += 1;
         let checked = replay::check(&record);
@@ -152,6 +152,10 @@ fn verify_many(first: GameRecord, mut rest: ExportedFile) -> anyhow::Result<Exit
                 running += 1;
                 "it holds so far, but has not ended".into()
             }
+            Err(flaw) if flaw.is_too_new => {
+                too_new += 1;
+                flaw.to_string()
+            }
             Err(flaw) => {
                 flawed += 1;
                 flaw.to_string()
@@ -161,11 +165,15 @@ fn verify_many(first: GameRecord, mut rest: ExportedFile) -> anyhow::Result<Exit
         writeln!(
             out,
             "{count:>5}  {}",
-            narrate::printable(&format!("{id}: {verdict}"))
+            output::printable(&format!("{id}: {verdict}"))
         )?;
         next = rest.has_more()?.then(|| rest.next_game()).transpose()?;
     }
     ensure!(flawed == 0, "games that do not hold: {flawed} of {count}");
+    ensure!(
+        too_new == 0,
+        "games that cannot be checked: {too_new} of {count}"
+    );
     writeln!(out, "{UNSIGNED}")?;
     writeln!(out, "All {count} games follow the rules.")?;
     Ok(if running == 0 {

@@ -1,6 +1,6 @@
 //! Plays a log's choices through the table again, and requires the very same events back.
 
-use super::{cause, times};
+use super::{cause, fields, times};
 use crate::cli::json;
 use crate::codec::api;
 use crate::table::{self, Change, Game, GameId, Lineup, State};
@@ -10,12 +10,13 @@ use crate::vocabulary::Seed;
 use crate::vocabulary::api::InvalidField;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{subject} {verdict}: {problem}")]
+#[error("{subject} {}: {problem}", if *.is_too_new { "cannot be checked" } else { "does not hold" })]
 pub(crate) struct Flaw {
     /// How many events came before it.
     pub sound_events: usize,
+    /// It may be sound, but has something that this version does not know.
+    pub is_too_new: bool,
     subject: String,
-    verdict: &'static str,
     problem: String,
 }
 
@@ -23,45 +24,46 @@ impl Flaw {
     fn at(index: usize, problem: impl ToString) -> Flaw {
         Flaw {
             sound_events: index,
+            is_too_new: false,
             subject: format!("event {}", index + 1),
-            verdict: "does not hold",
             problem: problem.to_string(),
+        }
+    }
+
+    /// Decoding a newer server's game leaves an unknown kind unset, and an unknown value a bare number.
+    fn unless_too_new(self, record: &GameRecord) -> Flaw {
+        let is_unknown_game = |game: &v1::Game| {
+            let has_unknown_kind = game.setup.is_none() && !game.game_id.is_empty();
+            has_unknown_kind || fields::has_unknown_number("Game", game)
+        };
+        let is_unknown_event = |event: &GameEvent| {
+            event.kind.is_none() || fields::has_unknown_number("GameEvent", event)
+        };
+        let event = record.events.get(self.sound_events);
+        if !record.game.as_ref().is_some_and(is_unknown_game)
+            && !event.is_some_and(is_unknown_event)
+        {
+            return self;
+        }
+        Flaw {
+            is_too_new: true,
+            problem: format!("it has an unknown kind or value: {}", json::NEWER_RELEASE),
+            ..self
         }
     }
 }
 
 /// Whether the game has ended.
 pub(crate) fn check(record: &GameRecord) -> Result<bool, Flaw> {
-    let replayed = replay(record).map_err(|flaw| match has_unknown_part(record) {
-        true => Flaw {
-            subject: "the game".into(),
-            verdict: "cannot be checked",
-            problem: format!(
-                "it has an unknown kind of game, event or value: {}",
-                json::NEWER_RELEASE
-            ),
-            ..flaw
-        },
-        false => flaw,
-    });
-    let sound_events = replayed.as_ref().err().map(|flaw| flaw.sound_events);
-    match times::first_impossible(&record.events) {
-        Some(step) if sound_events.is_none_or(|sound| step.index <= sound) => {
-            Err(Flaw::at(step.index, step))
-        }
-        _ => replayed,
+    let replayed = replay(record).map_err(|flaw| flaw.unless_too_new(record));
+    let Some(step) = times::first_impossible(&record.events) else {
+        return replayed;
+    };
+    // The earlier of two flaws is the one to name.
+    match replayed {
+        Err(flaw) if flaw.sound_events < step.index => Err(flaw),
+        _ => Err(Flaw::at(step.index, step)),
     }
-}
-
-/// As a newer server's game has, once decoding has dropped what this version lacks.
-fn has_unknown_part(record: &GameRecord) -> bool {
-    let has_no_setup = record
-        .game
-        .as_ref()
-        .is_some_and(|game| game.setup.is_none());
-    has_no_setup
-        || record.events.iter().any(|event| event.kind.is_none())
-        || json::has_unknown_number(record)
 }
 
 fn replay(record: &GameRecord) -> Result<bool, Flaw> {
@@ -71,7 +73,7 @@ fn replay(record: &GameRecord) -> Result<bool, Flaw> {
         ..Flaw::at(0, problem)
     })?;
     let throws = log.iter().filter_map(cause::throw_behind);
-    let shown_throws: Vec<u8> = throws.map(|(byte, _)| byte).collect();
+    let shown_throws: Vec<u8> = throws.map(|thrown| thrown.byte).collect();
 
     let mut state: Option<State> = None;
     let mut index = 0;
@@ -122,7 +124,7 @@ fn replay(record: &GameRecord) -> Result<bool, Flaw> {
     if shown != due {
         return Err(Flaw {
             subject: "the state".into(),
-            ..Flaw::at(index, json::difference("GameState", &shown, &due))
+            ..Flaw::at(index, fields::difference("GameState", &shown, &due))
         });
     }
     Ok(state.has_ended())
@@ -146,19 +148,13 @@ fn rebuild(shown: v1::Game, log: &[GameEvent]) -> anyhow::Result<Game> {
         ..Default::default()
     };
     let terms = api::parse_terms(request)?;
+    let needs_seed = terms.opening.kind().needs_seed();
     anyhow::ensure!(
-        !shown.seed_was_chosen || (terms.opening.kind().needs_seed() && !terms.rated),
+        !shown.seed_was_chosen || (needs_seed && !terms.rated),
         "no such game can have a chosen seed"
     );
-    anyhow::ensure!(
-        shown.seed_hash.len()
-            == if terms.opening.kind().needs_seed() {
-                32
-            } else {
-                0
-            },
-        "bad seed_hash"
-    );
+    let hash_length = if needs_seed { 32 } else { 0 };
+    anyhow::ensure!(shown.seed_hash.len() == hash_length, "bad seed_hash");
     Ok(Game {
         id: GameId::new(&shown.game_id).map_err(|problem| InvalidField::new("game_id", problem))?,
         uid: Default::default(),
@@ -173,7 +169,10 @@ fn compare(lineup: Lineup, due: &[table::Event], log: &[GameEvent]) -> Result<()
         let (index, due) = (event.version as usize - 1, api::event(lineup, event));
         match log.get(index) {
             Some(found) if *found == due => Ok(()),
-            Some(found) => Err(Flaw::at(index, json::difference("GameEvent", found, &due))),
+            Some(found) => Err(Flaw::at(
+                index,
+                fields::difference("GameEvent", found, &due),
+            )),
             None => Err(Flaw::at(index, "it is missing")),
         }
     })

@@ -1,4 +1,4 @@
-//! Finds the times in a log that run backwards.
+//! Finds the times in a log that run backwards, or are still to come.
 
 use std::fmt;
 use std::time::Duration;
@@ -7,8 +7,8 @@ use crate::codec::api;
 use crate::table::Time;
 use crate::v1::GameEvent;
 
-/// A replica estimates Redis's clock, and a failover brings another, so a genuine log can step back.
-const LONGEST_GENUINE_STEP: Duration = Duration::from_secs(10);
+/// A replica estimates Redis's clock, and a failover brings another, so a genuine log can be off by this much.
+const CLOCK_TOLERANCE: Duration = Duration::from_secs(10);
 
 /// An event that is dated before one that it follows.
 pub(super) struct StepBack {
@@ -29,7 +29,7 @@ impl fmt::Display for StepBack {
 }
 
 pub(super) fn first_impossible(log: &[GameEvent]) -> Option<StepBack> {
-    steps_back(log).find(|step| step.length > LONGEST_GENUINE_STEP)
+    steps_back(log).find(|step| step.length > CLOCK_TOLERANCE)
 }
 
 /// For a log that holds.
@@ -41,7 +41,7 @@ pub(super) fn warnings(log: &[GameEvent]) -> Vec<String> {
     });
     // Only a warning, since this machine's clock may be the wrong one.
     let now = Time::of_this_machine();
-    let ahead = times(log).find(|(_, time)| time.since(now) > LONGEST_GENUINE_STEP);
+    let ahead = times(log).find(|(_, time)| time.since(now) > CLOCK_TOLERANCE);
     let ahead = ahead.map(|(index, _)| {
         let version = index + 1;
         format!("event {version}: its time is still to come, by this machine's clock")

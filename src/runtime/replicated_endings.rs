@@ -22,14 +22,14 @@ enum Known {
     Asked(WeakShared<Asking>),
 }
 
-pub(super) struct Endings {
+pub(super) struct ReplicatedEndings {
     store: Arc<dyn Store>,
     known: Cache<(Uuid, Tag), Known>,
 }
 
-impl Endings {
-    pub fn new(store: Arc<dyn Store>) -> Endings {
-        Endings {
+impl ReplicatedEndings {
+    pub fn new(store: Arc<dyn Store>) -> ReplicatedEndings {
+        ReplicatedEndings {
             store,
             known: Cache::new(ENDINGS_KEPT),
         }
