@@ -1,176 +1,130 @@
-// SCREENSHOTS names a folder for pictures of each page.
+import type { Page } from "@playwright/test";
+import { Leftover } from "meydan-client";
+import { button, DESKTOP, expect, gameIdOf, heading, hole, kosEndgame, look, mangala, MOVING, PHONE, pit, SIDEWAYS, test } from "./support";
 
-import { writeFileSync } from "node:fs";
-import { type Browser, type BrowserContextOptions, expect, type Page, test } from "@playwright/test";
-import { throwsHold } from "../src/throws";
-import { meydan, startServers } from "./servers";
-
-const PHONE = { viewport: { width: 375, height: 740 }, deviceScaleFactor: 2, locale: "en" };
-const DESKTOP = { viewport: { width: 1180, height: 720 }, locale: "en" };
-const STILL = { reducedMotion: "reduce" } as const;
-const seats = ["ayşe", "bora"].map((value) => ({ occupant: { case: "playerId" as const, value } }));
-
-let servers: Awaited<ReturnType<typeof startServers>>;
-test.beforeAll(async () => void (servers = await startServers()));
-test.afterAll(() => servers.stop());
-test.afterEach(({ browser }) => Promise.all(browser.contexts().map((context) => context.close())));
-
-async function open(browser: Browser, options: BrowserContextOptions, url: string) {
-  const page = await browser.newPage(options);
-  page.on("pageerror", (error) => expect.soft(error).toBeUndefined());
-  await page.goto(url);
-  return page;
+/** Lists on the body each place that the sowing hand passes. */
+async function recordSowing(page: Page) {
+  await page.evaluate(() => {
+    const seen = new Set<string>();
+    new MutationObserver(() => {
+      const handed = document.querySelector(".handed");
+      if (handed) document.body.dataset.seen = [...seen.add(handed.ariaLabel!)].join("; ");
+    }).observe(document.querySelector(".board")!, { attributes: true, subtree: true });
+  });
 }
 
-async function look(page: Page, name: string) {
-  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, animations: "disabled" });
-}
-
-/** The state, once every page shows it. */
-async function settled(gameId: string, pages: Page[], after: number) {
-  await expect.poll(async () => (await servers.games.getState({ gameId })).state!.version).toBeGreaterThan(after);
-  const state = (await servers.games.getState({ gameId })).state!;
-  for (const page of pages) await expect(page.locator(".table")).toHaveAttribute("data-version", String(state.version));
-  return state;
-}
-
-/** Acts while the replica is down, and starts it again once the page has noticed. */
-async function acrossRestart(page: Page, act: () => Promise<void>) {
-  await servers.killReplica();
-  await act();
-  await expect(page.locator(".connection")).not.toBeEmpty();
-  await servers.startReplica();
-  await expect(page.locator(".connection")).toBeEmpty();
-}
-
-test("two pages play a whole game of Mangala through a restart", async ({ browser }) => {
-  const host = await open(browser, { ...PHONE, ...STILL }, servers.url);
-  await look(host, "lobby-phone");
-  await host.getByLabel("Friend", { exact: true }).check();
-  await host.getByLabel("2 min").check();
-  await host.getByLabel("Your name").fill("Ayşe");
-  await host.getByLabel("Your friend’s name").fill("Bora");
-  await host.getByRole("button", { name: "Start the game" }).click();
-  const link = (await host.getByRole("link", { name: "Link for Bora" }).getAttribute("href"))!;
-  const guest = await open(browser, { ...DESKTOP, ...STILL }, link);
-  const [pages, gameId] = [[host, guest], new URLSearchParams(new URL(link).hash.slice(1)).get("game")!];
-
-  const box = async (label: RegExp) => (await guest.getByLabel(label).boundingBox())!;
-  expect((await box(/^Bora, pit 1/)).y).toBeGreaterThan((await box(/^Ayşe, pit 1/)).y);
-  expect((await box(/^Bora, store/)).x).toBeGreaterThan((await box(/^Bora, pit 6/)).x);
-  await expect(host.locator(".playable")).toHaveCount(6);
-  await expect(host.locator(".active .clock")).toHaveText(/^[34]:\d\d$/);
-
-  const notices = new Set<string>();
-  let state = await settled(gameId, pages, 0);
+test("two pages play a whole game of Mangala, one by keyboard, and then a rematch", async ({ games, open }) => {
+  const gameId = await games.create(mangala());
+  const pages = [await open("Ayşe", `game=${gameId}`), await open("Bora", `game=${gameId}`, DESKTOP)];
+  let state = await games.shownAfter(gameId, 0, ...pages);
   while (state.status.case === "turn") {
     const { seat, legalMoves } = state.status.value;
-    const [mover, waiter] = seat === 1 ? pages : [guest, host];
+    const [mover, waiter] = seat === 1 ? pages : pages.toReversed();
     await expect(mover.locator(".playable")).toHaveCount(legalMoves.length);
     await expect(waiter.locator(".playable")).toHaveCount(0);
-    if (notices.size < 4 && state.version < 16 && (await mover.locator(".place.emptied").count())) await look(mover, `mangala-${seat}`);
-    const choice = state.version === 1 ? 3 : Math.max(0, legalMoves.findIndex((legal) => legal.captures));
-    const sow = () => (seat === 1 ? mover.locator(".playable").nth(choice).click() : mover.locator(".playable").nth(choice).press("Enter"));
-    await (state.version === 9 ? acrossRestart(mover, sow) : sow());
-    const before = state.version;
-    state = await settled(gameId, pages, before);
-    expect(state.status.case === "outcome" || state.version === before + 1).toBe(true);
-    notices.add((await waiter.locator(".notice").innerText()).replace(/\d+/, "N"));
+    const { kind } = (legalMoves.find((legal) => legal.captures) ?? legalMoves.at(-1)!).move!;
+    const number = kind.case === "mangala" ? kind.value.pit : 0;
+    if ([7, 8].includes(state.version)) await look(mover, `mangala-${seat}`);
+    await (seat === 1 ? pit(mover, number).tap() : mover.keyboard.press(String(number)));
+    state = await games.shownAfter(gameId, state.version, ...pages);
   }
-  expect([...notices]).toEqual(expect.arrayContaining(["Another turn!", "Stones captured: N!"]));
-  for (const page of pages) await expect(page.locator(".status")).toHaveText(/ won|A draw/);
+  for (const page of pages) await expect(heading(page)).toHaveText(/ won|A draw/);
+  await look(pages[0], "ended");
+
+  await button(pages[0], "Rematch").click();
+  await expect(pages[1].locator(".notices")).toHaveText("A rematch is waiting for you.");
+  await button(pages[1], "Rematch").click();
+  await expect(heading(pages[1])).toHaveText("Your turn");
+  await expect(heading(pages[0])).toHaveText("Bora’s turn");
+  expect(pages.map(gameIdOf)).toEqual([`${gameId}.game2`, `${gameId}.game2`]);
 });
 
-test("two pages play a Kös endgame through a restart, and check its throws", async ({ browser }) => {
-  const ers = [
-    ...[{ hole: 7 }, { hole: 12, horned: true }, { hole: 18, returned: true }, { hole: 27 }].map((er) => ({ ...er, side: 1 })),
-    ...[{ hole: 16 }, { hole: 23, returned: true }, { hole: 38 }].map((er) => ({ ...er, side: 2 })),
-  ];
-  const start = { ers, seat: 1, qualifiedSeats: [1, 2], openedSides: [1, 2] };
-  const [gameId, seed] = ["kos", Uint8Array.from({ length: 32 }, (_, index) => index)];
-  const { game } = await servers.games.createGame({ gameId, seats, seed, setup: { case: "kos", value: { start, rules: { quietTurnLimit: 30 } } } });
-  const pages = [
-    await open(browser, { ...PHONE, ...STILL }, `${servers.url}#game=kos&seat=1`),
-    await open(browser, { ...DESKTOP, ...STILL, locale: "tr" }, `${servers.url}#game=kos&seat=2`),
-  ];
-
-  let state = await settled(gameId, pages, 0);
-  const pictured = new Set<number>();
-  for (let step = 0; state.status.case === "turn"; step++) {
-    const { seat, mustThrow, legalMoves } = state.status.value;
-    const page = pages[seat - 1];
-    const act = async () => {
-      if (mustThrow) return page.getByRole("button", { name: ["Throw the sticks", "Çubukları at"][seat - 1] }).press("Enter");
-      const { kind } = (legalMoves.find((legal) => legal.captures) ?? legalMoves[0]).move!;
-      if (kind.case !== "kos") throw new Error("expected a move of an er");
-      await page.locator(".hole").nth(kind.value.fromHole - 1).click();
-      const targets = legalMoves.filter(({ move }) => move?.kind.case === "kos" && move.kind.value.fromHole === kind.value.fromHole);
-      await expect(page.locator(".target")).toHaveCount(targets.length);
-      if (pictured.size < pictured.add(seat).size) await look(page, `kos-${seat}`);
-      await page.locator(".hole").nth(kind.value.toHole - 1).click();
-    };
-    await (step === 4 ? acrossRestart(page, act) : act());
-    state = await settled(gameId, pages, state.version);
+test("two pages play a Kös endgame, one by keyboard and in Turkish, and check its throws", async ({ games, open }) => {
+  const gameId = await games.create(kosEndgame(), { seed: undefined });
+  const pages = [await open("Ayşe", `game=${gameId}`), await open("Bora", `game=${gameId}`, { ...DESKTOP, locale: "tr" })];
+  const tabTo = async (selector: string) => {
+    await expect(pages[1].locator(selector).first()).toBeVisible();
+    for (let tabs = 0; tabs < 40 && !(await pages[1].locator(`${selector}:focus`).count()); tabs++) await pages[1].keyboard.press("Tab");
+    await expect(pages[1].locator(`${selector}:focus`)).toBeVisible();
+    await pages[1].keyboard.press("Enter");
+  };
+  let state = await games.shownAfter(gameId, 0, ...pages);
+  while (state.status.case === "turn") {
+    const { seat, mustThrow } = state.status.value;
+    for (const selector of mustThrow ? [".tray .playable"] : [".hole.playable", ".hole.target"]) {
+      await (seat === 1 ? pages[0].locator(selector).first().tap({ position: { x: selector === ".hole.target" ? 8 : 44, y: 22 } }) : tabTo(selector));
+    }
+    state = await games.shownAfter(gameId, state.version, ...pages);
   }
-  await expect(pages[0].locator(".verified")).toHaveText("✓ Every throw matches the seed");
-  await expect(pages[1].locator(".verified")).toHaveText("✓ Bütün atışlar tohumla uyuşuyor");
-
-  const { events } = await servers.games.listEvents({ gameId });
-  expect(await throwsHold(seed.toReversed(), game!.seedHash, events)).toBe(false);
-  expect(await throwsHold(seed, game!.seedHash, events.slice(2))).toBe(false);
+  await expect(pages[0].locator(".result")).toContainText("Throws verified: each follows from a seed");
+  await expect(pages[1].locator(".result")).toContainText("Atışlar doğrulandı");
+  await look(pages[0], "kos-ended");
+  await look(pages[1], "kos-ended-desktop");
 });
 
-test("a sowing is animated stone by stone, a bot declines a draw, and a name stays text", async ({ browser }) => {
-  const page = await open(browser, PHONE, servers.url);
-  const name = "<img src=x onerror=alert(1)>";
-  await page.getByLabel("Your name").fill(name);
-  await page.getByRole("button", { name: "Start the game" }).click();
-  await expect(page.locator(".playable")).toHaveCount(6);
-  await page.evaluate(() => {
-    const count = document.querySelectorAll("button.pit .count")[3];
-    new MutationObserver(() => (document.title += count.textContent)).observe(count, { childList: true });
+for (const [name, screen] of Object.entries({ upright: PHONE, sideways: SIDEWAYS })) {
+  test(`each board is whole, and each hole and pit as wide as a finger, ${name}`, async ({ games, open }) => {
+    for (const [game, request] of Object.entries({ kos: kosEndgame([2, 3]), mangala: mangala() })) {
+      const page = await open("Ayşe", `game=${await games.create(request, { clock: { turnTime: { seconds: 60n } } })}`, screen);
+      await expect(page.locator(".playable").first()).toBeVisible();
+      if (game === "kos") await hole(page, 12).tap();
+      for (const control of await page.locator(".table button").all()) {
+        const { x, y, width, height } = (await control.boundingBox())!;
+        expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);
+        expect([x >= 0, y >= 0, x + width <= screen.viewport.width, y + height <= screen.viewport.height]).toEqual([true, true, true, true]);
+      }
+      await look(page, `${game}-${name}`);
+    }
   });
-  await page.keyboard.press("4");
-  await expect(page.locator(".notice")).toHaveText("Another turn!");
-  await expect(page).toHaveTitle(/4321/);
+}
 
-  await page.getByRole("button", { name: "Offer a draw" }).click();
-  await expect(page.locator(".notice")).toContainText("Medium bot declines the draw");
-  page.once("dialog", (dialog) => dialog.accept());
-  await page.getByRole("button", { name: "Resign" }).click();
-  await expect(page.locator(".status")).toHaveText(`Medium bot won · ${name} resigned`);
-  await expect(page.locator("img")).toHaveCount(0);
-  await look(page, "ended-phone");
+test("a sowing goes stone by stone, unless motion is reduced", async ({ games, open }) => {
+  const gameId = await games.create(mangala());
+  const [moving, still] = [await open("Ayşe", `game=${gameId}`, MOVING), await open("Bora", `game=${gameId}`)];
+  await games.shownAfter(gameId, 0, moving, still);
+  for (const page of [moving, still]) await recordSowing(page);
+  await pit(moving, 4).click();
+  await games.shownAfter(gameId, 1, moving, still);
+  await expect(moving.locator("body")).toHaveAttribute("data-seen", /pit 4, 1 stone.*pit 5, 5 stones.*pit 6, 5 stones.*store, 1 stone$/);
+  await expect(still.locator("body")).not.toHaveAttribute("data-seen");
 });
 
-test("a spectator is told of the clock's move and of a mars", async ({ browser }) => {
-  const start = { first: { pits: [0, 0, 0, 0, 1, 0], store: 40 }, second: { pits: [0, 0, 0, 0, 0, 2], store: 5 }, toMove: 1 };
-  const clock = { turnTime: { nanos: 200_000_000 }, firstTurnGrace: { seconds: 3600n } };
-  await servers.games.createGame({ gameId: "mars", seats, clock, setup: { case: "mangala", value: { start } } });
-  const page = await open(browser, { ...PHONE, ...STILL }, `${servers.url}#game=mars`);
-  await expect(page.locator(".status")).toHaveText("ayşe to play");
-  await expect(page.locator(".playable, .actions button")).toHaveCount(0);
-  for (const [playerId, pit] of [["ayşe", 5], ["bora", 6]] as const) {
-    await servers.games.makeMove({ gameId: "mars", playerId, move: { kind: { case: "mangala", value: { pit } } } });
-  }
-  await expect(page.locator(".notice")).toHaveText(/the clock played for (ayşe|bora) · Mars!/);
+test("a first game gives tips, and the rules are at hand in both languages", async ({ games, open }) => {
+  const page = await open("Ayşe", `game=${await games.create(mangala())}`);
+  await expect(page.locator(".tip")).toContainText("Tap one of your pits");
+  await expect(page.locator(".pit.near small")).toHaveText(["1", "2", "3", "4", "5", "6"]);
+  await button(page, "Rules").click();
+  await expect(page.getByRole("dialog")).toContainText("One stone stays behind");
+  await look(page, "rules");
+  await page.getByLabel("Show tips").uncheck();
+  await page.keyboard.press("Escape");
+  await expect(button(page, "Rules")).toBeFocused();
+  await expect(page.locator(".tip")).toBeHidden();
+
+  await button(page, "Türkçe").click();
+  await button(page, "Kurallar").click();
+  await expect(page.getByRole("dialog")).toContainText("Bir taş yerinde kalır");
+  await expect(page.locator("html")).toHaveAttribute("lang", "tr");
 });
 
-test("a server with a key asks each player for their token", async ({ browser }) => {
-  await servers.games.createGame({ gameId: "locked", seats, setup: { case: "mangala", value: {} } });
-  const key = ["--jwt-secret-file", test.info().outputPath("secret")];
-  writeFileSync(key[1], "x".repeat(32));
-  await servers.killReplica();
-  await servers.startReplica(...key);
-  const pages = [];
-  for (const [seat, player] of ["ayşe", "bora"].entries()) {
-    const page = await open(browser, PHONE, `${servers.url}#game=locked&seat=${seat + 1}`);
-    await page.getByLabel("Token").fill(meydan("token", ...key, "--player", player));
-    await page.keyboard.press("Enter");
-    pages.push(page);
-  }
-  await pages[0].getByRole("button", { name: "Offer a draw" }).click();
-  await pages[1].getByRole("button", { name: "Accept the draw" }).click();
-  await expect(pages[0].locator(".status")).toHaveText("A draw");
+test("captures, leftovers and mars are explained as they happen, and the score has names", async ({ games, open }) => {
+  const told = async (first: number[], second: number[], number: number, rules = {}) => {
+    const page = await open("Ayşe", `game=${await games.create(mangala(first, second, rules))}`);
+    await pit(page, number).click();
+    await expect(page.getByRole("log")).toContainText("Ayşe sowed");
+    return page;
+  };
+  const across = await told([1, 0, 0, 0, 0, 2, 0], [1, 0, 0, 0, 3, 0, 0], 1);
+  await expect(across.getByRole("log")).toContainText("fell into an empty pit, which captures it and pit 5 across: 4 stones");
+  const even = await told([1, 0, 0, 0, 0, 3, 0], [3, 0, 0, 0, 3, 0, 0], 6);
+  await expect(even.getByRole("log")).toContainText("made the opponent’s pit 1 even, which captures its 4 stones");
+
+  const lastMove = [[0, 0, 0, 0, 0, 1, 5], [0, 0, 0, 0, 0, 12, 30], 6] as [number[], number[], number];
+  const byOwner = await told(...lastMove);
+  await expect(byOwner.getByRole("log")).toContainText("Leftovers go to their owner: Bora takes 12.Stones: Bora 42, Ayşe 6.Mars! A win by more than 20 stones");
+  await expect(heading(byOwner)).toHaveText("Bora won by mars");
+  await expect(byOwner.locator(".score")).toHaveText("Points: Bora 2, Ayşe 0");
+  await look(byOwner, "mars");
+  const byEmptySide = await told(...lastMove, { leftover: Leftover.EMPTY_SIDE });
+  await expect(byEmptySide.getByRole("log")).toContainText("whose row is empty: Ayşe takes 12.Stones: Bora 30, Ayşe 18.Bora won.");
 });

@@ -1,16 +1,16 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, createServer as createTcpServer } from "node:net";
+import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { createClient } from "@connectrpc/connect";
-import { createGrpcWebTransport } from "@connectrpc/connect-web";
-import { createServer } from "vite";
-import { GameService } from "../src/generated/meydan/v1/game_service_pb";
+import { join } from "node:path";
+import { connect } from "meydan-client/node";
+import { build, preview } from "vite";
 
 const MEYDAN = process.env.MEYDAN ?? "../../target/debug/meydan";
 
 async function freePort() {
-  const probe = createTcpServer().listen(0, "127.0.0.1");
+  const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), "close");
@@ -28,23 +28,35 @@ export function meydan(...flags: string[]) {
   return execFileSync(MEYDAN, flags).toString().trim();
 }
 
-/** Redis, a replica and the page, all on loopback. */
+/** Redis, the built page, a replica for it and another for the tests' own calls, all on loopback. */
 export async function startServers() {
+  const folder = mkdtempSync(join(tmpdir(), "meydan-web-"));
   const redisPort = String(await freePort());
-  const redis = await started(spawn("redis-server", ["--bind", "127.0.0.1", "--port", redisPort, "--save", ""], { cwd: tmpdir() }), "Ready");
-  const address = `127.0.0.1:${await freePort()}`;
-  process.env.VITE_MEYDAN_URL = `http://${address}`;
-  const vite = await (await createServer({ logLevel: "error", server: { host: "127.0.0.1", port: await freePort() } })).listen();
-  const url = vite.resolvedUrls!.local[0];
+  const redis = await started(spawn("redis-server", ["--bind", "127.0.0.1", "--port", redisPort, "--save", ""], { cwd: folder }), "Ready");
+  const [pageAddress, backendAddress] = [`127.0.0.1:${await freePort()}`, `127.0.0.1:${await freePort()}`];
 
-  let replica: ChildProcess;
-  const startReplica = async (...flags: string[]) => {
-    const usual = ["--listen", address, "--redis-url", `redis://127.0.0.1:${redisPort}`, "--cors-origin", url, "--bot-delay", "50ms"];
-    replica = await started(spawn(MEYDAN, ["serve", ...usual, ...flags]), "listening");
-  };
+  process.env.VITE_MEYDAN_URL = `http://${pageAddress}`;
+  const config = { logLevel: "error", build: { outDir: join(folder, "page") }, preview: { host: "127.0.0.1", port: await freePort() } } as const;
+  await build(config);
+  const site = await preview(config);
+  const url = site.resolvedUrls!.local[0];
+
+  const usual = ["serve", "--redis-url", `redis://127.0.0.1:${redisPort}`, "--cors-origin", url, "--bot-delay", "20ms"];
+  const serve = (address: string, flags: string[] = []) => started(spawn(MEYDAN, [...usual, "--listen", address, ...flags]), "listening");
+  const other = await serve(backendAddress);
+  let replica = await serve(pageAddress);
   const killReplica = async () => void (replica.kill("SIGKILL") && (await once(replica, "exit")));
-  await startReplica();
-  const games = createClient(GameService, createGrpcWebTransport({ baseUrl: `http://${address}` }));
-  const stop = () => Promise.all([killReplica(), redis.kill("SIGKILL"), vite.close()]);
-  return { url, games, startReplica, killReplica, stop };
+  const backend = connect(`http://${backendAddress}`);
+  return {
+    url,
+    backend,
+    killReplica,
+    startReplica: async (...flags: string[]) => void (replica = await serve(pageAddress, flags)),
+    forgetGames: () => execFileSync("redis-cli", ["-p", redisPort, "FLUSHALL"]),
+    async stop() {
+      backend.close();
+      await Promise.all([killReplica(), other.kill("SIGKILL"), redis.kill("SIGKILL"), site.close()]);
+      rmSync(folder, { recursive: true });
+    },
+  };
 }

@@ -1,0 +1,31 @@
+// The page's address names a game and never a seat, so it is safe to share.
+
+import { useEffect, useState } from "preact/hooks";
+
+export type Place = { page: "home" | "new" } | { page: "game" | "review" | "group"; name: string };
+
+export function linkTo(place: Place): string {
+  if (place.page === "home") return "#";
+  return `#${"name" in place ? new URLSearchParams({ [place.page]: place.name }) : place.page}`;
+}
+
+export function goTo(place: Place): void {
+  location.hash = linkTo(place);
+}
+
+export function usePlace(): Place {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const follow = (): void => setHash(location.hash);
+    addEventListener("hashchange", follow);
+    follow();
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+
+  const parts = new URLSearchParams(hash.slice(1));
+  for (const page of ["game", "review", "group"] as const) {
+    const name = parts.get(page);
+    if (name) return { page, name };
+  }
+  return { page: parts.has("new") ? "new" : "home" };
+}

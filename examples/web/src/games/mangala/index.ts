@@ -1,0 +1,67 @@
+import { type Game, Leftover, type MangalaRules, type MangalaSet, type PitSown, Side, SowEffect } from "meydan-client";
+import { namedScore, SIDES } from "../../seats";
+import { words } from "../../words";
+import type { GameKind, Line, Voice } from "../kind";
+import { Board } from "./Board";
+import { frames, opening, type Scene, sceneOf, stonesAt, STORE } from "./scene";
+
+const say = words.mangala;
+
+export const mangala: GameKind<Scene> = {
+  name: "mangala",
+  title: "Mangala",
+  sceneOf,
+  opening,
+  frames,
+  Board,
+  tell(before, { kind }, voice) {
+    if (kind.case === "pitSown") return tellSowing(kind.value, voice);
+    return kind.case === "setEnded" ? tellEndOfSet(before, kind.value, voice) : [];
+  },
+  isMove: ({ kind }) => kind.case === "pitSown",
+  moveText: ({ kind }) => (kind.case === "mangala" ? say.pit(kind.value.pit) : ""),
+  tally: ({ sets }, side, game) => (setCount(game) > 1 ? words.points(sets.reduce((sum, set) => sum + pointsOf(set, side), 0)) : ""),
+  stage: ({ sets }, game) => (setCount(game) > 1 ? say.setOf(sets.length + 1, setCount(game)) : ""),
+  tip(scene, { legalMoves }) {
+    if (legalMoves.some((legal) => legal.captures)) return say.captureTip;
+    return scene.played === undefined || SIDES.some((side) => stonesAt(scene, side, STORE) === 0) ? say.sowingTip : say.storeTip;
+  },
+};
+
+function rulesOf({ setup }: Game): MangalaRules | undefined {
+  return setup.case === "mangala" ? setup.value.rules : undefined;
+}
+
+function setCount(game: Game): number {
+  return rulesOf(game)?.sets ?? 1;
+}
+
+function pointsOf({ winner, mars }: MangalaSet, side: Side): number {
+  if (winner === Side.UNSPECIFIED) return 0.5;
+  if (winner !== side) return 0;
+  return mars ? 2 : 1;
+}
+
+function tellSowing({ pit, effect, captured, capturedFrom }: PitSown, { who }: Voice): Line[] {
+  const takenPit = capturedFrom[0]?.number ?? 0;
+  const effects: Partial<Record<SowEffect, string>> = {
+    [SowEffect.EXTRA_TURN]: say.extraTurn,
+    [SowEffect.EVEN_CAPTURE]: say.evenCapture(captured, takenPit),
+    [SowEffect.OPPOSITE_CAPTURE]: say.oppositeCapture(captured, takenPit),
+  };
+  return [{ text: `${say.sowed(who, pit?.number ?? 0)} ${effects[effect] ?? ""}`.trim(), isNotable: effect in effects }];
+}
+
+function tellEndOfSet(before: Scene, set: MangalaSet, { game, names }: Voice): Line[] {
+  if (set.lostOnTime) return [{ text: say.wonOnTime(names.side(set.winner)), isNotable: true }];
+  const rules = rulesOf(game);
+  const stores: [number, number] = [set.firstStones, set.secondStones];
+  const leftovers = SIDES.flatMap((side, index) => {
+    const gained = (stores[index] ?? 0) - stonesAt(before, side, STORE);
+    const explain = rules?.leftover === Leftover.EMPTY_SIDE ? say.leftoversToEmptySide : say.leftoversToOwner;
+    return gained > 0 ? [explain(names.side(side), gained)] : [];
+  });
+  const texts = [[say.rowEmpty, ...leftovers].join(" "), say.stones(namedScore(names, stores, set.winner))];
+  if (set.mars) texts.push(say.mars(rules?.marsThreshold ?? 0));
+  return texts.map((text) => ({ text, isNotable: true }));
+}

@@ -1,0 +1,78 @@
+import type { GameSession, GameView } from "meydan-client";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { client } from "../client";
+import { remember } from "../device";
+import { kindOf } from "../games";
+import { openInvitations } from "../lobby/terms";
+import { namesOf, occupants, seatOf } from "../seats";
+import { ArmedButton, Button } from "../ui/buttons";
+import { Failure } from "../ui/Failure";
+import { useHasLasted } from "../ui/time";
+import type { LiveList } from "../useLiveList";
+import { words } from "../words";
+import { Review } from "./Review";
+import { Table } from "./Table";
+
+const SLOW_JOIN_MS = 1500;
+
+interface Props {
+  gameId: string;
+  isReview: boolean;
+  player: string;
+  myGames: LiveList;
+}
+
+export function GamePage({ gameId, isReview, player, myGames }: Props): JSX.Element {
+  const { session, view, error } = useSession(gameId, player);
+  const [isWatching, setIsWatching] = useState(false);
+  const isSlow = useHasLasted(!view, SLOW_JOIN_MS);
+  if (error) return <Failure error={error} />;
+  if (!session || !view) {
+    return (
+      <p class="lead" role="status">
+        {isSlow ? words.stillConnecting : ""}
+      </p>
+    );
+  }
+
+  const kind = kindOf(view.game);
+  if (!kind) return <p class="lead">{words.unknownGame}</p>;
+  const mySeat = seatOf(player, view.state);
+  const invited = mySeat || isWatching ? [] : openInvitations(view.game, view.state);
+  if (invited.length > 0) return <Invitation view={view} title={kind.title} invited={invited} player={player} onWatch={() => setIsWatching(true)} />;
+  if (isReview && view.outcome) return <Review kind={kind} view={view} mySeat={mySeat} />;
+  return <Table key={view.restarts} kind={kind} session={session} view={view} mySeat={mySeat} myGames={myGames} />;
+}
+
+function useSession(gameId: string, player: string): { session?: GameSession; view?: GameView; error?: unknown } {
+  const [joined, setJoined] = useState<ReturnType<typeof useSession>>({});
+  useEffect(() => {
+    const leaving = new AbortController();
+    const follow = async (): Promise<void> => {
+      const { state } = await client.games.getState({ gameId }, leaving);
+      const session = await client.join(gameId, state && seatOf(player, state) ? player : "", leaving);
+      if (leaving.signal.aborted) return session.close();
+      leaving.signal.addEventListener("abort", () => session.close());
+      for await (const { view } of session.updates()) setJoined({ session, view });
+    };
+    follow().catch((error: unknown) => leaving.signal.aborted || setJoined({ error }));
+    return () => leaving.abort();
+  }, [gameId, player]);
+  return joined;
+}
+
+function Invitation({ view, title, invited, player, onWatch }: { view: GameView; title: string; invited: string[]; player: string; onWatch(): void }): JSX.Element {
+  return (
+    <section class="card narrow">
+      <h2>{words.invitedBy(namesOf(occupants(view.state)).seat(1), title)}</h2>
+      {invited.map((name) => (
+        <ArmedButton key={name} class="primary" onPress={() => remember("player", name)}>
+          {words.playAs(name)}
+        </ArmedButton>
+      ))}
+      <Button onPress={onWatch}>{words.justWatch}</Button>
+      {player && <p class="muted">{words.nameWillChange(player)}</p>}
+    </section>
+  );
+}

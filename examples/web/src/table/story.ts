@@ -1,0 +1,70 @@
+// Turns a game's log into what the page shows and says of each event.
+
+import { durationMs } from "@bufbuild/protobuf/wkt";
+import { Actor, type Game, type GameEvent, type Seat } from "meydan-client";
+import type { Frame, GameKind, Line } from "../games/kind";
+import { botName, type Names, namesOf, reasonText, verdictText } from "../seats";
+import { clockReading } from "../ui/time";
+import { words } from "../words";
+
+export interface Step {
+  event: GameEvent;
+  before: unknown;
+  frames: Frame<unknown>[];
+  after: unknown;
+  lines: Line[];
+}
+
+export function storyOf(kind: GameKind, game: Game, events: readonly GameEvent[]): Step[] {
+  let seats: (Seat | undefined)[] = game.seats;
+  let scene = events[0] && kind.opening(events[0]);
+  return events.map((event, index) => {
+    const [before, names] = [scene, namesOf(seats)];
+    const frames = kind.frames(before, event, events[index + 1]);
+    scene = frames.at(-1)?.scene ?? before;
+
+    const isTimeout = event.actor === Actor.CLOCK && event.tag !== events[index - 1]?.tag;
+    const lines = [
+      ...(isTimeout ? [{ text: words.timedOut(names.seat(event.seat)), isNotable: true }] : []),
+      ...kind.tell(before, event, { game, names, who: makerOf(event, seats, names) }),
+      ...tellOffBoard(event, names).map((text) => ({ text, isNotable: true })),
+    ];
+    if (event.kind.case === "seatChanged") seats = seats.with(event.seat - 1, event.kind.value.occupant);
+    return { event, before, frames, after: scene, lines };
+  });
+}
+
+function makerOf({ actor, seat }: GameEvent, seats: (Seat | undefined)[], names: Names): string {
+  if (actor === Actor.CLOCK) return words.clockFor(names.seat(seat));
+  const isStandIn = actor === Actor.BOT && seats[seat - 1]?.occupant.case === "playerId";
+  return isStandIn ? words.standInFor(names.seat(seat)) : names.seat(seat);
+}
+
+function tellOffBoard({ kind, seat, actor }: GameEvent, names: Names): string[] {
+  const name = names.seat(seat);
+  switch (kind.case) {
+    case "drawOffered":
+      return [words.offeredDraw(name)];
+    case "drawDeclined":
+      return [words.declinedDraw(name)];
+    case "clockRestarted":
+      return [words.clockRestarted];
+    case "gamePaused":
+      return [words.wasPaused];
+    case "gameResumed":
+      return [words.resumed];
+    case "clockAdjusted": {
+      const ms = kind.value.change ? durationMs(kind.value.change) : 0;
+      const tell = ms > 0 ? words.timeGiven : words.timeTaken;
+      // The service's own adjustment only books what was spent before an outage.
+      return actor === Actor.ARBITER ? [tell(name, clockReading(Math.abs(ms)))] : [];
+    }
+    case "seatChanged":
+      if (actor === Actor.ARBITER) return [words.replaced(name, namesOf([kind.value.occupant]).seat(1))];
+      return [kind.value.standIn ? words.standsIn(botName(kind.value.standIn), name) : words.isBack(name)];
+    case "gameEnded":
+      return [`${reasonText(kind.value, names)} ${verdictText(kind.value, names)}.`.trim()];
+    default:
+      return [];
+  }
+}
