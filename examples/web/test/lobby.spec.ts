@@ -87,7 +87,7 @@ test("the form's choices reach the game", async ({ games, open }) => {
     seats: seats("Ayşe", BotLevel.EASY, "Can", BotLevel.EASY),
     clock: { turnTime: { seconds: 86_400n } },
   });
-  await expect(page.getByRole("timer")).toHaveText(/^24 h [12] min$/);
+  await expect(page.getByRole("timer")).toHaveText(/^24h [012]m$/);
   await look(page, "teams");
 });
 

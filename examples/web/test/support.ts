@@ -127,5 +127,5 @@ export async function look(page: Page, name: string) {
   expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run());
-  expect.soft(violations.map(({ id, nodes }) => [name, id, nodes.map(({ html }) => html)])).toEqual([]);
+  expect.soft(violations.map(({ id, nodes }) => [name, id, nodes[0].html, nodes[0].failureSummary])).toEqual([]);
 }

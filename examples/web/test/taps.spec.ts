@@ -1,20 +1,21 @@
 import type { Locator, Page } from "@playwright/test";
-import { button, expect, heading, hole, kosEndgame, look, mangala, PHONE, pit, SIDEWAYS, test } from "./support";
+import { button, expect, heading, kosEndgame, look, mangala, PHONE, pit, SIDEWAYS, test } from "./support";
 
 /**
  * The second tap comes when the page shows the first one's effect, which is the worst moment. Both bear the same time,
  * so that a slow machine cannot turn them into separate taps.
  */
-async function doubleTap(page: Page, control: Locator, hasTakenEffect: () => Promise<unknown>) {
+async function doubleTap(page: Page, control: Locator, hasTakenEffect: (spot: number[]) => Promise<unknown>) {
   await expect(control).toBeEnabled();
   const { x, y, width, height } = (await control.boundingBox())!;
-  const tap = () => page.touchscreen.tap(x + width / 2, y + height / 2);
+  const spot = [x + width / 3, y + height / 2] as const;
+  const tap = () => page.touchscreen.tap(...spot);
   await page.evaluate(() => {
     const now = performance.now();
     Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => now, configurable: true });
   });
   await tap();
-  await hasTakenEffect();
+  await hasTakenEffect([...spot]);
   await tap();
   await page.evaluate(() => Reflect.deleteProperty(MouseEvent.prototype, "timeStamp"));
 }
@@ -80,26 +81,26 @@ test("Accept does nothing in the instant that it appears", async ({ games, open 
   await expect.poll(() => games.kinds(gameId)).toEqual(["gameCreated", "drawOffered", "drawDeclined"]);
 });
 
-test("waiving asks first, and a dialog's second tap does not reach the board", async ({ games, open }) => {
+test("waiving asks first", async ({ games, open }) => {
   const gameId = await games.create(kosEndgame([2, 3]));
   const page = await open("Ayşe", `game=${gameId}`);
-  await hole(page, 12).click();
   await button(page, "Waive").click();
   await expect(page.getByRole("dialog")).toContainText("End your turn without using 2, 3?");
   await look(page, "waive");
   await button(page.getByRole("dialog"), "Waive").click();
   await expect.poll(() => games.kinds(gameId)).toEqual(["gameCreated", "rightsWaived"]);
+});
 
-  const other = await games.create(mangala());
-  await page.goto(`${page.url().split("#")[0]}#game=${other}`);
+test("a double tap that closes a dialog does not reach the board", async ({ games, open }) => {
+  const gameId = await games.create(mangala());
+  const page = await open("Ayşe", `game=${gameId}`);
   await expect(pit(page, 1)).toBeEnabled();
   await button(page, "Resign").click();
-  const { x, y, width, height } = (await button(page, "Cancel").boundingBox())!;
-  await doubleTap(page, button(page, "Cancel"), async () => {
+  await doubleTap(page, button(page, "Cancel"), async (spot) => {
     await expect(page.getByRole("dialog")).toBeHidden();
-    const isOverAPit = await page.evaluate(([x, y]) => document.elementFromPoint(x, y)?.closest(".pit.playable") !== null, [x + width / 2, y + height / 2]);
+    const isOverAPit = await page.evaluate(([x, y]) => document.elementFromPoint(x, y)?.closest(".pit.playable") !== null, spot);
     expect(isOverAPit).toBe(true);
   });
   await resign(page);
-  expect(await games.kinds(other)).toEqual(["gameCreated", "gameEnded"]);
+  expect(await games.kinds(gameId)).toEqual(["gameCreated", "gameEnded"]);
 });

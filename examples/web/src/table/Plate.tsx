@@ -1,6 +1,6 @@
 import { type GameSession, type GameView, Side } from "meydan-client";
 import type { JSX } from "preact";
-import { type Names, seatsOf, turnOf } from "../seats";
+import { type Names, seatsOf, sideOf, turnOf } from "../seats";
 import { classes } from "../ui/buttons";
 import { clockReading, useTicks } from "../ui/time";
 import { words } from "../words";
@@ -26,19 +26,26 @@ export function Plate({ side, isNear, names, mySeat, tally, live: { session, vie
           <bdi>{names.seat(seat)}</bdi>
           {seat === mySeat && <small>{words.you}</small>}
           {seat !== mySeat && view.absent.some((away) => away.seat === seat) && <small class="away">{words.away}</small>}
-          {session && !view.outcome && view.state.seats[seat - 1]?.occupant?.occupant.case === "playerId" && <Clock session={session} view={view} seat={seat} />}
         </p>
       ))}
-      {tally && <p class="tally">{tally}</p>}
+      <p class="tally">
+        {tally}
+        {session && !view.outcome && <Clock session={session} view={view} side={side} />}
+      </p>
     </div>
   );
 }
 
-function Clock({ session, view, seat }: { session: GameSession; view: GameView; seat: number }): JSX.Element | null {
-  const runningMs = turnOf(view.state)?.seat === seat ? session.timeLeftMs() : undefined;
+/** Of the side's seat that is playing, or plays next. */
+function Clock({ session, view, side }: { session: GameSession; view: GameView; side: Side }): JSX.Element | null {
+  const { seats } = view.state;
+  const mover = turnOf(view.state)?.seat ?? 1;
+  const seat = sideOf(mover) === side ? mover : (mover % seats.length) + 1;
+  const runningMs = seat === mover ? session.timeLeftMs() : undefined;
   useTicks(runningMs !== undefined);
   const ms = runningMs ?? session.bankMs(seat);
-  if (ms === undefined) return null;
+  const isBot = seats[seat - 1]?.occupant?.occupant.case === "bot";
+  if (ms === undefined || isBot) return null;
   return (
     <span class={classes({ clock: true, urgent: runningMs !== undefined && ms < URGENT_MS })} role="timer">
       {clockReading(ms)}

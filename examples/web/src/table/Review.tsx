@@ -47,8 +47,8 @@ export function Review({ kind, view, mySeat }: { kind: GameKind; view: GameView;
   const place = index === last ? words.theEnd : words.moveOf(index + 1, last);
 
   return (
-    <div class="review">
-      <div class="table">
+    <>
+      <div class="table ended">
         {plate(otherSide(viewer))}
         <div class="stage">
           <kind.Board {...boardProps} />
@@ -104,7 +104,7 @@ export function Review({ kind, view, mySeat }: { kind: GameKind; view: GameView;
           {words.backToGame}
         </a>
       </section>
-    </div>
+    </>
   );
 }
 

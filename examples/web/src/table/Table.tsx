@@ -78,7 +78,7 @@ export function Table({ kind, session, view, mySeat, myGames }: Props): JSX.Elem
   else if (hasCaughtUp && view.myTurn) status = words.yourTurn;
 
   return (
-    <div ref={table} class={classes({ table: true, teaching: isTeaching })} data-version={hasCaughtUp ? state.version : undefined}>
+    <div ref={table} class={classes({ table: true, teaching: isTeaching, ended: outcome })} data-version={hasCaughtUp ? state.version : undefined}>
       {plate(otherSide(viewer))}
       <div class="stage">
         <kind.Board {...boardProps} />

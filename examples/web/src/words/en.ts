@@ -87,7 +87,7 @@ export const en = {
   kos,
   number,
   otherLanguage: { code: "tr", name: "Türkçe" },
-  hoursAndMinutes: (hours: number, minutes: number) => `${hours} h ${minutes} min`,
+  hoursAndMinutes: (hours: number, minutes: number) => `${hours}h ${minutes}m`,
   close: "Close",
   cancel: "Cancel",
 

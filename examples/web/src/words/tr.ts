@@ -88,7 +88,7 @@ export const tr: typeof en = {
   kos,
   number,
   otherLanguage: { code: "en", name: "English" },
-  hoursAndMinutes: (hours, minutes) => `${hours} sa ${minutes} dk`,
+  hoursAndMinutes: (hours, minutes) => `${hours}sa ${minutes}dk`,
   close: "Kapat",
   cancel: "İptal",
 

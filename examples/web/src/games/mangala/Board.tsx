@@ -58,12 +58,12 @@ function Place({ scene, viewer, names, controls, next, better, side, number }: B
   };
   const contents = (
     <>
-      {!isStore && <small>{number}</small>}
+      {!isStore && <small>{number} </small>}
       <span class="bowl">
         {Array.from({ length: stones }, (_, index) => (
           <i key={index} style={stoneStyle(index, stones, place)} />
         ))}
-        {scene.hand?.place === place && scene.hand.stones > 0 && <b class="hand">{scene.hand.stones}</b>}
+        {scene.hand?.place === place && scene.hand.stones > 0 && <b class="hand" data-stones={scene.hand.stones} />}
       </span>
       <span class="count">{stones}</span>
     </>
