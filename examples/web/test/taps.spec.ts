@@ -93,7 +93,7 @@ test("waiving asks first", async ({ games, open }) => {
 
 test("a double tap that closes a dialog does not reach the board", async ({ games, open }) => {
   const gameId = await games.create(mangala());
-  const page = await open("Ayşe", `game=${gameId}`);
+  const page = await open("Ayşe", `game=${gameId}`, { viewport: { width: 390, height: 844 } });
   await expect(pit(page, 1)).toBeEnabled();
   await button(page, "Resign").click();
   await doubleTap(page, button(page, "Cancel"), async (spot) => {
