@@ -13,6 +13,13 @@ export function goTo(place: Place): void {
   location.hash = linkTo(place);
 }
 
+/** Opens the game once it has been made, unless the player has gone elsewhere by then. */
+export async function goToGame(made: Promise<string>): Promise<void> {
+  const from = location.hash;
+  const name = await made;
+  if (location.hash === from) goTo({ page: "game", name });
+}
+
 export function usePlace(): Place {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {

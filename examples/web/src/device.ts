@@ -7,12 +7,15 @@ const changes = new EventTarget();
 /** `player` is the name, which is the player's id. `tips:GAME` is "off" once a game has been learnt. */
 type Key = "player" | "language" | `tips:${string}`;
 
+// A tab keeps its own name, so that a change in another cannot move it to a different seat.
+sessionStorage.setItem("player", recall("player"));
+
 export function recall(key: Key): string {
-  return localStorage.getItem(key) ?? "";
+  return sessionStorage.getItem(key) || localStorage.getItem(key) || "";
 }
 
 export function remember(key: Key, value: string): void {
-  localStorage.setItem(key, value);
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(key, value);
   changes.dispatchEvent(new Event("change"));
 }
 

@@ -13,7 +13,7 @@ test("the clock's move is told as the clock's, and a forfeit is announced before
   await expect(page.getByRole("log")).not.toContainText("Ayşe sowed");
 
   await games.sow(gameId, "Bora", 1);
-  await expect(page.locator(".notices")).toHaveText("If time runs out now, Ayşe loses.");
+  await expect(page.locator(".notices")).toHaveText("If time runs out now, you lose.");
   await look(page, "last-chance");
   await runOut();
   await expect(page.getByRole("log")).toContainText("Ayşe lost on time. Bora won.");

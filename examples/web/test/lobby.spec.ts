@@ -52,6 +52,7 @@ test("the page's own address offers the friend's seat, and never the host's", as
   await button(friend, "Play as Bora").click();
   await expect(friend.locator(".plate.near")).toHaveText("Borayou");
   await expect(host.locator(".notices")).not.toContainText("Waiting for Bora");
+  await expect(heading(await open("Can", hash))).toHaveText("Ayşe’s turn");
   await pit(host, 1).click();
   await pit(friend, 1).click();
   await expect(host.getByRole("log")).toContainText("Bora sowed pit 1");
@@ -147,4 +148,15 @@ test("a server with a key asks each player for their token", async ({ games, ope
   await expect(heading(pages[0])).toHaveText("A draw");
   await servers.killReplica();
   await servers.startReplica();
+});
+
+test("a change of name in one tab leaves another in its seat", async ({ games, open, servers }) => {
+  const page = await open("Ayşe", `game=${await games.create(mangala())}`);
+  await expect(heading(page)).toHaveText("Your turn");
+  const [other] = await Promise.all([page.waitForEvent("popup"), page.evaluate((url) => void window.open(url), servers.url)]);
+  await other.getByLabel("Your name").fill("Bora");
+  await button(other, "Play under this name").click();
+  await expect(other.getByRole("heading", { name: "Bora’s games" })).toBeVisible();
+  await page.reload();
+  await expect(page.locator(".plate.near")).toHaveText("Ayşeyou");
 });

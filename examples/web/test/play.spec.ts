@@ -32,11 +32,21 @@ test("two pages play a whole game of Mangala, one by keyboard, and then a rematc
   await look(pages[0], "ended");
 
   await button(pages[0], "Rematch").click();
+  await button(pages[0], "Start the game").click();
   await expect(pages[1].locator(".notices")).toHaveText("A rematch is waiting for you.");
   await button(pages[1], "Rematch").click();
   await expect(heading(pages[1])).toHaveText("Your turn");
   await expect(heading(pages[0])).toHaveText("Bora’s turn");
   expect(pages.map(gameIdOf)).toEqual([`${gameId}.game2`, `${gameId}.game2`]);
+
+  await games.client.games.resign({ gameId: `${gameId}.game2`, playerId: "Bora" });
+  await pages[0].goBack();
+  await expect(pages[0].getByRole("log")).toContainText("the set ends");
+  await expect(pages[0].locator(".notices")).toHaveText("");
+  await button(pages[0], "Rematch").click();
+  await button(pages[0], "Start the game").click();
+  await expect(heading(pages[0])).toHaveText("Your turn");
+  expect(gameIdOf(pages[0])).toBe(`${gameId}.game3`);
 });
 
 test("two pages play a Kös endgame, one by keyboard and in Turkish, and check its throws", async ({ games, open }) => {
@@ -52,7 +62,7 @@ test("two pages play a Kös endgame, one by keyboard and in Turkish, and check i
   while (state.status.case === "turn") {
     const { seat, mustThrow } = state.status.value;
     for (const selector of mustThrow ? [".tray .playable"] : [".hole.playable", ".hole.target"]) {
-      await (seat === 1 ? pages[0].locator(selector).first().tap({ position: { x: selector === ".hole.target" ? 8 : 44, y: 22 } }) : tabTo(selector));
+      await (seat === 1 ? pages[0].locator(selector).first().tap() : tabTo(selector));
     }
     state = await games.shownAfter(gameId, state.version, ...pages);
   }
@@ -62,17 +72,19 @@ test("two pages play a Kös endgame, one by keyboard and in Turkish, and check i
   await look(pages[1], "kos-ended-desktop");
 });
 
-for (const [name, screen] of Object.entries({ upright: PHONE, sideways: SIDEWAYS })) {
+for (const [name, screen] of Object.entries({ upright: PHONE, small: { viewport: { width: 360, height: 560 } }, sideways: SIDEWAYS })) {
   test(`each board is whole, and each hole and pit as wide as a finger, ${name}`, async ({ games, open }) => {
     for (const [game, request] of Object.entries({ kos: kosEndgame([2, 3]), mangala: mangala() })) {
       const page = await open("Ayşe", `game=${await games.create(request, { clock: { turnTime: { seconds: 60n } } })}`, screen);
       await expect(page.locator(".playable").first()).toBeVisible();
       if (game === "kos") await hole(page, 12).tap();
-      for (const control of await page.locator(".table button").all()) {
+      for (const control of await page.locator(name === "small" ? ".board button, .tray button" : ".table button").all()) {
         const { x, y, width, height } = (await control.boundingBox())!;
         expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);
         expect([x >= 0, y >= 0, x + width <= screen.viewport.width, y + height <= screen.viewport.height]).toEqual([true, true, true, true]);
       }
+      const [board, story] = [(await page.locator(".board").boundingBox())!, (await page.locator(".story").boundingBox())!];
+      expect(board.y + board.height <= story.y || board.x + board.width <= story.x).toBe(true);
       await look(page, `${game}-${name}`);
     }
   });
@@ -95,6 +107,7 @@ test("a first game gives tips, and the rules are at hand in both languages", asy
   await expect(page.locator(".pit.near small")).toHaveText(["1", "2", "3", "4", "5", "6"]);
   await button(page, "Rules").click();
   await expect(page.getByRole("dialog")).toContainText("One stone stays behind");
+  await expect(page.getByRole("dialog")).toContainText("In this gameLeftovers go to their owner.");
   await look(page, "rules");
   await page.getByLabel("Show tips").uncheck();
   await page.keyboard.press("Escape");
@@ -127,4 +140,13 @@ test("captures, leftovers and mars are explained as they happen, and the score h
   await look(byOwner, "mars");
   const byEmptySide = await told(...lastMove, { leftover: Leftover.EMPTY_SIDE });
   await expect(byEmptySide.getByRole("log")).toContainText("whose row is empty: Ayşe takes 12.Stones: Bora 30, Ayşe 18.Bora won.");
+});
+
+test("the next set of a match begins with the last one's score", async ({ games, open }) => {
+  const gameId = await games.create(mangala(undefined, undefined, { sets: 3 }), { clock: { bank: { seconds: 600n }, timeoutLosesSet: true } });
+  const page = await open("Ayşe", `game=${gameId}`);
+  await games.client.arbiter.adjustClock({ gameId, seat: 1, change: { seconds: -600n } });
+  await expect(page.locator(".heading")).toHaveText("Bora’s turnSet 2 of 3");
+  await expect(page.locator(".notices")).toHaveText("Bora wins the set on time.");
+  await expect(page.locator(".plate.far")).toContainText("1 point");
 });

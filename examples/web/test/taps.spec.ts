@@ -64,41 +64,64 @@ test("a double tap on Decline leaves the finger on nothing", async ({ games, ope
   expect(await games.kinds(gameId)).toEqual(["gameCreated", "drawOffered", "drawDeclined", "gameEnded"]);
 });
 
-test("Accept does nothing in the instant that it appears", async ({ games, open }) => {
-  const gameId = await games.create(mangala());
-  const page = await open("Ayşe", `game=${gameId}`);
-  await expect(heading(page)).toHaveText("Your turn");
-  await page.evaluate(() => {
-    const observer = new MutationObserver(() => {
-      const accept = [...document.querySelectorAll("button")].find(({ textContent }) => textContent === "Accept");
-      accept?.click();
-      if (accept) observer.disconnect();
-    });
-    observer.observe(document.body, { childList: true, subtree: true });
-  });
+test("Accept does nothing for a moment after it appears, and no news moves it", async ({ games, open, servers }) => {
+  const gameId = await games.create(kosEndgame());
+  const page = await open("Ayşe", `game=${gameId}`, SIDEWAYS);
+  await page.clock.install();
+  await page.reload();
+  await expect(button(page, "Throw")).toBeEnabled();
+  await page.clock.pauseAt(Date.now() + 20_000);
   await games.client.games.offerDraw({ gameId, playerId: "Bora" });
+  await expect(button(page, "Accept")).toBeVisible();
+  await page.clock.runFor(500);
+  await button(page, "Accept").click({ force: true });
+  await page.clock.resume();
+
+  const place = await button(page, "Accept").boundingBox();
+  await servers.killReplica();
+  await expect(page.locator(".notices")).toContainText("Reconnecting");
+  expect(await button(page, "Accept").boundingBox()).toEqual(place);
+  await look(page, "draw-offer-sideways");
+  await servers.startReplica();
   await button(page, "Decline").click();
   await expect.poll(() => games.kinds(gameId)).toEqual(["gameCreated", "drawOffered", "drawDeclined"]);
 });
 
-test("waiving asks first", async ({ games, open }) => {
-  const gameId = await games.create(kosEndgame([2, 3]));
+for (const [name, screen] of Object.entries({ upright: PHONE, sideways: SIDEWAYS })) {
+  test(`waiving, a draw and resigning ask first, clear of the finger, ${name}`, async ({ games, open }) => {
+    const gameId = await games.create(kosEndgame([2, 3]));
+    const page = await open("Ayşe", `game=${gameId}`, screen);
+    for (const opener of ["Resign", "Draw", "Waive"]) {
+      const { y } = (await button(page, opener).boundingBox())!;
+      await button(page, opener).click();
+      const dialog = (await page.getByRole("dialog").boundingBox())!;
+      expect(dialog.y + dialog.height).toBeLessThan(y);
+      if (opener !== "Waive") await button(page, "Cancel").click();
+    }
+    await expect(page.getByRole("dialog")).toContainText("End your turn without using 2, 3?");
+    await look(page, `waive-${name}`);
+    await button(page, "End my turn").click();
+    await expect.poll(() => games.kinds(gameId)).toEqual(["gameCreated", "rightsWaived"]);
+  });
+}
+
+test("the question of offering a draw closes once it would accept one", async ({ games, open }) => {
+  const gameId = await games.create(mangala());
   const page = await open("Ayşe", `game=${gameId}`);
-  await button(page, "Waive").click();
-  await expect(page.getByRole("dialog")).toContainText("End your turn without using 2, 3?");
-  await look(page, "waive");
-  await button(page.getByRole("dialog"), "Waive").click();
-  await expect.poll(() => games.kinds(gameId)).toEqual(["gameCreated", "rightsWaived"]);
+  await button(page, "Draw").click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await games.client.games.offerDraw({ gameId, playerId: "Bora" });
+  await expect(page.getByRole("dialog")).toBeHidden();
 });
 
 test("a double tap that closes a dialog does not reach the board", async ({ games, open }) => {
   const gameId = await games.create(mangala());
-  const page = await open("Ayşe", `game=${gameId}`, { viewport: { width: 390, height: 844 } });
+  const page = await open("Ayşe", `game=${gameId}`, { viewport: { width: 1180, height: 600 } });
   await expect(pit(page, 1)).toBeEnabled();
-  await button(page, "Resign").click();
-  await doubleTap(page, button(page, "Cancel"), async (spot) => {
+  await button(page, "Share").click();
+  await doubleTap(page, button(page, "Close"), async (spot) => {
     await expect(page.getByRole("dialog")).toBeHidden();
-    const isOverAPit = await page.evaluate(([x, y]) => document.elementFromPoint(x, y)?.closest(".pit.playable") !== null, spot);
+    const isOverAPit = await page.evaluate(([x, y]) => document.elementFromPoint(x, y)?.closest(".pit.playable") instanceof Element, spot);
     expect(isOverAPit).toBe(true);
   });
   await resign(page);

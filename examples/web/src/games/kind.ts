@@ -63,6 +63,10 @@ export interface GameKind<Scene = unknown> {
   tally(scene: Scene, side: Side, game: Game): string;
   /** Such as "Set 2 of 3". */
   stage(scene: Scene, game: Game): string;
+  /** What a player who looked away should still be told, such as how the last set went. */
+  recap?(scene: Scene, viewer: Side, names: Names): string | undefined;
+  /** What this game's options add to the rules, or change. */
+  ownRules(game: Game): string[];
   tip(scene: Scene, turn: Turn): string;
   Board(props: BoardProps<Scene>): JSX.Element;
   /** What lies beside the board. */

@@ -1,7 +1,7 @@
 import { Leftover } from "meydan-client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { goTo } from "../address";
+import { goToGame } from "../address";
 import { client } from "../client";
 import { remember } from "../device";
 import { KINDS } from "../games";
@@ -40,8 +40,7 @@ export function NewGame({ player }: { player: string }): JSX.Element {
   const sender = useSender();
 
   const create = async (): Promise<void> => {
-    const { game } = await client.games.createGame(requestFor(terms));
-    goTo({ page: "game", name: game?.gameId ?? "" });
+    await goToGame(client.games.createGame(requestFor(terms)).then(({ game }) => game?.gameId ?? ""));
     remember("player", terms.names[0] ?? "");
   };
   const submit = (): void => {

@@ -1,6 +1,6 @@
 // What the form's choices ask of the service.
 
-import { BotLevel, type Game, type GameState, Leftover } from "meydan-client";
+import { BotLevel, type GameView, Leftover } from "meydan-client";
 import type { client } from "../client";
 import type { GameName } from "../games/kind";
 
@@ -75,11 +75,11 @@ export function requestFor(terms: Terms): Request {
   };
 }
 
-/** The invited players who have yet to play. The host is never among them. */
-export function openInvitations({ labels }: Game, state: GameState): string[] {
-  const seats = state.status.case === "turn" ? (labels[INVITED]?.split(",") ?? []) : [];
-  return seats.flatMap((number) => {
-    const seat = state.seats[Number(number) - 1];
+/** The invited players who are not here, and have yet to play. The host is never among them. */
+export function openInvitations({ game, state, absent }: GameView): string[] {
+  const invited = game.labels[INVITED]?.split(",").map(Number) ?? [];
+  return absent.flatMap((away) => {
+    const seat = invited.includes(away.seat) ? state.seats[away.seat - 1] : undefined;
     const occupant = seat?.occupant?.occupant;
     return seat?.ownTurns === 0 && occupant?.case === "playerId" ? [occupant.value] : [];
   });

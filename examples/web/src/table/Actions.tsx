@@ -1,10 +1,10 @@
 import type { GameSession, GameView } from "meydan-client";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { linkTo } from "../address";
 import type { GameKind } from "../games/kind";
 import { RulesDialog } from "../games/RulesDialog";
-import { ArmedButton, Button } from "../ui/buttons";
+import { Button } from "../ui/buttons";
 import { Dialog } from "../ui/Dialog";
 import { words } from "../words";
 import type { Rematch } from "./rematch";
@@ -17,43 +17,49 @@ interface Props {
   view: GameView;
   mySeat: number;
   sender: Sender;
+  /** The ending has been shown. */
+  isOver: boolean;
   rematch: Rematch | undefined;
 }
 
-/** The row under the board. What could end the game asks first. */
-export function Actions({ kind, session, view, mySeat, sender, rematch }: Props): JSX.Element {
-  const [open, setOpen] = useState<"rules" | "share" | "draw" | "resign">();
+/** The row under the board. What could end a game, or start one, asks first. */
+export function Actions({ kind, session, view, mySeat, sender, isOver, rematch }: Props): JSX.Element {
+  const [open, setOpen] = useState<"rules" | "share" | "draw" | "resign" | "rematch">();
   const close = (): void => setOpen(undefined);
-  const isPlaying = mySeat > 0 && !view.outcome;
+  const canAct = !view.outcome && !sender.isSending;
+  // An offer made against the other side's would accept it.
+  const { drawOffer } = view.state;
+  useEffect(() => setOpen((last) => (last === "draw" && drawOffer ? undefined : last)), [drawOffer]);
   return (
     <div class="actions">
       <Button onPress={() => setOpen("rules")}>{words.rules}</Button>
       <Button onPress={() => setOpen("share")}>{words.share}</Button>
-      {isPlaying && (
+      {mySeat > 0 && !isOver && (
         <>
-          <Button isEnabled={!sender.isSending && !view.state.drawOffer} onPress={() => setOpen("draw")}>
+          <Button isEnabled={canAct && !drawOffer} onPress={() => setOpen("draw")}>
             {words.draw}
           </Button>
-          <Button isEnabled={!sender.isSending} onPress={() => setOpen("resign")}>
+          <Button isEnabled={canAct} onPress={() => setOpen("resign")}>
             {words.resign}
           </Button>
         </>
       )}
-      {view.outcome && (
+      {isOver && (
         <a class="button" href={linkTo({ page: "review", name: view.game.gameId })}>
           {words.review}
         </a>
       )}
       {rematch && (
-        <ArmedButton class="primary" isEnabled={!sender.isSending} onPress={rematch.start}>
+        <Button class="primary" isEnabled={!sender.isSending} onPress={rematch.isWaiting ? rematch.start : () => setOpen("rematch")}>
           {words.rematch}
-        </ArmedButton>
+        </Button>
       )}
 
-      {open === "rules" && <RulesDialog kind={kind} onClose={close} />}
+      {open === "rules" && <RulesDialog kind={kind} game={view.game} onClose={close} />}
       {open === "share" && <ShareDialog gameId={view.game.gameId} onClose={close} />}
-      {open === "draw" && isPlaying && <Dialog title={words.reallyOfferDraw} onClose={close} confirm={{ label: words.offerDraw, act: () => sender.send(() => session.offerDraw()) }} />}
-      {open === "resign" && isPlaying && <Dialog title={words.reallyResign} onClose={close} confirm={{ label: words.resign, act: () => sender.send(() => session.resign()) }} />}
+      {open === "draw" && !view.outcome && <Dialog title={words.reallyOfferDraw} onClose={close} confirm={{ label: words.offerDraw, act: () => sender.send(() => session.offerDraw()) }} />}
+      {open === "resign" && !view.outcome && <Dialog title={words.reallyResign} onClose={close} confirm={{ label: words.resign, act: () => sender.send(() => session.resign()) }} />}
+      {open === "rematch" && rematch && <Dialog title={words.reallyRematch} onClose={close} confirm={{ label: words.start, act: rematch.start }} />}
     </div>
   );
 }

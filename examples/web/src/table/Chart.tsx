@@ -27,10 +27,10 @@ export function Chart({ points, last, cursor, above, below, onPick }: Props): JS
         <path class="cursor" d={`M${Math.min(cursor + 0.5, last)} ${-top}V${top}`} />
       </svg>
       <small>
-        <bdi>{above}</bdi> +{top}
+        ▲ {words.leads(above)}
       </small>
       <small>
-        <bdi>{below}</bdi> +{top}
+        ▼ {words.leads(below)}
       </small>
     </div>
   );

@@ -1,4 +1,4 @@
-import type { GameSession, GameView } from "meydan-client";
+import { type GameSession, type GameView, Side } from "meydan-client";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { client } from "../client";
@@ -26,6 +26,11 @@ interface Props {
 export function GamePage({ gameId, isReview, player, myGames }: Props): JSX.Element {
   const { session, view, error } = useSession(gameId, player);
   const [isWatching, setIsWatching] = useState(false);
+  const mySeat = view ? seatOf(player, view.state) : 0;
+  const invited = !view || mySeat || isWatching ? [] : openInvitations(view);
+  // Once at the table, a visitor is not asked again when someone steps out.
+  const isAtTable = view !== undefined && invited.length === 0;
+  useEffect(() => void (isAtTable && setIsWatching(true)), [isAtTable]);
   const isSlow = useHasLasted(!view, SLOW_JOIN_MS);
   if (error) return <Failure error={error} />;
   if (!session || !view) {
@@ -38,8 +43,6 @@ export function GamePage({ gameId, isReview, player, myGames }: Props): JSX.Elem
 
   const kind = kindOf(view.game);
   if (!kind) return <p class="lead">{words.unknownGame}</p>;
-  const mySeat = seatOf(player, view.state);
-  const invited = mySeat || isWatching ? [] : openInvitations(view.game, view.state);
   if (invited.length > 0) return <Invitation view={view} title={kind.title} invited={invited} player={player} onWatch={() => setIsWatching(true)} />;
   if (isReview && view.outcome) return <Review kind={kind} view={view} mySeat={mySeat} />;
   return <Table key={view.restarts} kind={kind} session={session} view={view} mySeat={mySeat} myGames={myGames} />;
@@ -63,9 +66,12 @@ function useSession(gameId: string, player: string): { session?: GameSession; vi
 }
 
 function Invitation({ view, title, invited, player, onWatch }: { view: GameView; title: string; invited: string[]; player: string; onWatch(): void }): JSX.Element {
+  const names = namesOf(occupants(view.state));
   return (
     <section class="card narrow">
-      <h2>{words.invitedBy(namesOf(occupants(view.state)).seat(1), title)}</h2>
+      <h2>{words.invitedBy(names.seat(1), title)}</h2>
+      <p>{words.pairing(names.side(Side.FIRST), names.side(Side.SECOND))}</p>
+      {view.game.clock && <p class="warning">{words.clockHasStarted}</p>}
       {invited.map((name) => (
         <ArmedButton key={name} class="primary" onPress={() => remember("player", name)}>
           {words.playAs(name)}

@@ -1,13 +1,13 @@
 import { durationMs, type Timestamp } from "@bufbuild/protobuf/wkt";
 import type { GameSession, GameView } from "meydan-client";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { openInvitations } from "../lobby/terms";
 import { botName, type Names, namesOf, occupants, sideOf, turnOf } from "../seats";
 import { ArmedButton, Button } from "../ui/buttons";
 import { failureText } from "../ui/Failure";
 import { clockReading, useHasLasted, useTicks } from "../ui/time";
-import { words } from "../words";
+import { language, words } from "../words";
 import { ShareDialog } from "./ShareDialog";
 import { timeoutsInARow } from "./timeouts";
 import type { Sender } from "../ui/useSender";
@@ -21,12 +21,12 @@ interface Props {
   view: GameView;
   mySeat: number;
   sender: Sender;
-  isRematchWaiting: boolean | undefined;
-  tip: string | undefined;
+  /** Lesser news, which gives way to a question or a forfeit. */
+  children: ComponentChildren;
 }
 
-/** What holds just now, the most pressing first. */
-export function Notices({ session, view, mySeat, sender, isRematchWaiting, tip }: Props): JSX.Element {
+/** What holds just now. What has buttons comes first, so that nothing else can move them. */
+export function Notices({ session, view, mySeat, sender, children }: Props): JSX.Element {
   const { game, state } = view;
   const names = namesOf(occupants(state));
   const isCutOff = useHasLasted(view.connection === "reconnecting", BLIP_MS);
@@ -35,9 +35,9 @@ export function Notices({ session, view, mySeat, sender, isRematchWaiting, tip }
 
   const isOfferedDraw = !view.outcome && mySeat > 0 && state.drawOffer > 0 && state.drawOffer !== sideOf(mySeat);
   const absent = view.absent.filter(({ seat }) => seat !== mySeat && !state.seats[seat - 1]?.standIn);
-  const isAwaited = (seat: number): boolean => mySeat > 0 && openInvitations(game, state).includes(names.seat(seat));
+  const isAwaited = (seat: number): boolean => mySeat > 0 && openInvitations(view).includes(names.seat(seat));
   const awaited = absent.filter(({ seat }) => isAwaited(seat));
-  const forfeit = forfeitText(session, view, names);
+  const forfeit = forfeitText(session, view, names, mySeat);
   const grace = graceText(view, names);
   // Screen readers are told of a countdown once, and not each second.
   const countdown = (until: Timestamp): JSX.Element => <b aria-live="off">{clockReading(session.msUntil(until))}</b>;
@@ -46,34 +46,36 @@ export function Notices({ session, view, mySeat, sender, isRematchWaiting, tip }
   return (
     <>
       <div class="notices" aria-live="polite">
-        {sender.isSlow && <p class="warning">{words.notSentYet}</p>}
-        {isCutOff && !sender.isSlow && <p class="warning">{words.reconnecting}</p>}
-        {sender.error !== undefined && <p class="warning">{failureText(sender.error)}</p>}
         {isOfferedDraw && (
           <div class="question">
             <p>{words.offersDraw(names.side(state.drawOffer))}</p>
-            <ArmedButton isEnabled={!sender.isSending} onPress={() => answer(false)}>
-              {words.decline}
-            </ArmedButton>
-            <ArmedButton isEnabled={!sender.isSending} onPress={() => answer(true)}>
-              {words.accept}
-            </ArmedButton>
+            <div class="row">
+              <ArmedButton isEnabled={!sender.isSending} onPress={() => answer(true)}>
+                {words.accept}
+              </ArmedButton>
+              <ArmedButton isEnabled={!sender.isSending} onPress={() => answer(false)}>
+                {words.decline}
+              </ArmedButton>
+            </div>
           </div>
         )}
+        {awaited.length > 0 && !isOfferedDraw && (
+          <div class="question">
+            <p>{words.notHereYet(new Intl.ListFormat(language).format(awaited.map(({ seat }) => names.seat(seat))))}</p>
+            <Button class="primary" onPress={() => setIsSharing(true)}>
+              {words.invite}
+            </Button>
+          </div>
+        )}
+        {sender.isSlow && <p class="warning">{words.notSentYet}</p>}
+        {isCutOff && !sender.isSlow && <p class="warning">{words.reconnecting}</p>}
+        {sender.error !== undefined && <p class="warning">{failureText(sender.error)}</p>}
         {state.pausedUntil && (
           <p>
             {words.pauseEndsIn} {countdown(state.pausedUntil)}
           </p>
         )}
         {forfeit && <p class="warning">{forfeit}</p>}
-        {awaited.length > 0 && !isOfferedDraw && (
-          <div class="question">
-            <p>{words.notHereYet(awaited.map(({ seat }) => names.seat(seat)).join(", "))}</p>
-            <Button class="primary" onPress={() => setIsSharing(true)}>
-              {words.invite}
-            </Button>
-          </div>
-        )}
         {absent.map(({ seat, deadline }) =>
           deadline ? (
             <p key={seat}>
@@ -85,20 +87,20 @@ export function Notices({ session, view, mySeat, sender, isRematchWaiting, tip }
         )}
         {!view.outcome && state.seats.map(({ standIn }, index) => standIn > 0 && <p key={index}>{words.standsIn(botName(standIn), names.seat(index + 1))}</p>)}
         {grace && <p>{grace}</p>}
-        {isRematchWaiting && <p class="good">{words.rematchWaiting}</p>}
-        {tip && !isOfferedDraw && !forfeit && <p class="tip">{tip}</p>}
+        {!isOfferedDraw && !forfeit && children}
       </div>
       {isSharing && <ShareDialog gameId={game.gameId} onClose={() => setIsSharing(false)} />}
     </>
   );
 }
 
-function forfeitText(session: GameSession, { game, state, events }: GameView, names: Names): string | undefined {
+function forfeitText(session: GameSession, { game, state, events }: GameView, names: Names, mySeat: number): string | undefined {
   const [turn, limit] = [turnOf(state), game.clock?.forfeitAfter];
   if (!turn?.deadline || !limit) return undefined;
   const count = timeoutsInARow(events, turn.seat);
   if (count + 1 < limit) return count > 0 ? words.timeoutsSoFar(names.seat(turn.seat), count, limit) : undefined;
-  return count > 0 || session.msUntil(turn.deadline) < LAST_WARNING_MS ? words.lastChance(names.seat(turn.seat)) : undefined;
+  if (count === 0 && session.msUntil(turn.deadline) > LAST_WARNING_MS) return undefined;
+  return turn.seat === mySeat ? words.yourLastChance : words.lastChance(names.seat(turn.seat));
 }
 
 function graceText({ game, state }: GameView, names: Names): string | undefined {

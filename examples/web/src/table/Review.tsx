@@ -48,7 +48,7 @@ export function Review({ kind, view, mySeat }: { kind: GameKind; view: GameView;
 
   return (
     <>
-      <div class="table ended">
+      <div class="table ended reviewed">
         {plate(otherSide(viewer))}
         <div class="stage">
           <kind.Board {...boardProps} />

@@ -1,4 +1,4 @@
-import { type Game, type GameSession, type GameView, Side } from "meydan-client";
+import { Actor, type GameSession, type GameView, Side } from "meydan-client";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { remember, useRemembered } from "../device";
@@ -6,6 +6,8 @@ import type { Controls, GameKind } from "../games/kind";
 import { namesOf, occupants, otherSide, sideOf, turnOf, verdictText } from "../seats";
 import { classes } from "../ui/buttons";
 import { Failure, needsToken } from "../ui/Failure";
+import { DOUBLE_TAP_MS } from "../ui/taps";
+import { useSender } from "../ui/useSender";
 import type { LiveList } from "../useLiveList";
 import { words } from "../words";
 import { Actions } from "./Actions";
@@ -16,12 +18,10 @@ import { rematchOf } from "./rematch";
 import { Result } from "./Result";
 import { storyOf } from "./story";
 import { usePlayback } from "./usePlayback";
-import { useSender } from "../ui/useSender";
 
-/** After a move the board rests for as long as a double tap takes, so that what looks playable is. */
-const REST_MS = 600;
-const SHORT_TURN_SECONDS = 15;
-const PACES = { hurried: 0.4, usual: 0.8, teaching: 1.3 };
+/** With less time than this for a turn, moves are shown in a hurry. */
+const SHORT_TURN_SECONDS = 25;
+const PACES = { hurried: 0.25, usual: 0.8, teaching: 1.3 };
 
 interface Props {
   kind: GameKind;
@@ -36,7 +36,7 @@ export function Table({ kind, session, view, mySeat, myGames }: Props): JSX.Elem
   const { game, state, events } = view;
   const isTeaching = useRemembered(`tips:${kind.name}`) !== "off" && mySeat > 0;
   const steps = useMemo(() => storyOf(kind, game, events), [kind, game, events]);
-  const playback = usePlayback(steps, paceOf(game, isTeaching));
+  const playback = usePlayback(steps, paceOf(view, mySeat, isTeaching));
   const hasCaughtUp = playback.scene === undefined;
   const scene = playback.scene ?? kind.sceneOf(state, steps.at(-1)?.after);
   const outcome = hasCaughtUp ? view.outcome : undefined;
@@ -54,7 +54,7 @@ export function Table({ kind, session, view, mySeat, myGames }: Props): JSX.Elem
     move: (move) => play(() => session.move(move), move),
     throwSticks: () => play(() => session.throwSticks()),
   };
-  const rematch = rematchOf(view, mySeat, myGames, sender);
+  const rematch = outcome && mySeat > 0 ? rematchOf(view, myGames, sender) : undefined;
 
   const hasLearnt = outcome !== undefined && (state.seats[mySeat - 1]?.ownTurns ?? 0) >= 5;
   useEffect(() => void (hasLearnt && remember(`tips:${kind.name}`, "off")), [hasLearnt, kind]);
@@ -72,10 +72,15 @@ export function Table({ kind, session, view, mySeat, myGames }: Props): JSX.Elem
   const boardProps = { scene, viewer, names, controls: mySeat && !outcome ? controls : undefined };
   const plate = (side: Side): JSX.Element => <Plate side={side} isNear={side === viewer} names={names} mySeat={mySeat} tally={kind.tally(scene, side, game)} live={{ session, view }} />;
 
-  let status = words.turnOf(names.seat(hasCaughtUp ? (turnOf(state)?.seat ?? 0) : (steps[playback.told - 1]?.event.seat ?? 0)));
+  const recap = view.outcome ? undefined : kind.recap?.(scene, viewer, names);
+  const isMyTurn = hasCaughtUp && view.myTurn !== undefined;
+  const playing = hasCaughtUp ? undefined : steps[playback.told - 1]?.event;
+  const mover = playing?.seat || (turnOf(state)?.seat ?? 0);
+  let status = words.turnOf(names.seat(mover));
   if (outcome) status = verdictText(outcome, names);
   else if (state.pausedUntil) status = words.paused;
-  else if (hasCaughtUp && view.myTurn) status = words.yourTurn;
+  else if (isMyTurn) status = words.yourTurn;
+  else if (mover === mySeat && (playing?.actor ?? Actor.PLAYER) === Actor.PLAYER) status = words.youPlayed;
 
   return (
     <div ref={table} class={classes({ table: true, teaching: isTeaching, ended: outcome })} data-version={hasCaughtUp ? state.version : undefined}>
@@ -87,28 +92,35 @@ export function Table({ kind, session, view, mySeat, myGames }: Props): JSX.Elem
       {kind.Tray && <kind.Tray {...boardProps} />}
       <section class="story">
         <div class="heading" role="status">
-          <h2 class={classes({ mine: status === words.yourTurn })}>{status}</h2>
+          <h2 class={classes({ mine: isMyTurn })}>{status}</h2>
           {!view.outcome && <small>{kind.stage(scene, game)}</small>}
         </div>
         {outcome && <Result outcome={outcome} view={view} names={names} />}
-        <Notices session={session} view={view} mySeat={mySeat} sender={sender} isRematchWaiting={rematch?.isWaiting} tip={isTeaching && turn ? kind.tip(scene, turn) : undefined} />
+        <Notices session={session} view={view} mySeat={mySeat} sender={sender}>
+          {rematch?.isWaiting && <p class="good">{words.rematchWaiting}</p>}
+          {recap && <p class="good">{recap}</p>}
+          {isTeaching && turn && <p class="tip">{kind.tip(scene, turn)}</p>}
+        </Notices>
         <Log steps={steps} told={playback.told} />
       </section>
-      <Actions kind={kind} session={session} view={view} mySeat={mySeat} sender={sender} rematch={rematch} />
+      <Actions kind={kind} session={session} view={view} mySeat={mySeat} sender={sender} isOver={outcome !== undefined} rematch={rematch} />
     </div>
   );
 }
 
 /** The clock runs while a move is shown. */
-function paceOf({ clock }: Game, isTeaching: boolean): number {
-  if (clock && (clock.turnTime?.seconds ?? 0) < SHORT_TURN_SECONDS) return PACES.hurried;
+function paceOf({ game, state, outcome }: GameView, mySeat: number, isTeaching: boolean): number {
+  const bank = state.seats[Math.max(mySeat - 1, 0)]?.bank;
+  const seconds = (game.clock?.turnTime?.seconds ?? 0n) + (bank?.seconds ?? 0n);
+  if (game.clock && !outcome && seconds < SHORT_TURN_SECONDS) return PACES.hurried;
   return isTeaching ? PACES.teaching : PACES.usual;
 }
 
+/** The board rests for as long as a tap would be dropped, so that what looks playable is. */
 function useRest(): [boolean, () => void] {
   const [isResting, setIsResting] = useState(true);
   useEffect(() => {
-    const timer = setTimeout(() => setIsResting(false), REST_MS);
+    const timer = setTimeout(() => setIsResting(false), DOUBLE_TAP_MS);
     return () => clearTimeout(timer);
   }, [isResting]);
   return [isResting, () => setIsResting(true)];

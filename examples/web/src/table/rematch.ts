@@ -1,11 +1,13 @@
 // Both players work out the same request for a rematch, so whoever presses second joins the first one's game.
 
-import type { GameView } from "meydan-client";
-import { goTo } from "../address";
+import { goToGame } from "../address";
 import { client } from "../client";
 import { occupants } from "../seats";
-import type { LiveList } from "../useLiveList";
 import type { Sender } from "../ui/useSender";
+import { hasEnded, type Listed, type LiveList } from "../useLiveList";
+
+/** How many rematches that have already been played it looks past. */
+const MOST_SKIPPED = 100;
 
 export interface Rematch {
   /** It has begun without this player. */
@@ -19,16 +21,19 @@ function rematchId(gameId: string): string {
   return `${first}.game${Number(number) + 1}`;
 }
 
-/** Undefined unless the game has ended, and the player sat in it. */
-export function rematchOf({ game, state, outcome }: GameView, mySeat: number, myGames: LiveList, sender: Sender): Rematch | undefined {
-  if (!outcome || !mySeat) return undefined;
+async function createRematch({ game, state }: Listed, skipped = 0): Promise<string> {
   const gameId = rematchId(game.gameId);
-  const start = async (): Promise<void> => {
-    const { setup, clock, presence, notifications, group, allowSpectators } = game;
-    // Everyone moves up a seat, which changes sides and keeps partners.
-    const [first, ...others] = occupants(state).map((seat) => seat ?? {});
-    await client.games.createGame({ gameId, seats: [...others, first ?? {}], setup, clock, presence, notifications, group, allowSpectators });
-    goTo({ page: "game", name: gameId });
+  const { setup, clock, presence, notifications, group, allowSpectators } = game;
+  // Everyone moves up a seat, which changes sides and keeps partners.
+  const [first = {}, ...others] = occupants(state).map((seat) => seat ?? {});
+  const reply = await client.games.createGame({ gameId, seats: [...others, first], setup, clock, presence, notifications, group, allowSpectators });
+  const made = reply.game && reply.state && { game: reply.game, state: reply.state };
+  return made && hasEnded(made) && skipped < MOST_SKIPPED ? createRematch(made, skipped + 1) : gameId;
+}
+
+export function rematchOf(ended: Listed, myGames: LiveList, sender: Sender): Rematch {
+  return {
+    isWaiting: myGames.running.some(({ game }) => game.gameId === rematchId(ended.game.gameId)),
+    start: () => sender.send(() => goToGame(createRematch(ended))),
   };
-  return { isWaiting: myGames.running.some((listed) => listed.game.gameId === gameId), start: () => sender.send(start) };
 }

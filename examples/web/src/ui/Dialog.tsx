@@ -23,7 +23,7 @@ export function Dialog({ title, onClose, confirm, children }: Props): JSX.Elemen
     confirm?.act();
   };
   return (
-    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+    <dialog ref={dialog} class={confirm && "asking"} aria-labelledby={titleId} onClose={onClose}>
       <h2 id={titleId}>{title}</h2>
       {children}
       <div class="row">

@@ -1,8 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
+import { DOUBLE_TAP_MS } from "./taps";
 import { useHasLasted } from "./time";
-
-/** Longer than it takes to stop a finger that is already on its way. */
-const ARMING_MS = 600;
 
 interface Props {
   onPress(): void;
@@ -25,7 +23,7 @@ export function Button({ onPress, isEnabled = true, commits, label, children, ..
 
 /** For an irreversible action whose button comes and goes. It does nothing until it has been in view for a moment. */
 export function ArmedButton({ isEnabled = true, ...rest }: Props): JSX.Element {
-  const isArmed = useHasLasted(true, ARMING_MS);
+  const isArmed = useHasLasted(true, DOUBLE_TAP_MS);
   return <Button {...rest} commits isEnabled={isEnabled && isArmed} />;
 }
 

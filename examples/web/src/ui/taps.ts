@@ -1,6 +1,7 @@
 // The screen changes between the two taps of a double tap, so the second can land on anything.
 
-const DOUBLE_TAP_MS = 600;
+/** The longest that a double tap takes, and longer than it takes to stop a finger that is on its way. */
+export const DOUBLE_TAP_MS = 600;
 const FINGER_PX = 28;
 
 /** Swallows a press of a control marked `data-commits` that comes soon after another press at the same spot. */
@@ -12,7 +13,7 @@ export function guardAgainstDoubleTaps(): void {
     const isNear = last !== undefined && Math.hypot(press.clientX - last.clientX, press.clientY - last.clientY) < FINGER_PX;
     const commits = press.target instanceof Element && press.target.closest("[data-commits]") !== null;
     if (isSoon && isNear && commits) press.stopPropagation();
-    last = press;
+    else last = press;
   };
   const onKey = (key: KeyboardEvent): void => {
     if (key.key === "Tab") last = undefined;

@@ -46,7 +46,7 @@ export function Tray({ scene: { lastThrow, rights }, names, controls }: BoardPro
         </>
       )}
       {waiver && askedAbout === rights && (
-        <Dialog title={say.reallyWaive(rights.join(", "))} onClose={() => setAskedAbout(undefined)} confirm={{ label: say.waive, act: () => controls?.move(waiver.move) }} />
+        <Dialog title={say.reallyWaive(rights.join(", "))} onClose={() => setAskedAbout(undefined)} confirm={{ label: say.endTurn, act: () => controls?.move(waiver.move) }} />
       )}
     </div>
   );

@@ -36,6 +36,12 @@ export const kos: GameKind<Scene> = {
   moveText: ({ kind }) => (kind.case === "kos" ? `${kind.value.fromHole} → ${kind.value.toHole}` : say.waiving),
   tally: ({ ers }, side) => say.ers(ers.filter((er) => er.side === side).length),
   stage: () => "",
+  ownRules({ setup }) {
+    if (setup.case !== "kos" || !setup.value.rules) return [];
+    const { rules } = setup.value;
+    const chosen = (["mustMove", "mustRaid", "enemiesBlock"] as const).filter((rule) => rules[rule]);
+    return [...chosen.map((rule) => say.tableRules[rule]), say.ruleOfDraw(rules.quietTurnLimit)];
+  },
   tip({ qualifiedSeats }, { seat, mustThrow, legalMoves }) {
     if (mustThrow) return qualifiedSeats.includes(seat) ? say.throwTip : say.firstKosTip;
     return legalMoves.some((legal) => legal.captures) ? say.captureTip : say.moveTip;

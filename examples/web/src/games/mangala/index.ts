@@ -22,6 +22,15 @@ export const mangala: GameKind<Scene> = {
   moveText: ({ kind }) => (kind.case === "mangala" ? say.pit(kind.value.pit) : ""),
   tally: ({ sets }, side, game) => (setCount(game) > 1 ? words.points(sets.reduce((sum, set) => sum + pointsOf(set, side), 0)) : ""),
   stage: ({ sets }, game) => (setCount(game) > 1 ? say.setOf(sets.length + 1, setCount(game)) : ""),
+  recap(scene, viewer, names) {
+    const set = scene.sets.at(-1);
+    if (!set || stonesAt(scene, viewer, STORE) > 0) return undefined;
+    return set.lostOnTime ? say.wonOnTime(names.side(set.winner)) : say.lastSet(namedScore(names, [set.firstStones, set.secondStones], set.winner), set.mars);
+  },
+  ownRules(game) {
+    const rules = rulesOf(game);
+    return [rules?.leftover === Leftover.EMPTY_SIDE ? say.ruleToEmptySide : say.ruleToOwner, say.ruleOfMars(rules?.marsThreshold ?? 0)];
+  },
   tip(scene, { legalMoves }) {
     if (legalMoves.some((legal) => legal.captures)) return say.captureTip;
     return scene.played === undefined || SIDES.some((side) => stonesAt(scene, side, STORE) === 0) ? say.sowingTip : say.storeTip;
