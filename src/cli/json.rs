@@ -39,18 +39,28 @@ pub(super) fn write_line(record: &GameRecord) -> anyhow::Result<String> {
     Ok(serde_json::to_string(&reflect("GameRecord", record)?)? + "\n")
 }
 
+/// A record that was read to its end, but has a field or a value that this release lacks.
+#[derive(Debug, thiserror::Error)]
+#[error("it cannot be checked: {unknown}: {NEWER_RELEASE}")]
+pub(super) struct TooNew {
+    pub game_id: String,
+    unknown: String,
+}
+
 /// Reads one record, and nothing past its end.
-pub(super) fn read(text: impl io::Read) -> anyhow::Result<GameRecord> {
+pub(super) fn read(text: impl io::Read) -> anyhow::Result<Result<GameRecord, TooNew>> {
     let mut json = Value::deserialize(&mut serde_json::Deserializer::from_reader(text))?;
     ensure!(json["game"].is_object(), "it is not an exported game");
+    let game_id = json["game"]["gameId"].as_str().unwrap_or_default().into();
     let descriptor = descriptor("GameRecord");
     normalise_times(&mut json, &descriptor);
     let mut place = Track::new();
     let tracked = serde_path_to_error::Deserializer::new(json, &mut place);
     match DynamicMessage::deserialize(descriptor, tracked) {
-        Ok(record) => Ok(record.transcode_to()?),
+        Ok(record) => Ok(Ok(record.transcode_to()?)),
         Err(error) if error.to_string().starts_with("unrecognized") => {
-            bail!("{error} at {}: {NEWER_RELEASE}", place.path())
+            let unknown = format!("{error} at {}", place.path());
+            Ok(Err(TooNew { game_id, unknown }))
         }
         Err(error) => bail!("{error} at {}", place.path()),
     }

@@ -243,6 +243,23 @@ fn what_a_newer_release_wrote_is_not_taken_for_tampering() {
     }
 }
 
+#[test]
+fn the_games_after_a_newer_releases_are_still_checked() {
+    let mut newer: Value = serde_json::from_str(SAVED).unwrap();
+    newer["game"]["gameId"] = "newer".into();
+    newer["game"]["weather"] = "rain".into();
+    let output = verify_file(format!("{newer}\n{SAVED}{newer}\n{SAVED}"));
+    assert_eq!(output.status.code(), Some(1));
+    let printed = text(&output.stdout);
+    let lines: Vec<_> = printed.lines().collect();
+    assert_eq!(lines.len(), 4, "{printed}");
+    for pair in lines.chunks(2) {
+        assert!(pair[0].contains("newer: it cannot be checked"), "{printed}");
+        assert!(pair[1].ends_with("events hold"), "{printed}");
+    }
+    assert!(text(&output.stderr).contains("cannot be checked: 2 of 4"));
+}
+
 #[tokio::test]
 async fn each_seats_entropy_and_luck_are_shown() {
     let service = Deployment::start(Store::Redis, &[]).await;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use crate::cli::json;
+use crate::cli::json::{self, TooNew};
 use crate::files;
 use crate::v1::GameRecord;
 
@@ -33,7 +33,7 @@ impl ExportedFile<'_> {
             .with_context(|| format!("cannot read {path:?}"))
     }
 
-    pub fn next_game(&mut self) -> anyhow::Result<GameRecord> {
+    pub fn next_game(&mut self) -> anyhow::Result<Result<GameRecord, TooNew>> {
         self.games_read += 1;
         self.read_game().with_context(|| match self.games_read {
             1 => format!("cannot read a game from {:?}", self.path),
@@ -41,7 +41,7 @@ impl ExportedFile<'_> {
         })
     }
 
-    fn read_game(&mut self) -> anyhow::Result<GameRecord> {
+    fn read_game(&mut self) -> anyhow::Result<Result<GameRecord, TooNew>> {
         // Or a long array would be loaded whole, only to be refused.
         let is_an_object = self.text.fill_buf()?.starts_with(b"{");
         ensure!(

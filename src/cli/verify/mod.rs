@@ -14,6 +14,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 
 use self::file::ExportedFile;
+use super::json::TooNew;
 use super::target::Target;
 use super::{json, narrate, output};
 use crate::v1::{GameRecord, GetStateRequest, ListEventsRequest};
@@ -54,7 +55,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
                 );
                 return verify_many(first, file);
             }
-            first
+            first?
         }
         None => {
             let game = arguments.game.unwrap_or_default();
@@ -134,41 +135,69 @@ fn verify_one(record: &GameRecord, is_from_file: bool) -> anyhow::Result<ExitCod
     })
 }
 
-/// Prints a line for each game, and goes on past any that does not hold.
-fn verify_many(first: GameRecord, mut rest: ExportedFile) -> anyhow::Result<ExitCode> {
-    let (mut next, mut out) = (Some(first), std::io::stdout());
-    let [mut count, mut flawed, mut too_new, mut running] = [0_u64; 4];
-    while let Some(record) = next {
-        count += 1;
+/// The games of a file, by how they came out.
+#[derive(Default)]
+struct Tally {
+    count: u64,
+    flawed: u64,
+    too_new: u64,
+    running: u64,
+}
+
+impl Tally {
+    /// Checks the next game, and returns its id and its verdict.
+    fn check(&mut self, read: Result<GameRecord, TooNew>) -> String {
+        self.count += 1;
+        let record = match read {
+            Ok(record) => record,
+            Err(too_new) => {
+                self.too_new += 1;
+                return format!("{}: {too_new}", too_new.game_id);
+            }
+        };
         let checked = replay::check(&record);
         if checked.is_ok() {
             for warning in times::warnings(&record.events) {
-                eprintln!("warning: game {count}, {warning}");
+                eprintln!("warning: game {}, {warning}", self.count);
             }
         }
         let verdict = match checked {
             Ok(true) => format!("all {} events hold", record.events.len()),
             Ok(false) => {
-                running += 1;
+                self.running += 1;
                 "it holds so far, but has not ended".into()
             }
             Err(flaw) if flaw.is_too_new => {
-                too_new += 1;
+                self.too_new += 1;
                 flaw.to_string()
             }
             Err(flaw) => {
-                flawed += 1;
+                self.flawed += 1;
                 flaw.to_string()
             }
         };
-        let id = record.game.unwrap_or_default().game_id;
-        writeln!(
-            out,
-            "{count:>5}  {}",
-            output::printable(&format!("{id}: {verdict}"))
-        )?;
+        format!("{}: {verdict}", record.game.unwrap_or_default().game_id)
+    }
+}
+
+/// Prints a line for each game, and goes on past any that does not hold or is too new.
+fn verify_many(
+    first: Result<GameRecord, TooNew>,
+    mut rest: ExportedFile,
+) -> anyhow::Result<ExitCode> {
+    let (mut next, mut out) = (Some(first), std::io::stdout());
+    let mut tally = Tally::default();
+    while let Some(read) = next {
+        let line = tally.check(read);
+        writeln!(out, "{:>5}  {}", tally.count, output::printable(&line))?;
         next = rest.has_more()?.then(|| rest.next_game()).transpose()?;
     }
+    let Tally {
+        count,
+        flawed,
+        too_new,
+        running,
+    } = tally;
     ensure!(flawed == 0, "games that do not hold: {flawed} of {count}");
     ensure!(
         too_new == 0,
