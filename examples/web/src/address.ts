@@ -13,11 +13,13 @@ export function goTo(place: Place): void {
   location.hash = linkTo(place);
 }
 
-/** Opens the game once it has been made, unless the player has gone elsewhere by then. */
-export async function goToGame(made: Promise<string>): Promise<void> {
+/** Opens the game once it has been made. False if the player has gone elsewhere by then. */
+export async function goToGame(made: Promise<string>): Promise<boolean> {
   const from = location.hash;
   const name = await made;
-  if (location.hash === from) goTo({ page: "game", name });
+  if (location.hash !== from) return false;
+  goTo({ page: "game", name });
+  return true;
 }
 
 export function usePlace(): Place {

@@ -7,6 +7,7 @@ export const client = connect(SERVER, { token: sessionStorage.getItem("token") ?
 
 // A hidden page counts as away, and leaves the browser's six connections to the tab in front.
 document.addEventListener("visibilitychange", () => (document.hidden ? client.sleep() : client.wake()));
+if (document.hidden) client.sleep();
 
 /** A real app gives `connect` a callback that asks its own backend. */
 export function reloadWithToken(token: string): void {

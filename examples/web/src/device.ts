@@ -11,7 +11,7 @@ type Key = "player" | "language" | `tips:${string}`;
 sessionStorage.setItem("player", recall("player"));
 
 export function recall(key: Key): string {
-  return sessionStorage.getItem(key) || localStorage.getItem(key) || "";
+  return sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "";
 }
 
 export function remember(key: Key, value: string): void {

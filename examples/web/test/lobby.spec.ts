@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { BotLevel, Leftover } from "meydan-client";
 import { meydan } from "./servers";
-import { button, DESKTOP, expect, gameIdOf, heading, kosEndgame, look, mangala, pit, seats, test } from "./support";
+import { button, DESKTOP, expect, gameIdOf, heading, kosEndgame, look, mangala, pit, seats, setHidden, test } from "./support";
 
 test("a friend's name that was cleared does not block a game with a bot", async ({ open }) => {
   const page = await open("");
@@ -112,6 +112,46 @@ test("my games are live, with those that wait for me first, and a past one opens
   await expect(page.locator(".score")).toHaveText("Points: Defne 1, Ece 0");
 });
 
+test("past games come a page at a time, with those played while the page was hidden", async ({ games, open }) => {
+  const playAgainst = async (playerId: string) => {
+    const gameId = await games.create(mangala(), { seats: seats("Irmak", playerId) });
+    await games.client.games.resign({ gameId, playerId });
+  };
+  for (let count = 0; count < 25; count++) await playAgainst("Kaya");
+  const page = await open("Irmak");
+  const past = page.getByRole("region", { name: "Past games" }).getByRole("link");
+  await expect(past).toHaveCount(20);
+  await button(page, "Earlier games").click();
+  await expect(past).toHaveCount(25);
+
+  await page.evaluate(setHidden, true);
+  await playAgainst("Lale");
+  await page.evaluate(setHidden, false);
+  await expect(past.first()).toContainText("Lale");
+  await button(page, "Earlier games").click();
+  await expect(past).toHaveCount(26);
+});
+
+test("a rematch looks past one that was played, whatever its terms", async ({ games, open }) => {
+  const gameId = await games.create(mangala());
+  await games.create(kosEndgame(), { gameId: `${gameId}.game2` });
+  for (const played of [gameId, `${gameId}.game2`]) await games.client.games.resign({ gameId: played, playerId: "Bora" });
+  const page = await open("Ayşe", `game=${gameId}`);
+  await button(page, "Rematch").click();
+  await button(page, "Start the game").click();
+  await expect(pit(page, 1)).toBeEnabled();
+  expect(gameIdOf(page)).toBe(`${gameId}.game3`);
+});
+
+test("a watcher whom an arbiter seats can play", async ({ games, open }) => {
+  const gameId = await games.create(mangala());
+  const page = await open("Can", `game=${gameId}`);
+  await expect(heading(page)).toHaveText("Ayşe’s turn");
+  await games.client.arbiter.replaceSeat({ gameId, seat: 1, occupant: seats("Can")[0] });
+  await pit(page, 1).click();
+  await expect(heading(page)).toHaveText("Bora’s turn");
+});
+
 test("a group's boards are live", async ({ games, open }) => {
   const first = await games.create(mangala(), { group: "round-1" });
   const page = await open("Hakem", "", DESKTOP);
@@ -127,7 +167,7 @@ test("a group's boards are live", async ({ games, open }) => {
   await look(page, "group");
 });
 
-test("a server with a key asks each player for their token", async ({ games, open, servers }) => {
+test("a server with a key asks each player for their token, which is enough to join a rematch", async ({ games, open, servers }) => {
   const gameId = await games.create(mangala());
   const key = ["--jwt-secret-file", test.info().outputPath("secret")];
   writeFileSync(key[1], "x".repeat(32));
@@ -146,6 +186,11 @@ test("a server with a key asks each player for their token", async ({ games, ope
   await button(pages[0], "Offer a draw").click();
   await button(pages[1], "Accept").click();
   await expect(heading(pages[0])).toHaveText("A draw");
+
+  await games.create(mangala(), { gameId: `${gameId}.game2`, seats: seats("Bora", "Ayşe") });
+  await expect(pages[1].locator(".notices")).toHaveText("A rematch is waiting for you.");
+  await button(pages[1], "Rematch").click();
+  await expect(heading(pages[1])).toHaveText("Your turn");
   await servers.killReplica();
   await servers.startReplica();
 });
@@ -159,4 +204,12 @@ test("a change of name in one tab leaves another in its seat", async ({ games, o
   await expect(other.getByRole("heading", { name: "Bora’s games" })).toBeVisible();
   await page.reload();
   await expect(page.locator(".plate.near")).toHaveText("Ayşeyou");
+});
+
+test("a tab without a name does not take another tab's", async ({ open }) => {
+  const page = await open("");
+  await expect(button(page, "Start the game")).toBeVisible();
+  await page.evaluate(() => localStorage.setItem("player", "Bora"));
+  await page.reload();
+  await expect(page.getByLabel("Your name")).toHaveValue(/^Guest/);
 });

@@ -1,4 +1,5 @@
-import { button, expect, heading, look, mangala, pit, test } from "./support";
+import type { Route } from "@playwright/test";
+import { button, expect, heading, look, mangala, pit, setHidden, test } from "./support";
 
 test("offline, a move shows as unsent, and is made once when the network is back", async ({ games, open }) => {
   const gameId = await games.create(mangala());
@@ -37,4 +38,30 @@ test("a game that is gone takes its board and buttons with it", async ({ games, 
   await expect(page.locator(".board")).toHaveCount(0);
   await expect(button(page, "Resign")).toHaveCount(0);
   await look(page, "gone");
+  await Promise.all([page.waitForEvent("load"), page.getByRole("link", { name: "To the start" }).click()]);
+  await expect(page.getByRole("heading", { name: "Ayşe’s games" })).toBeVisible();
+});
+
+test("a page that loads hidden joins its game only once it is shown", async ({ games, open }) => {
+  const page = await open("Ayşe", `game=${await games.create(mangala())}`);
+  await page.addInitScript(setHidden, true);
+  await page.reload();
+  await expect(page.locator("p.lead")).toContainText("Still trying");
+  await page.evaluate(setHidden, false);
+  await expect(heading(page)).toHaveText("Your turn");
+});
+
+test("a new game that is answered late does not change the name in another", async ({ games, open, servers }) => {
+  const gameId = await games.create(mangala());
+  const page = await open("Ayşe", "new");
+  const held = new Promise<Route>((resolve) => void page.route("**/CreateGame", resolve));
+  await page.getByLabel("Your name").fill("Bora");
+  await button(page, "Start the game").click();
+  const creation = await held;
+  await page.goto(`${servers.url}#game=${gameId}`);
+  await expect(heading(page)).toHaveText("Your turn");
+  await Promise.all([page.waitForEvent("response", (reply) => reply.url().endsWith("/CreateGame")), creation.continue()]);
+  await pit(page, 1).click();
+  await expect(page.getByRole("log")).toContainText("Ayşe sowed pit 1");
+  await expect(page.locator(".plate.near")).toHaveText("Ayşeyou");
 });

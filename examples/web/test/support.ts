@@ -129,3 +129,17 @@ export async function look(page: Page, name: string) {
   const { violations } = await page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run());
   expect.soft(violations.map(({ id, nodes }) => [name, id, nodes[0].html, nodes[0].failureSummary])).toEqual([]);
 }
+
+/** As a tab that is behind another, which a headless browser's never is. It runs in the page. */
+export function setHidden(value: boolean) {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}
+
+/** Loads the page again, and stops its timers once `ready` is enabled. */
+export async function stopTimers(page: Page, ready: Locator) {
+  await page.clock.install();
+  await page.reload();
+  await expect(ready).toBeEnabled();
+  await page.clock.pauseAt(Date.now() + 20_000);
+}

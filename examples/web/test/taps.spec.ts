@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { button, expect, heading, kosEndgame, look, mangala, PHONE, pit, SIDEWAYS, test } from "./support";
+import { button, expect, heading, kosEndgame, look, mangala, PHONE, pit, seats, SIDEWAYS, stopTimers, test } from "./support";
 
 /**
  * The second tap comes when the page shows the first one's effect, which is the worst moment. Both bear the same time,
@@ -67,10 +67,7 @@ test("a double tap on Decline leaves the finger on nothing", async ({ games, ope
 test("Accept does nothing for a moment after it appears, and no news moves it", async ({ games, open, servers }) => {
   const gameId = await games.create(kosEndgame());
   const page = await open("Ayşe", `game=${gameId}`, SIDEWAYS);
-  await page.clock.install();
-  await page.reload();
-  await expect(button(page, "Throw")).toBeEnabled();
-  await page.clock.pauseAt(Date.now() + 20_000);
+  await stopTimers(page, button(page, "Throw"));
   await games.client.games.offerDraw({ gameId, playerId: "Bora" });
   await expect(button(page, "Accept")).toBeVisible();
   await page.clock.runFor(500);
@@ -126,4 +123,28 @@ test("a double tap that closes a dialog does not reach the board", async ({ game
   });
   await resign(page);
   expect(await games.kinds(gameId)).toEqual(["gameCreated", "gameEnded"]);
+});
+
+test("a position that comes without an animation cannot be played at once", async ({ games, open }) => {
+  const gameId = await games.create(mangala());
+  const page = await open("Ayşe", `game=${gameId}`);
+  await stopTimers(page, pit(page, 2));
+  await games.sow(gameId, "Ayşe", 1);
+  await games.sow(gameId, "Bora", 1);
+  await games.shownAfter(gameId, 2, page);
+  await page.clock.runFor(500);
+  await expect(pit(page, 2)).toBeDisabled();
+  await page.clock.resume();
+  await expect(pit(page, 2)).toBeEnabled();
+});
+
+test("when a seat is taken, the invitation's other buttons wait again", async ({ games, open }) => {
+  const gameId = await games.create({ seats: seats("Ayşe", "Bora", "Can", "Defne"), setup: { case: "kos", value: {} }, presence: {}, labels: { invited: "2,3,4" } });
+  const page = await open("", `game=${gameId}`);
+  await stopTimers(page, button(page, "Play as Defne"));
+  await open("Bora", `game=${gameId}`);
+  await expect(button(page, "Play as Bora")).toBeHidden();
+  await expect(button(page, "Play as Defne")).toBeDisabled();
+  await page.clock.resume();
+  await expect(button(page, "Play as Defne")).toBeEnabled();
 });

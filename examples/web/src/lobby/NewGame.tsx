@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { goToGame } from "../address";
 import { client } from "../client";
-import { remember } from "../device";
+import { recall, remember } from "../device";
 import { KINDS } from "../games";
 import type { GameName } from "../games/kind";
 import { RulesDialog } from "../games/RulesDialog";
@@ -40,8 +40,9 @@ export function NewGame({ player }: { player: string }): JSX.Element {
   const sender = useSender();
 
   const create = async (): Promise<void> => {
-    await goToGame(client.games.createGame(requestFor(terms)).then(({ game }) => game?.gameId ?? ""));
-    remember("player", terms.names[0] ?? "");
+    const hasOpened = await goToGame(client.games.createGame(requestFor(terms)).then(({ game }) => game?.gameId ?? ""));
+    // In another game, a new name would mean another seat.
+    if (hasOpened || !recall("player")) remember("player", terms.names[0] ?? "");
   };
   const submit = (): void => {
     setHasTried(true);

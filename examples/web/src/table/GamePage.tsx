@@ -54,10 +54,18 @@ function useSession(gameId: string, player: string): { session?: GameSession; vi
     const leaving = new AbortController();
     const follow = async (): Promise<void> => {
       const { state } = await client.games.getState({ gameId }, leaving);
-      const session = await client.join(gameId, state && seatOf(player, state) ? player : "", leaving);
+      const isSeated = state !== undefined && seatOf(player, state) > 0;
+      const session = await client.join(gameId, isSeated ? player : "", leaving);
       if (leaving.signal.aborted) return session.close();
       leaving.signal.addEventListener("abort", () => session.close());
-      for await (const { view } of session.updates()) setJoined({ session, view });
+      for await (const { view } of session.updates()) {
+        // An arbiter may seat a watcher, whose session cannot play.
+        if (!isSeated && seatOf(player, view.state) > 0) {
+          session.close();
+          return follow();
+        }
+        setJoined({ session, view });
+      }
     };
     follow().catch((error: unknown) => leaving.signal.aborted || setJoined({ error }));
     return () => leaving.abort();
@@ -72,8 +80,9 @@ function Invitation({ view, title, invited, player, onWatch }: { view: GameView;
       <h2>{words.invitedBy(names.seat(1), title)}</h2>
       <p>{words.pairing(names.side(Side.FIRST), names.side(Side.SECOND))}</p>
       {view.game.clock && <p class="warning">{words.clockHasStarted}</p>}
+      {/* They move when a seat is taken, so then they are all armed anew. */}
       {invited.map((name) => (
-        <ArmedButton key={name} class="primary" onPress={() => remember("player", name)}>
+        <ArmedButton key={`${name} of ${invited.join()}`} class="primary" onPress={() => remember("player", name)}>
           {words.playAs(name)}
         </ArmedButton>
       ))}

@@ -7,6 +7,7 @@ import { namesOf, occupants, otherSide, sideOf, turnOf, verdictText } from "../s
 import { classes } from "../ui/buttons";
 import { Failure, needsToken } from "../ui/Failure";
 import { DOUBLE_TAP_MS } from "../ui/taps";
+import { useHasLasted } from "../ui/time";
 import { useSender } from "../ui/useSender";
 import type { LiveList } from "../useLiveList";
 import { words } from "../words";
@@ -43,7 +44,9 @@ export function Table({ kind, session, view, mySeat, myGames }: Props): JSX.Elem
 
   const sender = useSender();
   const [isResting, rest] = useRest();
-  const turn = hasCaughtUp && !sender.isSending && !isResting ? view.myTurn : undefined;
+  // A tap that is on its way was meant for what stood there before.
+  const hasBeenSeen = useHasLasted(!playback.isSkipping, DOUBLE_TAP_MS);
+  const turn = hasCaughtUp && hasBeenSeen && !sender.isSending && !isResting ? view.myTurn : undefined;
   const play: typeof sender.send = (action, move) => {
     rest();
     sender.send(action, move);
@@ -118,7 +121,7 @@ function paceOf({ game, state, outcome }: GameView, mySeat: number, isTeaching: 
 
 /** The board rests for as long as a tap would be dropped, so that what looks playable is. */
 function useRest(): [boolean, () => void] {
-  const [isResting, setIsResting] = useState(true);
+  const [isResting, setIsResting] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setIsResting(false), DOUBLE_TAP_MS);
     return () => clearTimeout(timer);

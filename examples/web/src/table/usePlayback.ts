@@ -11,6 +11,8 @@ export interface Playback {
   told: number;
   /** Unset once it has caught up. */
   scene?: unknown;
+  /** It is going to the present without showing the way. */
+  isSkipping: boolean;
 }
 
 /** Plays each step that comes after the first drawing, a frame at a time. `pace` multiplies their times. */
@@ -32,5 +34,5 @@ export function usePlayback(steps: Step[], pace: number): Playback {
     return () => clearTimeout(timer);
   }, [cursor, skipTo, frameMs, isLastFrame]);
 
-  return step ? { told: cursor.step + 1, scene: frame?.scene ?? step.after } : { told: steps.length };
+  return step ? { told: cursor.step + 1, scene: frame?.scene ?? step.after, isSkipping } : { told: steps.length, isSkipping };
 }

@@ -6,6 +6,9 @@ import { recall, remember } from "../device";
 import { words } from "../words";
 import { Field, Form, tidyName } from "./fields";
 
+/** Without a `#` the page loads anew, which also restarts a list that has failed. */
+const START = location.origin + location.pathname;
+
 export function failureText(error: unknown): string {
   if (!(error instanceof MeydanError)) return words.failed(String(error));
   return words.failures[error.reason] ?? words.failed(error.message);
@@ -25,7 +28,7 @@ export function Failure({ error }: { error: unknown }): JSX.Element {
       {needsToken(error) ? (
         <TokenForm />
       ) : (
-        <a class="button primary" href="#">
+        <a class="button primary" href={START}>
           {words.toStart}
         </a>
       )}
