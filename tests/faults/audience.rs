@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use meydan::v1::game_state::Status as GameStatus;
 use meydan::v1::*;
@@ -18,12 +19,45 @@ const GROUP: &str = "by-post";
 /// Nobody of the main workload.
 const PAIR: [&str; 2] = ["ece", "fırat"];
 
-/// The latest state of each game, by id.
-type States = Arc<Mutex<BTreeMap<String, GameState>>>;
+#[derive(Default)]
+struct Follower {
+    /// The latest of each game, by id.
+    states: BTreeMap<String, GameState>,
+    /// When its latest stream opened.
+    opened: Option<SystemTime>,
+}
+
+impl Follower {
+    /// On a Cluster a game can reach the index after its end. One that began and ended in a gap may
+    /// then be missing from the listing that follows the gap, and no stream owes it.
+    fn fell_in_a_gap(&self, id: &str, last: &GameState) -> bool {
+        let end_time = ending(last).and_then(|outcome| outcome.end_time);
+        let end_time = SystemTime::try_from(end_time.unwrap()).unwrap();
+        !self.states.contains_key(id) && self.opened.is_some_and(|opened| end_time < opened)
+    }
+
+    /// The games of which it has anything but the last state.
+    fn wrong_games(
+        &self,
+        last_states: &BTreeMap<String, GameState>,
+        is_cluster: bool,
+    ) -> Vec<String> {
+        let lacking = last_states
+            .iter()
+            .filter(|(id, last)| self.states.get(*id) != Some(last))
+            .filter(|(id, last)| !(is_cluster && self.fell_in_a_gap(id, last)))
+            .map(|(id, _)| id);
+        let unlisted = self
+            .states
+            .keys()
+            .filter(|id| !last_states.contains_key(*id));
+        lacking.chain(unlisted).cloned().collect()
+    }
+}
 
 pub struct Audience {
     shared: Arc<Shared>,
-    followers: Vec<(ListGamesRequest, States)>,
+    followers: Vec<(ListGamesRequest, Arc<Mutex<Follower>>)>,
     attended: Vec<String>,
     stayers: JoinSet<()>,
     tables: JoinSet<()>,
@@ -67,14 +101,14 @@ impl Audience {
                 ),
                 (of_group(GROUP), all.with_group(GROUP)),
             ] {
-                let states = States::default();
+                let follower = Arc::<Mutex<Follower>>::default();
                 background.spawn(shared.clone().follow(
                     home.clone(),
                     follow,
                     list.clone(),
-                    states.clone(),
+                    follower.clone(),
                 ));
-                followers.push((list, states));
+                followers.push((list, follower));
             }
         }
         let mut attended = Vec::new();
@@ -104,7 +138,7 @@ impl Audience {
     }
 
     /// Checks each guarantee, once every other game has ended. Gives what was checked.
-    pub async fn finish(mut self) -> String {
+    pub async fn finish(mut self, is_cluster: bool) -> String {
         let shared = &*self.shared;
         for id in &self.attended {
             let state = shared
@@ -138,18 +172,23 @@ impl Audience {
         let all_moved = timeout(2 * LONGEST_WAIT, self.tables.join_all()).await;
         all_moved.expect("every turn is announced");
 
-        for (list, states) in &self.followers {
+        for (number, (list, follower)) in self.followers.iter().enumerate() {
             let last_states = shared.list(list.clone()).await;
             assert!(
                 !last_states.is_empty()
                     && last_states.values().all(|state| ending(state).is_some())
             );
-            let is_right = async || *states.lock().unwrap() == last_states;
-            until(
-                &format!("the follower of {list:?} has every last state"),
-                is_right,
-            )
-            .await;
+            let wrong_games = || {
+                follower
+                    .lock()
+                    .unwrap()
+                    .wrong_games(&last_states, is_cluster)
+            };
+            let what = format!(
+                "follower {number}, of {list:?}, has the last state of {:?}",
+                wrong_games()
+            );
+            until(&what, async || wrong_games().is_empty()).await;
         }
         let [turns, follows] = [&shared.turns, &shared.follows].map(|count| count.load(SeqCst));
         format!(
@@ -181,7 +220,7 @@ impl Shared {
         home: Option<Client>,
         request: FollowGamesRequest,
         list: ListGamesRequest,
-        states: States,
+        follower: Arc<Mutex<Follower>>,
     ) {
         loop {
             let (home, request) = (&home, &request);
@@ -189,15 +228,14 @@ impl Shared {
                 |any| async move { home.clone().unwrap_or(any).follow(request.clone()).await };
             let mut stream = self.clients.retry(open).await.unwrap().stream.unbounded();
             self.follows.fetch_add(1, SeqCst);
+            follower.lock().unwrap().opened = Some(SystemTime::now());
             // For the games that ended before this stream opened.
             let mut earlier = self.list(list.clone()).await;
             earlier.retain(|_, state| ending(state).is_some());
-            states.lock().unwrap().extend(earlier);
+            follower.lock().unwrap().states.extend(earlier);
             while let Ok(Some(message)) = stream.message().await {
-                states
-                    .lock()
-                    .unwrap()
-                    .extend(message.games.into_iter().map(id_and_state));
+                let games = message.games.into_iter().map(id_and_state);
+                follower.lock().unwrap().states.extend(games);
             }
         }
     }

@@ -250,7 +250,7 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         println!("{}", hall.finish(&spared).await);
     }
     if let Some(audience) = audience {
-        println!("{}", audience.finish().await);
+        println!("{}", audience.finish(is_cluster).await);
     }
     if let Some(archive) = &archive {
         archive
