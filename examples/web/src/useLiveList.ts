@@ -1,5 +1,5 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
-import type { Game, GameState, ListedGame } from "meydan-client";
+import type { Connection, Game, GameState, ListedGame } from "meydan-client";
 import { useEffect, useState } from "preact/hooks";
 import { client } from "./client";
 
@@ -13,13 +13,12 @@ export interface LiveList {
   /** The latest games to have ended while the list was open. */
   ended: Listed[];
   isLoaded: boolean;
-  isLive: boolean;
-  isReconnecting: boolean;
+  connection?: Connection;
   error?: unknown;
 }
 
 const MOST_ENDED = 100;
-const EMPTY: LiveList = { running: [], ended: [], isLoaded: false, isLive: false, isReconnecting: false };
+const EMPTY: LiveList = { running: [], ended: [], isLoaded: false };
 
 export function complete(games: readonly ListedGame[]): Listed[] {
   return games.flatMap(({ game, state }) => (game && state ? [{ game, state }] : []));
@@ -55,8 +54,7 @@ export function useLiveList(of: "player" | "group", name: string): LiveList {
           running: complete(running),
           ended: distinct([...complete(changed).filter(hasEnded), ...last.ended]).slice(0, MOST_ENDED),
           isLoaded: last.isLoaded || connection === "live",
-          isLive: connection === "live",
-          isReconnecting: connection === "reconnecting",
+          connection,
         }));
       }
     };

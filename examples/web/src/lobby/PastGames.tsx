@@ -34,12 +34,13 @@ export function PastGames({ playerId, group, live }: Props): JSX.Element {
     [playerId, group],
   );
 
+  const isLive = live.connection === "live";
   // It starts again after each break, in which the live list misses any game that both began and ended.
   useEffect(() => {
     const leaving = new AbortController();
-    if (live.isLive) load("", leaving.signal);
+    if (isLive) load("", leaving.signal);
     return () => leaving.abort();
-  }, [load, live.isLive]);
+  }, [load, isLive]);
 
   return (
     <>
