@@ -3,6 +3,10 @@ static_resources:
   listeners:
     - address:
         socket_address: { address: 0.0.0.0, port_value: 50051 }
+      socket_options:
+        # HTTP/1.1 has no pings, so a stream's heartbeats are the probes. This closes a connection that
+        # leaves one unacknowledged for 20 seconds, as --keepalive-timeout does.
+        - { description: TCP_USER_TIMEOUT on Linux, level: 6, name: 18, int_value: 20000, state: STATE_PREBIND }
       filter_chains:
         - filters:
             - name: envoy.filters.network.http_connection_manager
@@ -12,8 +16,11 @@ static_resources:
                 # Four missed heartbeats. Raise it along with --heartbeat.
                 stream_idle_timeout: 60s
                 request_headers_timeout: 10s
-                # Past Envoy's default of 1024, a backend's further streams would queue without a word.
-                http2_protocol_options: { max_concurrent_streams: 14096 }
+                http2_protocol_options:
+                  # Past Envoy's default of 1024, a backend's further streams would queue without a word.
+                  max_concurrent_streams: 14096
+                  # As --keepalive and --keepalive-timeout. Without it a phone that has vanished stays present.
+                  connection_keepalive: { interval: 60s, timeout: 20s }
                 route_config:
                   virtual_hosts:
                     - name: meydan
