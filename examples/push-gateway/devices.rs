@@ -11,6 +11,8 @@ use crate::wording::Language;
 /// The first wait after a failure, which each further one doubles.
 const FIRST_REST: Duration = Duration::from_secs(10);
 const LONGEST_REST: Duration = Duration::from_secs(3600);
+/// A registration token is far longer.
+const FID_LENGTH: usize = 22;
 
 const SCHEMA: &str = "
     PRAGMA journal_mode = WAL;
@@ -24,11 +26,23 @@ const SCHEMA: &str = "
     CREATE INDEX IF NOT EXISTS deliveries_by_time ON deliveries (time);";
 
 pub struct Device {
+    /// Its Firebase installation ID, or else its registration token.
     pub token: String,
     pub language: Language,
     /// FCM must not be asked about it yet.
     pub is_resting: bool,
     failures: u32,
+}
+
+impl Device {
+    /// FCM has deprecated `token` for `fid`, but an app that still registers for a token needs the former.
+    pub fn target_field(&self) -> &'static str {
+        if self.token.len() == FID_LENGTH {
+            "fid"
+        } else {
+            "token"
+        }
+    }
 }
 
 pub struct Devices(Connection);

@@ -1,6 +1,6 @@
 //! Sends Meydan's notifications to phones and browsers through Firebase Cloud Messaging.
 //!
-//!     cargo run --example push-gateway -- register ayşe DEVICE_TOKEN --language tr
+//!     cargo run --example push-gateway -- register ayşe INSTALLATION_ID --language tr
 //!     cargo run --example push-gateway -- run --credentials service-account.json
 //!
 //! It keeps no queue. What it cannot send now, it leaves unacknowledged, and Meydan offers that again
@@ -49,8 +49,8 @@ enum Command {
     /// Remember a player's device. In a real service, the app's backend does this at each sign-in
     Register {
         player: String,
-        /// The registration token that FCM gave the app
-        device_token: String,
+        /// The app's Firebase installation ID, or else its registration token
+        device: String,
         #[arg(long, default_value = "tr")]
         language: Language,
     },
@@ -79,9 +79,9 @@ async fn main() -> Result<()> {
     match command {
         Command::Register {
             player,
-            device_token,
+            device,
             language,
-        } => devices.register(&player, &device_token, language),
+        } => devices.register(&player, &device, language),
         Command::Run(settings) => run(&settings, &devices).await,
     }
 }

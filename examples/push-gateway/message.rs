@@ -1,4 +1,10 @@
 //! A notification as an FCM message.
+//!
+//! FCM lets a device have a burst of 20 collapsible messages, and then one in three minutes, which would
+//! hold back a player's turns. So these have no collapse key, and since a notification message is always
+//! collapsible, Android gets data that the app shows.
+//! <https://firebase.google.com/docs/cloud-messaging/throttling-and-quotas>
+//! <https://firebase.google.com/docs/cloud-messaging/customize-messages/collapsible-message-types>
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -19,22 +25,28 @@ pub fn for_device(notification: &Notification, device: &Device) -> Result<Value>
     let (title, body) = wording::of(notification, game, state, device.language);
     let lifetime = lifetime(notification.reason(), state).as_secs();
     let expiry = UNIX_EPOCH.elapsed()?.as_secs() + lifetime;
-    // A game's newest message replaces its older ones. Web Push allows 32 characters for this.
-    let collapse_key = game.uid.replace('-', "");
     Ok(json!({"message": {
-        "token": device.token,
-        "notification": {"title": title, "body": body},
-        "data": {"game_id": game.game_id, "reason": notification.reason().as_str_name()},
-        "android": {
-            "collapse_key": collapse_key,
-            "notification": {"tag": collapse_key},
-            "priority": "HIGH",
-            "ttl": format!("{lifetime}s"),
+        device.target_field(): device.token,
+        "data": {
+            "game_id": game.game_id,
+            "reason": notification.reason().as_str_name(),
+            "title": title,
+            "body": body,
+            "tag": game.uid,
         },
-        "apns": {"headers": {"apns-collapse-id": collapse_key, "apns-expiration": expiry.to_string()}},
+        "android": {"priority": "HIGH", "ttl": format!("{lifetime}s")},
+        "apns": {
+            "headers": {"apns-expiration": expiry.to_string()},
+            "payload": {"aps": {
+                "alert": {"title": title, "body": body},
+                "sound": "default",
+                "thread-id": game.uid,
+            }},
+        },
         "webpush": {
-            "headers": {"Topic": collapse_key, "TTL": lifetime.to_string()},
-            "notification": {"tag": collapse_key},
+            "headers": {"TTL": lifetime.to_string()},
+            // It replaces the game's last notification, which without `renotify` is silent.
+            "notification": {"title": title, "body": body, "tag": game.uid, "renotify": true},
         },
     }}))
 }

@@ -1,7 +1,7 @@
 //! What a player reads. It names nobody, since a player's id is no display name.
 
 use meydan::v1::game_state::Status;
-use meydan::v1::{Game, GameState, Notification, NotificationReason, Verdict, game, seat};
+use meydan::v1::{Game, GameState, Notification, NotificationReason, Seat, Verdict, game};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Language {
@@ -44,20 +44,17 @@ pub fn of(
             "Rakibin beraberlik teklif etti.",
             "Your opponent offers a draw.",
         ],
-        NotificationReason::GameEnded => ending(&notification.player_id, game, state),
+        NotificationReason::GameEnded => ending(&notification.player_id, state),
         _ => ["Oyununda bir gelişme var.", "There is news of your game."],
     };
     (title, language.choose(body))
 }
 
-fn ending(player: &str, game: &Game, state: &GameState) -> [&'static str; 2] {
-    let occupant = Some(seat::Occupant::PlayerId(player.into()));
-    // The first side has seats 1 and 3.
-    let is_first = game
-        .seats
-        .iter()
-        .step_by(2)
-        .any(|seat| seat.occupant == occupant);
+fn ending(player: &str, state: &GameState) -> [&'static str; 2] {
+    let player = Seat::default().with_player_id(player);
+    // The first side has seats 1 and 3. `game.seats` has only those who began, and no replacement.
+    let mut first_side = state.seats.iter().step_by(2);
+    let is_first = first_side.any(|seat| seat.occupant.as_ref() == Some(&player));
     let verdict = match &state.status {
         Some(Status::Outcome(outcome)) => outcome.verdict(),
         _ => Verdict::Unspecified,

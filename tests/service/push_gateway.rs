@@ -20,6 +20,9 @@ use crate::tokens::{file, path};
 /// Every message that has been posted, accepted or not.
 type Posts = Arc<Mutex<Vec<Value>>>;
 
+/// An installation ID, as long as a real one.
+const TABLET: &str = "tablet-with-a-real-fid";
+
 /// A device's token chooses the answer.
 async fn answer(request: Request<Incoming>, posts: Posts) -> Result<Response<String>, Infallible> {
     let (head, body) = request.into_parts();
@@ -39,7 +42,7 @@ async fn answer(request: Request<Incoming>, posts: Posts) -> Result<Response<Str
     let is_first = posts
         .iter()
         .all(|earlier| earlier["token"] != message["token"]);
-    let (status, code) = match message["token"].as_str().unwrap() {
+    let (status, code) = match message["token"].as_str().unwrap_or_default() {
         "uninstalled" => (404, Some("UNREGISTERED")),
         "malformed" => (400, Some("INVALID_ARGUMENT")),
         "over-quota" if is_first => (429, Some("QUOTA_EXCEEDED")),
@@ -145,10 +148,10 @@ impl Rig {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn each_device_hears_in_its_language_under_the_games_collapse_key() {
+async fn each_device_hears_in_its_language_with_a_sound_and_unthrottled() {
     let mut rig = Rig::start(&[
         ["ayşe", "phone", "tr"],
-        ["ayşe", "tablet", "en"],
+        ["ayşe", TABLET, "en"],
         ["bora", "browser", "tr"],
     ])
     .await;
@@ -161,38 +164,43 @@ async fn each_device_hears_in_its_language_under_the_games_collapse_key() {
 
     let mut heard: Vec<String> = posts
         .iter()
-        .map(|post| format!("{} {}", post["token"], post["notification"]["body"]))
+        .map(|post| format!("{} {} {}", post["token"], post["fid"], post["data"]["body"]))
         .collect();
     heard.sort();
     assert_eq!(
         heard,
         [
-            r#""browser" "Yeni bir oyunun başladı.""#,
-            r#""phone" "Kazandın!""#,
-            r#""phone" "Sıra sende.""#,
-            r#""tablet" "It's your turn.""#,
-            r#""tablet" "You won!""#,
+            r#""browser" null "Yeni bir oyunun başladı.""#,
+            r#""phone" null "Kazandın!""#,
+            r#""phone" null "Sıra sende.""#,
+            r#"null "tablet-with-a-real-fid" "It's your turn.""#,
+            r#"null "tablet-with-a-real-fid" "You won!""#,
         ]
     );
-    let key = rig
-        .meydan
-        .a
-        .get("g")
-        .await
-        .unwrap()
-        .game
-        .unwrap()
-        .uid
-        .replace('-', "");
+    let uid = rig.meydan.a.get("g").await.unwrap().game.unwrap().uid;
     for post in posts {
-        for place in [
+        for collapsible in [
+            "/notification",
+            "/android/notification",
             "/android/collapse_key",
-            "/android/notification/tag",
             "/apns/headers/apns-collapse-id",
             "/webpush/headers/Topic",
         ] {
-            assert_eq!(post.pointer(place).unwrap(), &key);
+            assert_eq!(post.pointer(collapsible), None);
         }
+        let (apple, web) = (
+            &post["apns"]["payload"]["aps"],
+            &post["webpush"]["notification"],
+        );
+        assert_eq!(
+            [&apple["alert"]["body"], &web["body"]],
+            [&post["data"]["body"]; 2]
+        );
+        assert_eq!(
+            [&apple["thread-id"], &web["tag"], &post["data"]["tag"]],
+            [&uid; 3]
+        );
+        assert!(apple["sound"] == "default" && web["renotify"] == true);
         let ttl: u32 = post["android"]["ttl"]
             .as_str()
             .unwrap()
@@ -205,6 +213,26 @@ async fn each_device_hears_in_its_language_under_the_games_collapse_key() {
             post["data"]["reason"] == "NOTIFICATION_REASON_YOUR_TURN"
         );
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_replacement_hears_the_result_of_the_side_that_they_joined() {
+    let rig = Rig::start(&[["can", "phone", "en"]]).await;
+    let client = &rig.meydan.a;
+    client.create_v1(notifying("g")).await;
+    client
+        .rule(
+            "g",
+            Ruling::Replace {
+                seat: 1,
+                player: "can",
+            },
+        )
+        .await
+        .unwrap();
+    rig.settle(2).await;
+    client.resign("g", "bora").await.unwrap();
+    assert_eq!(rig.settle(3).await[2]["data"]["body"], "You won!");
 }
 
 #[tokio::test(flavor = "multi_thread")]
