@@ -83,8 +83,7 @@ class Matchmaker:
             ),
         )
         if self.kind == "kos":
-            # Otherwise a losing player could waive every turn and force a draw.
-            request.kos.CopyFrom(kos_pb2.KosSetup(rules=kos_pb2.KosRules(must_move=True)))
+            request.kos.CopyFrom(kos_pb2.KosSetup())
         else:
             request.mangala.CopyFrom(mangala_pb2.MangalaSetup())
         retrying(lambda: self.games.CreateGame(request, CALL_TIMEOUT, self.metadata))

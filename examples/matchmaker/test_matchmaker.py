@@ -45,14 +45,14 @@ class MatchmakerTest(unittest.TestCase):
         listed = matchmaker.games.ListGames(game_service_pb2.ListGamesRequest(player_id=player)).games
         return [each.game for each in listed]
 
-    def test_a_retried_create_makes_one_rated_game_with_must_move(self):
+    def test_a_retried_create_makes_one_rated_game_with_a_waive_limit(self):
         network = LosesFirstReply()
         matchmaker = Matchmaker(grpc.intercept_channel(self.channel, network), "kos", 60)
         matchmaker.join(["ayşe", "ayşe", "bora", "can"])
         [game] = self.games_of(matchmaker, "ayşe")
         self.assertEqual(network.creates, 2)
         self.assertEqual((list(matchmaker.running), list(matchmaker.queue)), ([game.game_id], ["can"]))
-        self.assertTrue(game.rated and game.kos.rules.must_move)
+        self.assertTrue(game.rated and game.kos.rules.waive_limit)
 
     def test_after_a_no_show_the_other_player_is_paired_again(self):
         matchmaker = Matchmaker(self.channel, "mangala", 0.1)

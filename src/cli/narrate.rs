@@ -218,8 +218,10 @@ pub(super) fn outcome(game: &Game, outcome: &Outcome) -> String {
         EndReason::DrawAgreed => "both sides agreed".into(),
         EndReason::QuietTurnLimit => "too many turns passed without a capture".into(),
         EndReason::Cancelled => "the game was cancelled".into(),
+        EndReason::NoShow if outcome.seat == 0 => "no player ever played".into(),
         EndReason::NoShow => format!("{who} did not show"),
         EndReason::Abandoned => format!("{who} walked away"),
+        EndReason::Left if outcome.seat == 0 => "both sides left and did not come back".into(),
         EndReason::Left => format!("{who} left and did not come back"),
         EndReason::Adjudicated => "the arbiter ruled so".into(),
     };

@@ -15,8 +15,8 @@ macro_rules! list_games {
             use crate::vocabulary::api::Parsed;
             use crate::vocabulary::stored::{Read, decode};
             use crate::vocabulary::{
-                BotLevel, Budget, Chance, Choice, Entropy, Format, LegalMove, Played, Ranking, Refusal,
-                Score, Side,
+                BotLevel, Budget, Chance, Choice, Edition, Entropy, Format, LegalMove, Played, Ranking,
+                Refusal, Score, Side,
             };
 
             #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +97,10 @@ macro_rules! for_table {
                 match self { $(Board::$game(_) => GameKind::$game,)* }
             }
 
+            pub fn fill_in_rated_defaults(&mut self) {
+                match self { $(Board::$game(board) => board.fill_in_rated_defaults(),)* }
+            }
+
             pub fn seat_count(&self) -> u8 {
                 match self { $(Board::$game(board) => board.seat_count(),)* }
             }
@@ -127,10 +131,10 @@ macro_rules! for_table {
                 }
             }
 
-            pub fn play(&mut self, play: Move) -> Result<Played<BoardEvent>, Refusal> {
+            pub fn play(&mut self, play: Move, edition: Edition) -> Result<Played<BoardEvent>, Refusal> {
                 match (self, play) {
                     $((Board::$game(board), Move::$game(play)) => {
-                        Ok(board.play(play)?.map(BoardEvent::$game))
+                        Ok(board.play(play, edition)?.map(BoardEvent::$game))
                     })*
                     _ => Err(Refusal::WrongGameKind),
                 }

@@ -10,8 +10,8 @@ use crate::vocabulary::api::Parsed;
 use crate::vocabulary::stored::Read;
 use crate::vocabulary::text::{Canvas, NameOf};
 use crate::vocabulary::{
-    BotLevel, Budget, Chance, Choice, Entropy, Format, LegalMove, Played, Ranking, Refusal, Score,
-    Side,
+    BotLevel, Budget, Chance, Choice, Edition, Entropy, Format, LegalMove, Played, Ranking,
+    Refusal, Score, Side,
 };
 
 /// `table.rs`: whose turn it is, and what a move does. Seats count from 1.
@@ -25,6 +25,9 @@ pub(crate) trait Playable: Clone + Debug + PartialEq {
     const SEAT_COUNTS: &[u8];
     /// Whether it has throws. Its seed's hash is then published first, and the seed at the end.
     const NEEDS_SEED: bool;
+
+    /// For an opening: sets the options that a rated game has unless its creator chose otherwise.
+    fn fill_in_rated_defaults(&mut self);
 
     fn seat_count(&self) -> u8;
 
@@ -48,7 +51,7 @@ pub(crate) trait Playable: Clone + Debug + PartialEq {
     ) -> Result<Played<Self::Event>, Refusal>;
 
     /// After a refusal the board is thrown away, so it may be left half changed.
-    fn play(&mut self, play: Self::Move) -> Result<Played<Self::Event>, Refusal>;
+    fn play(&mut self, play: Self::Move, edition: Edition) -> Result<Played<Self::Event>, Refusal>;
 
     /// The seat to move loses the set in progress on time. `None` in a game without sets.
     fn lose_set(&mut self) -> Option<Played<Self::Event>>;
@@ -131,7 +134,8 @@ pub(crate) trait Storable: Playable {
     /// The first format that has this game. Replicas from before it leave the game alone.
     const FORMAT: Format;
 
-    /// The first format that has this board's options, which is never below [`Storable::FORMAT`].
+    /// The lowest format whose replicas play on rightly from this board. It is never below
+    /// [`Storable::FORMAT`].
     fn format(&self) -> Format;
 
     fn write_board(&self) -> Self::BoardRecord;

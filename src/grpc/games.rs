@@ -237,7 +237,7 @@ impl GameService for Service {
         let viewer = Viewer {
             reader,
             player: player.transpose()?,
-            connection: &call.peer.connection,
+            close_connection: &call.peer.closing,
         };
         let permit = self.open_stream(&call)?;
         let (first, watcher) = self.runtime.streams.watch(&id, viewer, resume).await?;

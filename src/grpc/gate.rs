@@ -89,7 +89,8 @@ impl Gate {
             store_is_ready: runtime.readiness.subscribe(),
             draining,
         };
-        let limiter = Arc::new(Limiter::new(limits, runtime.metrics.open_streams.clone()));
+        let open_streams = runtime.metrics.open_streams.clone();
+        let limiter = Arc::new(Limiter::new(limits, open_streams, runtime.overload.clone()));
         let service = Arc::new(Service { runtime, limiter });
         let reflection = || {
             let builder =

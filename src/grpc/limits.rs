@@ -13,7 +13,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 use tokio_util::sync::CancellationToken;
 
 use super::error::Error;
-use crate::runtime::ClientConnection;
+use crate::runtime::Overload;
 use crate::table::PlayerId;
 
 /// A player may use this many seconds' worth of calls at once.
@@ -38,7 +38,8 @@ pub(crate) struct Peer {
     tokenless_streams: Arc<Semaphore>,
     /// It is past the limit on connections, and is open only to be told so.
     pub(super) is_surplus: bool,
-    pub(super) connection: Arc<ClientConnection>,
+    /// Has the client make its next calls on a new connection.
+    pub(super) closing: CancellationToken,
     /// Ends its streams, because it is too old or the replica is stopping.
     pub(super) ending: CancellationToken,
 }
@@ -47,7 +48,7 @@ impl Peer {
     pub fn new(
         limits: &Limits,
         is_surplus: bool,
-        connection: Arc<ClientConnection>,
+        closing: CancellationToken,
         ending: CancellationToken,
     ) -> Peer {
         let [streams, tokenless_streams] = [limits.streams_per_connection, TOKENLESS_STREAMS]
@@ -57,7 +58,7 @@ impl Peer {
             streams,
             tokenless_streams,
             is_surplus,
-            connection,
+            closing,
             ending,
         }
     }
@@ -75,10 +76,11 @@ pub(super) struct Limiter {
     streams: Arc<Semaphore>,
     player_streams: Mutex<HashMap<PlayerId, usize>>,
     open_streams: Gauge,
+    overload: Arc<Overload>,
 }
 
 impl Limiter {
-    pub fn new(limits: Limits, open_streams: Gauge) -> Limiter {
+    pub fn new(limits: Limits, open_streams: Gauge, overload: Arc<Overload>) -> Limiter {
         Limiter {
             calls: Semaphore::new(limits.calls_in_flight),
             rates: Cache::new(PLAYERS_RATED),
@@ -86,13 +88,20 @@ impl Limiter {
             player_streams: Mutex::default(),
             limits,
             open_streams,
+            overload,
         }
+    }
+
+    /// For a limit of the whole replica, which the caller may have done nothing to reach.
+    fn turn_away(&self, what: &'static str) -> Error {
+        self.overload.note();
+        Error::too_many(what)
     }
 
     pub fn start_call(&self) -> Result<SemaphorePermit<'_>, Error> {
         self.calls
             .try_acquire()
-            .map_err(|_| Error::too_many("calls in flight on this replica"))
+            .map_err(|_| self.turn_away("calls in flight on this replica"))
     }
 
     pub fn count_call(&self, player: &PlayerId) -> Result<(), Error> {
@@ -112,14 +121,10 @@ impl Limiter {
         peer: &Peer,
         player: Option<&PlayerId>,
     ) -> Result<StreamPermit, Error> {
-        let take = |from: &Arc<Semaphore>, what| {
-            from.clone()
-                .try_acquire_owned()
-                .map_err(|_| Error::too_many(what))
-        };
+        let take = |from: &Arc<Semaphore>| from.clone().try_acquire_owned();
         let _permits = [
-            take(&peer.streams, "streams on this connection")?,
-            take(&self.streams, "streams on this replica")?,
+            take(&peer.streams).map_err(|_| Error::too_many("streams on this connection"))?,
+            take(&self.streams).map_err(|_| self.turn_away("streams on this replica"))?,
         ];
         if let Some(player) = player {
             let mut players = self.player_streams.lock();

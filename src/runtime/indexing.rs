@@ -68,13 +68,13 @@ impl Indexer {
         } else {
             &Scope::BOTH
         };
-        let are_new = self.store.restore_entries(&listing, scopes).await;
+        let replaced = game.state.replacements.last().map(|last| last.time);
+        let are_new = self.store.restore_entries(&listing, scopes, replaced).await;
         if are_new == Ok(false) {
             return Ok(self.store.mark_indexed(marked).await?);
         }
         self.undo_what_is_outdated(&listing, scopes).await?;
         are_new?;
-        // A follower may have searched past the entry while it was missing.
         let _ = self.store.announce(&listing).await;
         Ok(self.store.check_again_later(marked).await?)
     }

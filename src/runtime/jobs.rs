@@ -8,8 +8,8 @@ use tracing::Instrument;
 use super::Failure;
 use crate::metrics::Metrics;
 use crate::retry;
-use crate::store::{Job, Store, StoreResult};
-use crate::table::{GameId, Time};
+use crate::store::{Job, Store};
+use crate::table::GameId;
 use crate::vocabulary::stored::Unreadable;
 
 const UNREADABLE_RETRY: Duration = Duration::from_secs(60);
@@ -27,22 +27,7 @@ impl Jobs {
 
     /// If the work fails, the job's lease brings it back. False if the store did not serve it.
     pub async fn run(&self, job: &Job, work: impl Future<Output = Result<(), Failure>>) -> bool {
-        let postpone = |until| self.store.postpone(job, until);
-        self.run_or_postpone(&job.id, work, postpone).await
-    }
-
-    /// Likewise for a check of a game's attendance.
-    pub async fn run_check(&self, id: &GameId, work: impl Future<Output = Result<(), Failure>>) {
-        let postpone = |until| self.store.postpone_check(id, until);
-        self.run_or_postpone(id, work, postpone).await;
-    }
-
-    async fn run_or_postpone<Postponing: Future<Output = StoreResult<()>>>(
-        &self,
-        id: &GameId,
-        work: impl Future<Output = Result<(), Failure>>,
-        postpone: impl FnOnce(Time) -> Postponing,
-    ) -> bool {
+        let id = &job.id;
         let span = tracing::error_span!("upkeep", game_id = id.as_str());
         match work.instrument(span).await {
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
@@ -53,7 +38,7 @@ impl Jobs {
             _ => return true,
         }
         let next_try = self.store.now() + retry::jittered(UNREADABLE_RETRY);
-        postpone(next_try).await.is_ok()
+        self.store.postpone(job, next_try, None).await.is_ok()
     }
 }
 

@@ -87,8 +87,8 @@ impl Snapshot {
         }
     }
 
-    /// By when the events which led here need the game's attendance checked.
-    pub(super) fn check_after(&self, events: &[Event]) -> Option<Check> {
+    /// By when the game's attendance needs a check, after the events that led here from `before`.
+    pub(super) fn check_after(&self, before: &Snapshot, events: &[Event]) -> Option<Check> {
         if !self.game.tracks_presence() {
             return None;
         }
@@ -98,19 +98,17 @@ impl Snapshot {
                 EventKind::SeatChanged { .. } | EventKind::Resumed
             )
         };
-        let is_certain = events.iter().any(changes_who_is_awaited);
+        let is_raised = self.storage.format() != before.storage.format();
+        let is_certain = is_raised || events.iter().any(changes_who_is_awaited);
         let by = if is_certain || self.state.has_ended() {
             self.now
         } else {
-            self.game
-                .terms
-                .notifications?
-                .soonest_news(self.lineup(), self.now)
+            self.lineup().soonest_check(self.now)?
         };
         Some(Check { by, is_certain })
     }
 
-    /// Whether the game has moved on since a sweep claimed it.
+    /// Whether a sweep has come too soon, as when the game has moved on since the claim.
     pub(super) fn is_claimed_early(&self) -> bool {
         self.now < self.sweep_time()
     }

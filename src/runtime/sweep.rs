@@ -12,7 +12,6 @@ use super::games::Games;
 use super::indexing::Indexer;
 use super::jobs::Jobs;
 use super::presence::Checks;
-use super::reader::Reader;
 use super::readiness::Readiness;
 use super::results::Outbox;
 use super::rota::Rota;
@@ -29,7 +28,6 @@ const WAIT_FOR_ROOM: Duration = Duration::from_millis(50);
 pub(super) struct Sweep {
     pub store: Arc<dyn Store>,
     pub rota: Arc<Rota>,
-    pub reader: Reader,
     pub games: Arc<Games>,
     pub bots: Arc<Bots>,
     pub outbox: Arc<Outbox>,
@@ -105,7 +103,7 @@ impl Sweep {
             self.rota.return_if_on_duty(partition, WAIT_FOR_ROOM);
         }
 
-        let mut deadlines = Vec::new();
+        let (mut deadlines, mut checks) = (Vec::new(), Vec::new());
         for job in &claimed.jobs {
             match job.queue.task {
                 Task::BotTurn => self.bots.play_claimed(job.clone()),
@@ -113,6 +111,12 @@ impl Sweep {
                 Task::Deadline => {
                     let work = self.meet_deadline(job, &claimed.outages, outages_known_until);
                     deadlines.push(self.jobs.run(job, work));
+                }
+                Task::Check => {
+                    let work = self
+                        .checks
+                        .check(&job.id, &claimed.outages, outages_known_until);
+                    checks.push(self.jobs.run(job, work));
                 }
             }
         }
@@ -125,11 +129,7 @@ impl Sweep {
         for &host in &claimed.lapsed {
             self.checks.release_soon(partition, host);
         }
-        let check = |id| self.checks.check(id, &claimed, outages_known_until);
-        tokio::join!(
-            join_all(deadlines),
-            join_all(claimed.checks.iter().map(check))
-        );
+        tokio::join!(join_all(deadlines), join_all(checks));
         Ok(())
     }
 
@@ -139,11 +139,10 @@ impl Sweep {
         outages: &[Outage],
         outages_known_until: Instant,
     ) -> Result<(), Failure> {
-        let game = self.reader.load(&job.id).await?;
-        let outages_may_be_stale = Instant::now() > outages_known_until;
-        if outages_may_be_stale || game.is_claimed_early() {
+        let game = self.games.load_if_due(job).await?;
+        let Some(game) = game.filter(|_| Instant::now() <= outages_known_until) else {
             return Ok(());
-        }
+        };
         let deadline = match game.due() {
             Due::Timeout(deadline) => deadline,
             Due::BotTurn { .. } => return Ok(()),

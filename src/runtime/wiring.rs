@@ -13,6 +13,7 @@ use super::indexing::Indexer;
 use super::jobs::Jobs;
 use super::listing::Listings;
 use super::notifications::Notifications;
+use super::overload::Overload;
 use super::presence::{Checks, Desks, Register};
 use super::reader::Reader;
 use super::readiness::Readiness;
@@ -62,6 +63,7 @@ pub(crate) struct Runtime {
     pub replays: Replays,
     pub reviews: Arc<Reviews>,
     pub readiness: Arc<Readiness>,
+    pub overload: Arc<Overload>,
     pub metrics: Arc<Metrics>,
     pub tasks: Tasks,
 }
@@ -130,9 +132,10 @@ impl Runtime {
         let writer = Writer::new(store.clone(), follow_up, tasks.clone(), metrics.clone());
         let creator = Creator::new(store.clone(), reader.clone(), writer.clone(), pace);
         let games = Games::new(store.clone(), reader.clone(), writer, recent.clone(), pace);
+        let register = Register::new(store.clone(), rota.clone());
         let bots = Bots::new(
             games.clone(),
-            reader.clone(),
+            register.clone(),
             jobs.clone(),
             tasks.clone(),
             bot_threads,
@@ -140,15 +143,9 @@ impl Runtime {
         let analysis = Analysis::new(analysis_threads, stopping.clone())?;
         let reviews = Reviews::new(review_threads, heartbeat, stopping)?;
         let replays = Replays::new(reader.clone());
-        let register = Register::new(store.clone(), rota.clone());
-        let desks = Desks::start(store.clone(), &register);
-        let checks = Checks::new(
-            store.clone(),
-            register.clone(),
-            games.clone(),
-            jobs.clone(),
-            &tasks,
-        );
+        let overload = Overload::start(&store, &tasks);
+        let desks = Desks::start(store.clone(), &register, overload.clone());
+        let checks = Checks::new(store.clone(), register.clone(), games.clone(), &tasks);
         let streams = Arc::new(Streams {
             store: store.clone(),
             reader: reader.clone(),
@@ -188,7 +185,6 @@ impl Runtime {
             jobs,
             bots: bots.clone(),
             outbox,
-            reader: reader.clone(),
             games: games.clone(),
             rota,
             indexer,
@@ -220,6 +216,7 @@ impl Runtime {
             replays,
             reviews,
             readiness,
+            overload,
             metrics,
             tasks,
         })

@@ -20,7 +20,6 @@ use super::preface::Sniffed;
 use super::unvectored::Unvectored;
 use crate::grpc::{Gate, MOST_HEADER_BYTES, Peer};
 use crate::renewable::Renewable;
-use crate::runtime::ClientConnection;
 
 /// Past the limit on headers a call is told why it fails, and past this it gets a bare 431.
 const MOST_HEADER_BYTES_READ: u32 = 2 * MOST_HEADER_BYTES as u32;
@@ -113,7 +112,7 @@ impl Connections {
         let end_streams = self.stopping.child_token();
         let send_goaway = end_streams.child_token();
         let greeting = timeout(self.handshake_timeout, async {
-            Sniffed::read(handshake.await?, ClientConnection::new(send_goaway.clone())).await
+            Sniffed::read(handshake.await?).await
         });
         let io = match send_goaway.run_until_cancelled(greeting).await {
             Some(Ok(Ok(io))) => io,
@@ -126,7 +125,7 @@ impl Connections {
         let peer = Peer::new(
             gate.limits(),
             is_surplus,
-            io.connection.clone(),
+            send_goaway.clone(),
             end_streams.clone(),
         );
         let peer = Arc::new(peer);

@@ -116,7 +116,7 @@ impl Server {
             );
         }
         let gate = Gate::new(
-            runtime,
+            runtime.clone(),
             auth,
             flags.limits.limits(),
             flags.access.cors_origin,
@@ -138,7 +138,7 @@ impl Server {
             grpc_listener,
             connections,
             flags.limits.max_connections,
-            metrics,
+            runtime,
             tracking,
         ));
         tracing::info!(address = %server.address, tls = server.is_tls, "listening");

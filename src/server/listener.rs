@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::connection::Connections;
-use crate::metrics::Metrics;
 use crate::retry;
+use crate::runtime::Runtime;
 
 /// Connections past the limit that are being told so. Any more are closed at once.
 const MOST_SURPLUS: usize = 256;
@@ -43,7 +43,7 @@ pub(super) async fn serve(
     listener: TcpListener,
     connections: Arc<Connections>,
     limit: usize,
-    metrics: Arc<Metrics>,
+    runtime: Arc<Runtime>,
     (tasks, killing): (TaskTracker, CancellationToken),
 ) {
     let (regular, surplus) = (
@@ -54,12 +54,15 @@ pub(super) async fn serve(
         let tcp = accept(&listener).await;
         let permit = regular.clone().try_acquire_owned();
         let is_surplus = permit.is_err();
+        if is_surplus {
+            runtime.overload.note();
+        }
         let Ok(permit) = permit.or_else(|_| surplus.clone().try_acquire_owned()) else {
             continue;
         };
         let (connections, open, killing) = (
             connections.clone(),
-            metrics.open_connections.clone(),
+            runtime.metrics.open_connections.clone(),
             killing.child_token(),
         );
         tasks.spawn(async move {

@@ -2,26 +2,22 @@
 
 use std::io;
 use std::pin::Pin;
-use std::sync::Arc;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
 use bytes::{Buf, Bytes};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf};
 
-use crate::runtime::ClientConnection;
-
 const HTTP2_PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
 
-/// A connection that yields its first bytes again, and reports its reads.
+/// A connection that yields its first bytes again.
 pub(super) struct Sniffed<Io> {
     pub is_http2: bool,
-    pub connection: Arc<ClientConnection>,
     unread: Bytes,
     io: Io,
 }
 
 impl<Io: AsyncRead + Unpin> Sniffed<Io> {
-    pub async fn read(mut io: Io, connection: Arc<ClientConnection>) -> io::Result<Sniffed<Io>> {
+    pub async fn read(mut io: Io) -> io::Result<Sniffed<Io>> {
         let mut first_bytes = Vec::with_capacity(512);
         while first_bytes.len() < HTTP2_PREFACE.len() && HTTP2_PREFACE.starts_with(&first_bytes) {
             if io.read_buf(&mut first_bytes).await? == 0 {
@@ -30,7 +26,6 @@ impl<Io: AsyncRead + Unpin> Sniffed<Io> {
         }
         Ok(Sniffed {
             is_http2: first_bytes.starts_with(HTTP2_PREFACE),
-            connection,
             unread: first_bytes.into(),
             io,
         })
@@ -45,12 +40,7 @@ impl<Io: AsyncRead + Unpin> AsyncRead for Sniffed<Io> {
     ) -> Poll<io::Result<()>> {
         if self.unread.is_empty() {
             self.unread = Bytes::new();
-            let filled = buffer.filled().len();
-            ready!(Pin::new(&mut self.io).poll_read(cx, buffer))?;
-            if buffer.filled().len() > filled {
-                self.connection.note_read();
-            }
-            return Poll::Ready(Ok(()));
+            return Pin::new(&mut self.io).poll_read(cx, buffer);
         }
         let length = self.unread.len().min(buffer.remaining());
         buffer.put_slice(&self.unread[..length]);

@@ -7,6 +7,7 @@ use async_trait::async_trait;
 
 use super::{Entry, Records, StoreResult};
 use crate::table::{GameId, Head, HostId, Mail, Time};
+use crate::vocabulary::Format;
 
 /// How long after its last renewal a lease lapses.
 pub(crate) const HOST_LEASE: Duration = Duration::from_secs(12);
@@ -24,6 +25,7 @@ pub(crate) struct Attended {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rewrite<'a> {
     pub entry: &'a Entry,
+    pub format: Format,
     pub head: Head,
     pub old: &'a [u8],
     /// It may be the same as `old`.
@@ -63,9 +65,6 @@ pub(crate) trait Attending {
 
     async fn rewrite_attendance(&self, rewrite: Rewrite<'_>) -> StoreResult<Noted>;
 
-    /// Moves a game's check later, or drops it if there is no such game.
-    async fn postpone_check(&self, id: &GameId, until: Time) -> StoreResult<()>;
-
     async fn open_lease(&self, partition: usize, host: HostId) -> StoreResult<()>;
 
     /// Gives how many rewrites the host has made, which shows whether a failover has lost any.
@@ -74,6 +73,8 @@ pub(crate) trait Attending {
 
     /// Some of the games in which the host has streams.
     async fn guests(&self, partition: usize, host: HostId, most: usize) -> StoreResult<Vec<Entry>>;
+
+    async fn is_guest(&self, host: HostId, entry: &Entry) -> StoreResult<bool>;
 
     /// For a game that has gone, or cannot be read.
     async fn forget_guest(&self, host: HostId, entry: &Entry) -> StoreResult<()>;

@@ -87,7 +87,8 @@ pub(crate) struct Commit {
     pub relisting: Option<Box<Relisting>>,
 }
 
-/// By when a game's attendance is to be checked after a commit.
+/// By when a game's attendance is to be checked after a commit. One that raises the game's format
+/// takes it out of the old format's checks, and so needs a certain one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Check {
     pub by: Time,
@@ -109,6 +110,8 @@ pub(crate) struct Relisting {
 pub(crate) struct Timing {
     pub time: Time,
     pub tolerance: Duration,
+    /// The commit is also late if its partition's heartbeat has had a gap since this time.
+    pub no_outage_since: Option<Time>,
 }
 
 /// What became of a create or a commit. Unless it was applied, nothing has changed.
@@ -118,7 +121,7 @@ pub(crate) enum Written {
     Applied,
     /// Another write came first.
     Conflict,
-    /// It arrived outside its tolerance.
+    /// It arrived outside its tolerance, or after an outage.
     Late,
 }
 

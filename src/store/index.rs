@@ -15,7 +15,7 @@ pub(super) const ORPHAN_AGE: Duration = LONGEST_CREATE.saturating_mul(3);
 
 /// Where indexes lie on other shards than their games, a failover can lose an entry alone. So a
 /// game's listing stays marked as unindexed until its entries have outlasted this.
-pub(super) const INDEX_CHECK_DELAY: Duration = Duration::from_secs(30);
+pub(crate) const INDEX_CHECK_DELAY: Duration = Duration::from_secs(30);
 
 /// A player's id has no control characters, so this marks a listing's line as its group's.
 const GROUP_MARK: &str = "\t";
@@ -176,7 +176,15 @@ pub(crate) trait Index {
 
     /// Makes the listing's entries as safe as an acknowledged commit. True if any was missing, or
     /// may be so new that a failover could still lose it.
-    async fn restore_entries(&self, listing: &Listing, scopes: &[Scope]) -> StoreResult<bool>;
+    ///
+    /// A follower may have searched past such an entry, so it is also noted as late. So is any entry
+    /// that has not been since `replaced`, the time of its game's latest replacement.
+    async fn restore_entries(
+        &self,
+        listing: &Listing,
+        scopes: &[Scope],
+        replaced: Option<Time>,
+    ) -> StoreResult<bool>;
 
     /// Leaves a listing marked as unindexed, for a later claim.
     async fn check_again_later(&self, listing: &Listing) -> StoreResult<()>;
@@ -185,7 +193,7 @@ pub(crate) trait Index {
 
     async fn remove_from_running(&self, listing: &Listing) -> StoreResult<()>;
 
-    /// Removes the listing from both scopes, and then from the schedule.
+    /// Removes the listing from both scopes and the late entries, and then from the schedule.
     async fn remove_listing(&self, listing: &Listing) -> StoreResult<()>;
 
     /// Up to `limit` entries older than `before`, newest first.
@@ -204,6 +212,15 @@ pub(crate) trait Index {
         after: &Entry,
         limit: usize,
     ) -> StoreResult<Vec<Entry>>;
+
+    /// Up to `limit` entries that were noted as late after that time, oldest note first. No two notes
+    /// of one owner share a time.
+    async fn late_entries(
+        &self,
+        owner: &Owner,
+        after: Time,
+        limit: usize,
+    ) -> StoreResult<Vec<(Time, Entry)>>;
 
     /// Tells the followers of the listing's owners that its game exists.
     async fn announce(&self, listing: &Listing) -> StoreResult<()>;

@@ -21,7 +21,9 @@ pub(crate) use games::{
     Written,
 };
 pub(crate) use holding::{Held, Holding, Rescued};
-pub(crate) use index::{Entry, Index, Indexed, LONGEST_CREATE, Listing, Owner, Scope};
+pub(crate) use index::{
+    Entry, INDEX_CHECK_DELAY, Index, Indexed, LONGEST_CREATE, Listing, Owner, Scope,
+};
 pub(crate) use memory::MemoryStore;
 pub(crate) use news::{Backlog, NewsId, NewsQueue, Peek, REDELIVERY};
 pub(crate) use notices::{Listener, Notices, Topic};

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use super::{Listing, StoreResult};
 use crate::codec::stored;
-use crate::table::{GameId, Head, HostId, Outage, Time};
+use crate::table::{GameId, Head, HostId, Outage, SHORTEST_OUTAGE, Time};
 use crate::vocabulary::Format;
 
 /// How long claimed work is left to its replica before another may take it.
@@ -18,9 +18,6 @@ pub(crate) const LONGEST_RESULT_DELAY: Duration = Duration::from_secs(30);
 
 /// In a fleet so large that a turn would lie further off, turns overlap.
 pub(super) const LONGEST_TURN_WAIT: Duration = Duration::from_secs(60);
-pub(super) const SHORTEST_OUTAGE: Duration = Duration::from_secs(5);
-/// A gap in a partition's heartbeat that is too short for an outage, but may have kept players out.
-pub(super) const SHORTEST_STALL: Duration = Duration::from_secs(2);
 pub(super) const OUTAGES_KEPT: usize = 64;
 
 /// The outage since a partition's last heartbeat, if that lies so far back.
@@ -37,10 +34,12 @@ pub(crate) enum Task {
     BotTurn,
     /// Its queue is the outbox.
     Result,
+    /// A look at its attendance.
+    Check,
 }
 
-/// A game that has not been retired waits in exactly one of these. Each format has its own, so
-/// that a replica never meets a game that is too new for it.
+/// A game that has not been retired waits in exactly one of these, and perhaps for a check too. Each
+/// format has its own, so that a replica never meets a game that is too new for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Queue {
     pub task: Task,
@@ -55,9 +54,16 @@ impl Queue {
         }
     }
 
+    pub fn checks(format: Format) -> Queue {
+        Queue {
+            task: Task::Check,
+            format,
+        }
+    }
+
     /// Every queue that this build knows, format by format.
     pub(super) fn all() -> impl Iterator<Item = Queue> {
-        let tasks = [Task::Deadline, Task::BotTurn, Task::Result];
+        let tasks = [Task::Deadline, Task::BotTurn, Task::Result, Task::Check];
         stored::known_formats().flat_map(move |format| tasks.map(|task| Queue { task, format }))
     }
 }
@@ -98,14 +104,10 @@ pub(crate) struct Claimed {
     pub listings: Vec<Listing>,
     /// Listings whose entries may be missing from the indexes.
     pub unindexed: Vec<Listing>,
-    /// Games whose attendance is to be checked.
-    pub checks: Vec<GameId>,
-    /// Hosts that can no longer renew their lease. None lapses within a lease's length of `resumed`.
+    /// Hosts that can no longer renew their lease. None lapses within a lease's length of an outage.
     pub lapsed: Vec<HostId>,
-    /// The partition's latest outages. Given only along with a deadline or a check.
+    /// The partition's latest outages, oldest first. Given only along with a deadline or a check.
     pub outages: Vec<Outage>,
-    /// When the partition's latest stall or outage ended.
-    pub resumed: Time,
     /// Another claim might find more at once.
     pub has_more: bool,
     /// The time since the partition's last claim.
@@ -122,14 +124,19 @@ pub(crate) trait Schedule {
 
     fn partition_of(&self, id: &GameId) -> usize;
 
-    /// Leaves a heartbeat, records any outage since the last one, and leases what is due.
+    /// Leaves a heartbeat, records any outage since the last one, and leases what is due. If the
+    /// store's clock has been set back since, all that is queued comes that much sooner.
     async fn claim(&self, partition: usize, visit: Visit, quota: Quota) -> StoreResult<Claimed>;
 
-    /// The partition's latest outages, with any that the next claim will record.
-    async fn outages(&self, partition: usize) -> StoreResult<Vec<Outage>>;
+    /// The partition's latest outages, with any that a claim would record at `now`.
+    async fn outages(&self, partition: usize, now: Time) -> StoreResult<Vec<Outage>>;
 
-    /// Moves a job later, or drops it if there is no such game.
-    async fn postpone(&self, job: &Job, until: Time) -> StoreResult<()>;
+    /// Records an outage that no heartbeat shows, of that length up to the present.
+    async fn report_outage(&self, partition: usize, length: Duration) -> StoreResult<()>;
+
+    /// Moves a job later, or drops it if there is no such game. With `if_at`, it leaves alone a game
+    /// that has moved on from there.
+    async fn postpone(&self, job: &Job, until: Time, if_at: Option<Head>) -> StoreResult<()>;
 
     /// Queues the result of an ended game that lies among the deadlines, as the first release leaves it.
     /// Does nothing unless the game is at `head` and still scheduled.

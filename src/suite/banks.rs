@@ -49,7 +49,7 @@ impl Ledger {
             return;
         }
         if before.pause.is_none() && !was_bots {
-            self.is_overdue |= passed > self.free + self.banks[index];
+            self.is_overdue |= passed >= self.free + self.banks[index];
             self.banks[index] = self.banks[index].saturating_sub(passed.saturating_sub(self.free));
             self.free = self.free.saturating_sub(passed);
         }
@@ -69,8 +69,15 @@ impl Ledger {
             .iter()
             .find(|event| matches!(event.kind, EventKind::Board(_)));
         let is_bots = table.lineup().playing_bot(mover).is_some();
+        let is_replaced = |event: &Event| {
+            matches!(event.kind, EventKind::SeatChanged { .. })
+                && (event.actor, event.seat) == (Actor::Arbiter, Some(mover))
+        };
+        if events.iter().any(is_replaced) && (was_bots || is_bots) {
+            self.free = clock.turn_time;
+        }
         if was_bots && !is_bots {
-            (self.free, self.is_overdue) = (clock.turn_time, false);
+            self.is_overdue = (self.free + self.banks[index]).is_zero();
         }
         let has_long_turns = table.game.kind().needs_seed();
         let is_turn_over =
@@ -87,8 +94,9 @@ impl Ledger {
         if table.state.board.score() != before.board.score() {
             self.banks = [clock.bank.unwrap(); 4];
         }
-        let is_first = !before.seat(next.seat).has_had_turn;
-        self.free = clock.turn_time + clock.first_turn_grace * is_first.into();
+        let has_grace =
+            !before.seat(next.seat).has_had_turn && table.lineup().players_turn().is_some();
+        self.free = clock.turn_time + clock.first_turn_grace * has_grace.into();
         self.is_overdue = false;
     }
 

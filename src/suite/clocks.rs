@@ -1,7 +1,7 @@
 use super::openings;
 use crate::table::{Actor, EventKind, Outage, Time, TimeControl};
 use crate::testing::{Sitting, clock, secs};
-use crate::vocabulary::EndReason;
+use crate::vocabulary::{EndReason, Verdict};
 
 #[test]
 fn the_clock_alone_plays_a_game_to_its_end_a_whole_turn_at_a_time_and_never_early() {
@@ -41,5 +41,27 @@ fn an_outage_restarts_the_turn_and_the_next_timeout_forfeits() {
             (EndReason::Forfeited, Some(turn.seat))
         );
         assert_eq!(table.state.board, opening);
+    }
+}
+
+#[test]
+fn a_rated_game_that_the_clock_plays_alone_has_no_result() {
+    for opening in openings() {
+        for (rated, forfeit_after) in [(true, 0), (true, 3), (false, 0), (false, 3)] {
+            let control = TimeControl {
+                forfeit_after,
+                ..clock(10)
+            };
+            let table = Sitting::new(opening.clone(), Some(control));
+            let mut table = table.with_terms(|terms| terms.rated = rated);
+            while !table.state.has_ended() {
+                table.time_out();
+            }
+            let (verdict, reason, ..) = table.ending();
+            assert_eq!(
+                [verdict == Verdict::Void, reason == EndReason::NoShow],
+                [rated; 2]
+            );
+        }
     }
 }

@@ -10,6 +10,7 @@ use crate::codec::api;
 use crate::codec::stored::*;
 use crate::table::{self, Action, Command, Context, Game, Head, State, Tag, Time};
 use crate::testing::Sitting;
+use crate::vocabulary::Edition;
 use crate::vocabulary::stored::Read;
 
 struct Vandal {
@@ -109,6 +110,7 @@ fn show_and_play_on(game: &Game, state: &State) {
         now: Time(u64::MAX),
         tag: Tag::MAX,
         pace: Default::default(),
+        edition: Edition::Current,
         shown_throws: &[],
     };
     let resign = Command::Seat {

@@ -47,13 +47,15 @@ fn a_game_is_in_the_first_format_exactly_if_the_first_release_can_read_it_whole(
                  game, state, log, ..
              }| {
                 let is_first = Storage::new(game).holding(state).format() == Format::FIRST;
-                // The first release may drop the tallies.
+                // The first release may drop these.
                 let state = &State {
                     tallies: None,
+                    time: Default::default(),
                     ..state.clone()
                 };
                 let fits = fits_first_release("Game", &write_game(game))
                     && fits_first_release("State", &write_state(state))
+                    && game.terms.opening.format() == Format::FIRST
                     && log
                         .iter()
                         .rev()
@@ -144,8 +146,9 @@ fn a_game_is_never_lowered_but_its_result_has_the_lowest_format_that_holds_it() 
                 !state.replacements.is_empty() || ended.outcome().reason == EndReason::Adjudicated;
             let lowest = match misleads_first_release {
                 true => Format::EXTENSIBLE,
-                false => Storage::new(game).format(),
+                false => Format::FIRST,
             };
+            let lowest = lowest.max(Storage::new(game).format());
             assert_eq!(record::Result::decode(&*result).unwrap().format, lowest.0);
         }
     }

@@ -5,6 +5,7 @@ mod bots;
 mod clocks;
 mod corruption;
 mod formats;
+mod own_time;
 mod play;
 mod replay;
 mod requests;

@@ -7,7 +7,7 @@ use crate::table::{Action, EventKind};
 use crate::testing::Sitting;
 use crate::v1::{Side, game_state};
 use crate::vocabulary::text::Canvas;
-use crate::vocabulary::{Refusal, Verdict};
+use crate::vocabulary::{Edition, Refusal, Verdict};
 
 #[test]
 fn a_running_game_always_has_an_action_and_its_log_has_no_gaps() {
@@ -29,7 +29,7 @@ fn a_running_game_always_has_an_action_and_its_log_has_no_gaps() {
             assert!(
                 moves
                     .iter()
-                    .all(|legal| board.clone().play(legal.play).is_ok())
+                    .all(|legal| board.clone().play(legal.play, Edition::Current).is_ok())
             );
         });
         for ended in games {

@@ -11,8 +11,9 @@ fn every_log_replays_to_its_state() {
     for kind in kinds() {
         random_games(kind, 80, |table| {
             if table.state.has_ended() || table.log.len() % 40 == 0 {
-                let verdict = check(&table.record()).map_err(|flaw| flaw.to_string());
-                assert_eq!(verdict, Ok(table.state.has_ended()));
+                let sound = check(&table.record()).unwrap();
+                assert_eq!(sound.has_ended, table.state.has_ended());
+                assert!(!sound.warnings.concat().contains("earlier release"));
             }
         });
     }

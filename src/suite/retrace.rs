@@ -2,6 +2,7 @@ use super::{kinds, random_games};
 use crate::codec::api;
 use crate::table::{Actor, EventKind, retrace};
 use crate::testing::Sitting;
+use crate::vocabulary::Edition;
 use crate::vocabulary::stored::Unreadable;
 
 #[test]
@@ -47,7 +48,11 @@ fn a_decision_is_the_occupants_own_unless_the_clock_or_a_stand_in_made_it() {
             for call in retrace(ended.lineup(), &ended.log).map(Result::unwrap) {
                 for decision in call.decisions {
                     let event = &ended.log[decision.version as usize - 1];
-                    let played = decision.board.clone().play(decision.play).unwrap();
+                    let played = decision
+                        .board
+                        .clone()
+                        .play(decision.play, Edition::Current)
+                        .unwrap();
                     assert_eq!(EventKind::Board(played.events[0].clone()), event.kind);
                     let is_stand_ins = event.actor == Actor::Bot
                         && call

@@ -64,7 +64,7 @@ async fn a_person_plays_bots_to_the_end_and_the_stream_verifies() {
             }
         };
         in_time(whole_game).await;
-        assert_eq!(check(&record).map_err(|flaw| flaw.to_string()), Ok(true));
+        assert!(check(&record).unwrap().has_ended);
     }
 }
 

@@ -1,14 +1,16 @@
-//! How long a player may stay away, and what happens then.
+//! How long players may stay away, and what that leads to. The contract's `PresenceRules` has the rules.
 
 use std::time::Duration;
 
-use super::step::Step;
-use super::{Actor, Attendance, Change, Context, Game, Lineup, Outage, State, Time};
-use crate::vocabulary::{BotLevel, EndReason, Side};
+use super::{Attendance, Leaving, Lineup, Outage, TIME_TO_RETURN, Time};
+use crate::vocabulary::{BotLevel, Side};
 
-/// What a player gets to reconnect in, after the service has cut them off or been out of reach.
-/// So a replica that cannot renew its lease cuts its players off this long before that lapses.
-pub(crate) const TIME_TO_RETURN: Duration = Duration::from_secs(5);
+/// How long their side's turn lasts before an absent player loses, unless the limit is less.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(10);
+/// How long a game waits at an empty table, once every limit would have run out.
+const EMPTY_TABLE_WAIT: Duration = Duration::from_secs(600);
+/// Sides that left within this time of each other may have been cut off by one fault.
+const LEFT_TOGETHER: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PresenceRules {
@@ -22,15 +24,58 @@ pub(crate) struct Absence {
     pub deadline: Option<Time>,
 }
 
+/// A wait that ends in something, unless a player comes or plays first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wait {
+    ForSeat(u8),
+    ForAnyone,
+}
+
+impl Lineup<'_> {
+    fn absence_limit(self) -> Option<Duration> {
+        self.game.terms.presence?.absence_limit
+    }
+
+    fn has_stand_ins(self) -> bool {
+        let rules = self.game.terms.presence;
+        rules.is_some_and(|rules| rules.stand_in.is_some())
+    }
+
+    /// The soonest that a player who is past their limit can lose in the current turn.
+    pub(super) fn soonest_loss(self, outages: &[Outage]) -> Option<Time> {
+        let limit = self.absence_limit().filter(|_| !self.has_stand_ins())?;
+        self.end_of_wait(self.state.turn()?.start, limit.min(TIME_TO_ANSWER), outages)
+    }
+
+    /// When a wait ends that stands still in the game's pauses and in `outages`. `None` during a pause.
+    fn end_of_wait(self, mut from: Time, length: Duration, outages: &[Outage]) -> Option<Time> {
+        let activity = self.state.activity.as_deref()?;
+        let mut standstills = [&activity.pauses, outages].concat();
+        standstills.sort_by_key(|standstill| standstill.start);
+        let mut end = from + length;
+        for standstill in standstills {
+            if standstill.start < end {
+                end = end + standstill.end.since(standstill.start.max(from));
+                from = from.max(standstill.end);
+            }
+        }
+        self.state.pause.is_none().then_some(end)
+    }
+}
+
 impl Attendance {
     /// For a running game.
     pub fn absences(&self, lineup: Lineup, now: Time) -> Vec<Absence> {
-        // A reader's estimate of the time may be from just before the game's creation.
-        let now = now.max(lineup.game.create_time);
+        let is_attended = !self.is_table_empty(lineup, now);
+        let deadline = |seat| {
+            let wait = Wait::ForSeat(seat);
+            let is_running = is_attended && !lineup.awaits_return(seat);
+            is_running.then(|| self.deadline(lineup, wait, &[]))?
+        };
         let absent = self.unhosted(lineup).filter(|&(_, since)| since <= now);
         let absence = |(seat, _)| Absence {
             seat,
-            deadline: (self.deadline(lineup, seat)).filter(|_| !lineup.awaits_return(seat)),
+            deadline: deadline(seat),
         };
         absent.map(absence).collect()
     }
@@ -41,91 +86,150 @@ impl Attendance {
         times.filter(|&since| since > now).min()
     }
 
-    /// The seat whose limit ran out first, if any has.
-    pub fn overdue_seat(&self, lineup: Lineup, now: Time) -> Option<u8> {
-        let turn = lineup.state.turn()?;
-        let (deadline, _, seat) = self
-            .unhosted(lineup)
-            .filter_map(|(seat, _)| Some((self.deadline(lineup, seat)?, seat != turn.seat, seat)))
-            .min()?;
-        (deadline <= now).then_some(seat)
+    /// Only a game with an absence limit has an empty table, since nothing else would end the wait there.
+    pub fn is_table_empty(&self, lineup: Lineup, now: Time) -> bool {
+        self.empty_from(lineup).is_some_and(|time| time <= now)
     }
 
-    /// Gives each overdue player back what the outages took, and time to return after `resumed`, when
-    /// the service last came back within reach.
-    pub fn excuse(&mut self, lineup: Lineup, outages: &[Outage], resumed: Time, now: Time) {
-        let seats: Vec<u8> = self.unhosted(lineup).map(|(seat, _)| seat).collect();
-        for seat in seats {
-            let Some(deadline) = self.end_of_limit(lineup, seat, outages) else {
-                continue;
-            };
-            let deadline = deadline.max(resumed + TIME_TO_RETURN);
-            let is_overdue = self.deadline(lineup, seat) <= Some(now);
-            if is_overdue && deadline > now {
-                self.of_mut(lineup.person_in(seat)).extended_deadline = deadline;
-            }
-        }
-    }
-
-    /// For a seat without a stream.
-    pub(super) fn deadline(&self, lineup: Lineup, seat: u8) -> Option<Time> {
-        let usual = self.end_of_limit(lineup, seat, &[])?;
-        Some(usual.max(self.of(lineup.person_in(seat)).extended_deadline))
-    }
-
-    /// When the limit runs out, if it stands still in the game's pauses and in `outages`.
-    fn end_of_limit(&self, lineup: Lineup, seat: u8, outages: &[Outage]) -> Option<Time> {
-        let limit = lineup.game.terms.presence?.absence_limit?;
-        let activity = lineup.state.activity.as_deref()?;
-        if lineup.state.pause.is_some() {
+    /// `None` while a player has a stream, or if a seat has its own bot.
+    fn empty_from(&self, lineup: Lineup) -> Option<Time> {
+        lineup.absence_limit()?;
+        let has_bot = lineup
+            .game
+            .seats()
+            .any(|seat| lineup.bot_in(seat).is_some());
+        let is_hosted = |seat| self.is_hosted(lineup.person_in(seat));
+        if has_bot || lineup.players_seats().any(is_hosted) {
             return None;
         }
-        let mut from = if lineup.awaits_return(seat) {
-            lineup.desertion().filter(|it| it.seat == seat)?.since
-        } else {
-            self.counted_from(lineup, seat)
-        };
-        let mut standstills = [&activity.pauses, outages].concat();
-        standstills.sort_by_key(|standstill| standstill.start);
-        let mut deadline = from + limit;
-        for standstill in standstills {
-            if standstill.start < deadline {
-                deadline = deadline + standstill.end.since(standstill.start.max(from));
-                from = from.max(standstill.end);
+        self.unhosted(lineup).map(|(_, since)| since).max()
+    }
+
+    /// What absence has led to by now, if anything.
+    pub fn overdue(&self, lineup: Lineup, now: Time) -> Option<Leaving> {
+        let is_off_turn = |wait| Some(wait) != lineup.state.turn().map(|it| Wait::ForSeat(it.seat));
+        let overdue = self.waits(lineup, now).filter(|&(_, end)| end <= now);
+        let (wait, _) = overdue.min_by_key(|&(wait, end)| (end, is_off_turn(wait)))?;
+        match wait {
+            Wait::ForSeat(seat) => self.consequence(lineup, seat, now),
+            Wait::ForAnyone => self.verdict_on_empty_table(lineup),
+        }
+    }
+
+    /// When a wait next ends, or the table turns empty.
+    pub(super) fn next_leaving(&self, lineup: Lineup, now: Time) -> Option<Time> {
+        let emptying = self.empty_from(lineup).filter(|&time| time > now);
+        let ends = self.waits(lineup, now).map(|(_, end)| end);
+        ends.chain(emptying).min()
+    }
+
+    /// Gives each overdue wait back what the outages took, and time to return after the last of them.
+    pub fn excuse(&mut self, lineup: Lineup, outages: &[Outage], now: Time) {
+        let Some(last) = outages.last() else { return };
+        let overdue = self.waits(lineup, now).filter(|&(_, end)| end <= now);
+        for (wait, _) in overdue.collect::<Vec<_>>() {
+            let fair_end = self.deadline(lineup, wait, outages).unwrap_or_default();
+            let fair_end = fair_end.max(last.end + TIME_TO_RETURN);
+            match wait {
+                _ if fair_end <= now => {}
+                Wait::ForSeat(seat) => {
+                    self.of_mut(lineup.person_in(seat)).extended_deadline = fair_end;
+                }
+                Wait::ForAnyone => self.extended_deadline = fair_end,
             }
         }
-        Some(deadline)
     }
 
-    pub(super) fn counted_from(&self, lineup: Lineup, seat: u8) -> Time {
-        let activity = lineup.state.activity.as_deref();
-        let latest_play = activity.map(|activity| activity.play_times[usize::from(seat) - 1]);
-        let present_until = self.of(lineup.person_in(seat)).present_until;
-        let absent_since = present_until.max(lineup.game.create_time);
-        absent_since.max(latest_play.unwrap_or_default())
+    /// The waits that lead to something as the table stands, each with its end.
+    fn waits(&self, lineup: Lineup, now: Time) -> impl Iterator<Item = (Wait, Time)> {
+        let seats = self.unhosted(lineup).map(|(seat, _)| seat);
+        let seats = seats.filter(move |&seat| self.consequence(lineup, seat, now).is_some());
+        let anyone = self.is_table_empty(lineup, now).then_some(Wait::ForAnyone);
+        let waits = seats.map(Wait::ForSeat).chain(anyone);
+        waits.filter_map(move |wait| Some((wait, self.deadline(lineup, wait, &[])?)))
     }
-}
 
-/// Seats a stand-in for a player who stayed away, or else ends the game. `None` if its log alone rules
-/// that out.
-pub(crate) fn leave(game: &Game, state: &State, seat: u8, context: Context) -> Option<Change> {
-    let lineup = state.lineup(game);
-    let seat = lineup.players_seats().find(|&held| held == seat)?;
-    let earliest = Attendance::default().deadline(lineup, seat)?;
-    if state.has_ended() || context.now < earliest {
-        return None;
+    /// What it leads to if that seat's limit runs out as the table stands.
+    fn consequence(&self, lineup: Lineup, seat: u8, now: Time) -> Option<Leaving> {
+        let is_sides_turn = Side::of_seat(lineup.state.turn()?.seat) == Side::of_seat(seat);
+        let is_attended = !self.is_table_empty(lineup, now);
+        if lineup.awaits_return(seat) {
+            None
+        } else if is_attended && lineup.has_stand_ins() {
+            Some(Leaving::StandIn(seat))
+        } else if !lineup.state.seat(seat).has_acted {
+            Some(Leaving::NoShow(seat))
+        } else {
+            (is_attended && is_sides_turn).then_some(Leaving::Loss(seat))
+        }
     }
-    let is_deserted = lineup.awaits_return(seat);
-    let is_leaver = |other: u8| match is_deserted {
-        true => Side::of_seat(other) == Side::of_seat(seat) && lineup.bot_in(other).is_none(),
-        false => other == seat,
-    };
-    let has_played = (game.seats()).any(|other| is_leaver(other) && state.seat(other).has_acted);
-    let mut step = Step::new(game, state, context, Some(seat), Actor::Service);
-    match game.terms.presence?.stand_in {
-        Some(level) if !is_deserted => step.seat_stand_in(seat, level, false),
-        _ if has_played => step.concede(seat, EndReason::Left),
-        _ => step.void(EndReason::NoShow, Some(seat)),
+
+    /// When the wait ends, at the earliest.
+    fn deadline(&self, lineup: Lineup, wait: Wait, outages: &[Outage]) -> Option<Time> {
+        let end = self.end_of_limit(lineup, wait, outages)?;
+        let Wait::ForSeat(seat) = wait else {
+            return Some(end.max(self.extended_deadline));
+        };
+        let can_lose = lineup.state.seat(seat).has_acted
+            && Side::of_seat(lineup.state.turn()?.seat) == Side::of_seat(seat);
+        let soonest_loss = lineup.soonest_loss(outages).filter(|_| can_lose);
+        let extended = self.of(lineup.person_in(seat)).extended_deadline;
+        Some(end.max(extended).max(soonest_loss.unwrap_or_default()))
     }
-    Some(step.finish())
+
+    pub(super) fn end_of_limit(
+        &self,
+        lineup: Lineup,
+        wait: Wait,
+        outages: &[Outage],
+    ) -> Option<Time> {
+        let limit = lineup.absence_limit()?;
+        let (from, length) = match wait {
+            Wait::ForSeat(seat) if lineup.state.seat(seat).has_acted => {
+                (self.left_at(lineup, seat).max(self.last_return), limit)
+            }
+            Wait::ForSeat(seat) => (self.left_at(lineup, seat), limit),
+            Wait::ForAnyone => {
+                let times = lineup.game.seats().map(|seat| self.left_at(lineup, seat));
+                (times.max()?, limit + EMPTY_TABLE_WAIT)
+            }
+        };
+        lineup.end_of_wait(from, length, outages)
+    }
+
+    /// When the seat's player was last present, played or sat down, or else when they resigned.
+    fn left_at(&self, lineup: Lineup, seat: u8) -> Time {
+        match lineup.state.seat(seat).stand_in {
+            Some(stand_in) if stand_in.is_for_good => stand_in.since,
+            _ => {
+                let present_until = self.of(lineup.person_in(seat)).present_until;
+                present_until.max(lineup.play_time(seat))
+            }
+        }
+    }
+
+    fn verdict_on_empty_table(&self, lineup: Lineup) -> Option<Leaving> {
+        let last_to_go = |side| {
+            let seats = lineup.game.seats_of(side);
+            seats.map(|seat| (self.left_at(lineup, seat), seat)).max()
+        };
+        let mut sides = [last_to_go(Side::First)?, last_to_go(Side::Second)?];
+        sides.sort();
+        let [(first_time, _), (last_time, _)] = sides;
+        if last_time.since(first_time) <= LEFT_TOGETHER {
+            return Some(Leaving::Together);
+        }
+
+        let team_of = |seat| lineup.game.seats_of(Side::of_seat(seat));
+        let has_only_stand_ins = |seat| team_of(seat).all(|it| lineup.stand_in_for(it).is_some());
+        let mut seats = sides.into_iter().map(|(_, seat)| seat);
+        let (_, to_move) = last_to_go(Side::of_seat(lineup.state.turn()?.seat))?;
+        let loser = seats
+            .find(|&seat| has_only_stand_ins(seat))
+            .unwrap_or(to_move);
+        Some(match lineup.has_side_acted(Side::of_seat(loser)) {
+            true => Leaving::Loss(loser),
+            false => Leaving::NoShow(loser),
+        })
+    }
 }

@@ -102,6 +102,9 @@ impl Step<'_> {
             self.state.status = Status::Running(Turn { due, ..turn });
         }
         self.record(EventKind::ClockAdjusted(change));
+        if is_running {
+            self.note_moved_deadline();
+        }
         Ok(())
     }
 
@@ -124,6 +127,9 @@ impl Step<'_> {
             return Err(Refusal::unfit("occupant", problem));
         }
 
+        if self.state.turn().is_some_and(|turn| turn.seat == seat) {
+            self.state.kept_time = None;
+        }
         let (version, time) = (self.state.head.version + 1, self.context.now);
         self.change_seat(seat, |state| {
             state.replacements.push(Replacement {

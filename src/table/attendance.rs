@@ -1,7 +1,9 @@
 //! Who has a stream open on a game, and what they have seen of it. It lies beside the game's state,
 //! and is no part of its log.
 
-use super::{Lineup, NewsKey, Person, Time};
+use std::time::Duration;
+
+use super::{Lineup, NewsKey, Person, SHORTEST_OUTAGE, Time};
 
 /// Names a replica for as long as it keeps one lease.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -12,16 +14,24 @@ pub(crate) struct HostId(pub u64);
 pub(crate) struct Attendance {
     /// Counts the rewrites.
     pub revision: u64,
+    /// Of the latest rewrite.
+    pub time: Time,
     /// By [`Person`]. Those past its end have not come yet.
     pub people: Vec<Whereabouts>,
     /// The news that has been queued and is still true, so that none is queued twice.
     pub posted: Vec<NewsKey>,
+    /// When a player last came to an empty table, which starts the others' limits again.
+    pub last_return: Time,
+    /// Where an outage has moved the end of the wait at an empty table to.
+    pub extended_deadline: Time,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Whereabouts {
     /// The replicas on which the player has a stream.
     pub hosts: Vec<HostId>,
+    /// The longest that the player's client may take to give up a stream that has fallen silent.
+    pub time_to_notice: Duration,
     /// Without a host, the player is absent from this time on. It may lie a little ahead.
     pub present_until: Time,
     /// The latest version that is known to have reached the player.
@@ -32,13 +42,18 @@ pub(crate) struct Whereabouts {
 
 static NEVER_CAME: Whereabouts = Whereabouts {
     hosts: Vec::new(),
+    time_to_notice: Duration::ZERO,
     present_until: Time(0),
     seen_version: 0,
     extended_deadline: Time(0),
 };
 
 impl Whereabouts {
-    pub fn arrive(&mut self, host: HostId) {
+    pub fn arrive(&mut self, host: HostId, time_to_notice: Duration) {
+        self.time_to_notice = match self.hosts.is_empty() {
+            true => time_to_notice,
+            false => time_to_notice.max(self.time_to_notice),
+        };
         if !self.hosts.contains(&host) {
             self.hosts.push(host);
         }
@@ -71,21 +86,47 @@ impl Attendance {
         !self.of(person).hosts.is_empty()
     }
 
-    /// For a host whose lease has lapsed.
-    pub fn release(&mut self, host: HostId, now: Time) {
+    /// Lets `edit` note arrivals and departures, and notes a return to an empty table.
+    pub fn note_streams(&mut self, lineup: Lineup, now: Time, edit: impl FnOnce(&mut Attendance)) {
+        let was_empty = self.is_table_empty(lineup, now);
+        edit(self);
+        if was_empty && !self.is_table_empty(lineup, now) {
+            self.last_return = now;
+        }
+    }
+
+    /// For a host whose lease has lapsed, and that has been silent since `silent_since` or before.
+    /// Its streams may look open to its players, so they stay present until they must have noticed.
+    pub fn release(&mut self, host: HostId, silent_since: Time, now: Time) {
         for person in &mut self.people {
             if person.hosts.contains(&host) {
-                person.depart(host, now, 0);
+                person.depart(host, now.max(silent_since + person.time_to_notice), 0);
             }
+        }
+    }
+
+    /// If the store's clock has been set back since the last rewrite, dates nothing later than `now`.
+    pub fn set_clock_back(&mut self, now: Time) {
+        if self.time.since(now) < SHORTEST_OUTAGE {
+            return;
+        }
+        self.time = now;
+        self.last_return = self.last_return.min(now);
+        self.extended_deadline = self.extended_deadline.min(now);
+        for person in &mut self.people {
+            person.present_until = person.present_until.min(now);
+            person.extended_deadline = person.extended_deadline.min(now);
         }
     }
 
     /// Each seat whose player has no stream, and when they turned absent or will.
     pub(super) fn unhosted(&self, lineup: Lineup) -> impl Iterator<Item = (u8, Time)> {
         lineup.players_seats().filter_map(move |seat| {
-            let person = lineup.person_in(seat);
-            let since = self.of(person).present_until.max(lineup.game.create_time);
-            (!self.is_hosted(person)).then_some((seat, since))
+            let player = self.of(lineup.person_in(seat));
+            player
+                .hosts
+                .is_empty()
+                .then_some((seat, player.present_until))
         })
     }
 
@@ -105,16 +146,20 @@ impl Attendance {
         if lineup.state.has_ended() || !lineup.game.tracks_presence() {
             return None;
         }
-        if self.returned_seat(lineup).is_some() {
+        if self.returned_seat(lineup).is_some() || lineup.state.lies_in_the_future(now) {
             return Some(now);
         }
-        let deadlines = self
-            .unhosted(lineup)
-            .map(|(seat, _)| self.deadline(lineup, seat).unwrap_or(Time::NEVER));
-        let unposted = self
-            .news(lineup, now)
-            .into_iter()
-            .filter(|news| !self.posted.contains(&news.key));
-        deadlines.chain(unposted.map(|news| news.due)).min()
+        self.unhosted(lineup).next()?;
+        let times = [self.next_leaving(lineup, now), self.next_news(lineup, now)];
+        Some(times.into_iter().flatten().min().unwrap_or(Time::NEVER))
+    }
+}
+
+impl Lineup<'_> {
+    /// The soonest that the commit which led to this state can give a check anything to do.
+    pub fn soonest_check(self, now: Time) -> Option<Time> {
+        let rules = self.game.terms.notifications;
+        let news = rules.map(|rules| rules.soonest_news(self, now));
+        news.into_iter().chain(self.soonest_loss(&[])).min()
     }
 }

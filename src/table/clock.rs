@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::step::Step;
 use super::{Actor, Lineup, State, Status, Time, Turn};
+use crate::vocabulary::Edition;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TimeControl {
@@ -34,11 +35,17 @@ impl Lineup<'_> {
         self.playing_bot(turn.seat).is_none().then_some(turn)
     }
 
+    /// What is left of a player's turn. Zero in a bot's.
+    pub(super) fn time_left(self, now: Time) -> Duration {
+        let left = |turn: Turn| turn.due.since(self.state.clock_time(now));
+        self.players_turn().map_or(Duration::ZERO, left)
+    }
+
     /// What the current turn has taken from its seat's bank so far.
     pub fn drawn_from_bank(self, now: Time) -> Duration {
         self.players_turn().map_or(Duration::ZERO, |turn| {
-            let left = turn.due.since(self.state.clock_time(now));
-            self.state.seat(turn.seat).bank.saturating_sub(left)
+            let bank = self.state.seat(turn.seat).bank;
+            bank.saturating_sub(self.time_left(now))
         })
     }
 }
@@ -92,11 +99,24 @@ impl Step<'_> {
     /// For a turn that has been played to its end.
     pub fn close_turn(&mut self) {
         self.settle_bank();
-        if let (Some(turn), Some(clock)) = (self.state.turn(), self.game.terms.clock)
-            && self.actor == Actor::Player
-            && self.context.now <= turn.due
-        {
+        self.state.kept_time = None;
+        let (Some(turn), Some(clock)) = (self.state.turn(), self.game.terms.clock) else {
+            return;
+        };
+        let is_in_time = match self.context.edition {
+            Edition::Current => self.context.now < turn.due,
+            Edition::Earlier => self.context.now <= turn.due,
+        };
+        if self.actor == Actor::Player && is_in_time {
             self.state.seat_mut(turn.seat).bank += clock.increment;
+        }
+    }
+
+    /// For the event just recorded.
+    pub fn note_moved_deadline(&mut self) {
+        let version = self.state.head.version;
+        if let Some(activity) = self.state.activity_mut() {
+            activity.deadline_version = version;
         }
     }
 }

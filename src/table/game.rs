@@ -40,6 +40,16 @@ pub(crate) enum Occupant {
     Bot(BotLevel),
 }
 
+impl Terms {
+    /// Adds the defaults that only a rated game has. One that an earlier release created may lack some.
+    pub fn with_rated_defaults(mut self) -> Terms {
+        if self.rated {
+            self.opening.fill_in_rated_defaults();
+        }
+        self
+    }
+}
+
 impl Occupant {
     pub fn player(&self) -> Option<&PlayerId> {
         match self {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Game, Occupant, PlayerId, State, Tally, Time};
-use crate::vocabulary::BotLevel;
+use crate::vocabulary::{BotLevel, Edition, Side};
 
 pub(crate) const MOST_REPLACEMENTS: usize = 16;
 
@@ -157,6 +157,28 @@ impl<'a> Lineup<'a> {
     pub fn identify(self, person: Person) -> Option<&'a Occupant> {
         let (.., occupant) = self.sittings().find(|&(each, ..)| each == person)?;
         Some(occupant)
+    }
+
+    /// When the seat's occupant last threw or moved, or else took the seat, in a game that tracks presence.
+    pub(super) fn play_time(self, seat: u8) -> Time {
+        let activity = self.state.activity.as_deref();
+        let time = activity.map(|activity| activity.play_times[usize::from(seat) - 1]);
+        time.unwrap_or_default().or(self.game.create_time)
+    }
+
+    pub(super) fn has_side_acted(self, side: Side) -> bool {
+        let mut seats = self.game.seats_of(side);
+        seats.any(|seat| self.state.seat(seat).has_acted)
+    }
+
+    /// Whether it is a rated game of players, none of whom has thrown or moved. Nobody has earned a
+    /// result in such a game.
+    pub(super) fn is_rated_but_unplayed(self, edition: Edition) -> bool {
+        let mut seats = self.players().filter_map(|player| self.sitting_of(player));
+        self.game.terms.rated
+            && edition == Edition::Current
+            && self.players().next().is_some()
+            && seats.all(|(_, seat)| !self.state.seat(seat).has_acted)
     }
 
     pub fn is_open_to(self, player: &PlayerId) -> bool {

@@ -58,7 +58,14 @@ pub(crate) struct News {
     pub key: NewsKey,
     /// When it arose.
     pub time: Time,
+    /// [`Time::NEVER`] while its player is present.
     pub due: Time,
+}
+
+impl News {
+    pub fn has_expired(&self, now: Time) -> bool {
+        now > self.due + NEWS_LIFETIME
+    }
 }
 
 /// The changes to the queue of news that go with one rewrite of an attendance.
@@ -70,7 +77,7 @@ pub(crate) struct Mail {
 
 impl NotificationRules {
     /// The soonest that the commit which led to this state can give anyone news.
-    pub fn soonest_news(&self, lineup: Lineup, now: Time) -> Time {
+    pub(super) fn soonest_news(&self, lineup: Lineup, now: Time) -> Time {
         let usual = now + self.delay;
         self.warning_time(lineup)
             .map_or(usual, |time| time.min(usual))
@@ -86,17 +93,21 @@ impl NotificationRules {
 }
 
 impl Attendance {
-    /// All that is true and unseen, whether or not it is due yet.
-    pub fn news(&self, lineup: Lineup, now: Time) -> Vec<News> {
+    /// All that is true and may be unseen, whether or not it is due yet.
+    pub fn news(&self, lineup: Lineup) -> Vec<News> {
         let Lineup { game, state } = lineup;
         let (Some(rules), Some(activity)) = (game.terms.notifications, state.activity.as_deref())
         else {
             return Vec::new();
         };
         let mut all = Vec::new();
-        for (seat, absent_from) in self.unhosted(lineup) {
-            let own_call = activity.call_versions[usize::from(seat) - 1];
-            let seen_version = self.of(lineup.person_in(seat)).seen_version.max(own_call);
+        for seat in lineup.players_seats() {
+            let player = self.of(lineup.person_in(seat));
+            let is_hosted = !player.hosts.is_empty();
+            let absent_from = match is_hosted {
+                true => Time::NEVER,
+                false => player.present_until,
+            };
             let mut add = |reason, version, time, due: Time| {
                 let key = NewsKey {
                     seat,
@@ -104,38 +115,47 @@ impl Attendance {
                     version,
                 };
                 let due = due.max(absent_from);
-                if now <= due + NEWS_LIFETIME {
-                    all.push(News { key, time, due });
-                }
+                all.push(News { key, time, due });
             };
+            let own_call = activity.call_versions[usize::from(seat) - 1];
             for (reason, version, time) in facts(lineup, activity, seat) {
-                if version > seen_version {
+                let is_shown = is_hosted || version <= player.seen_version;
+                // A missed turn can cost the game, so only an answer shows that it was seen.
+                let is_seen = version <= own_call || (is_shown && reason != Reason::YourTurn);
+                if !is_seen {
                     add(reason, version, time, time + rules.delay);
                 }
             }
             let is_on_turn = state.turn().is_some_and(|turn| turn.seat == seat);
             if let Some(time) = rules.warning_time(lineup).filter(|_| is_on_turn)
-                && time > self.counted_from(lineup, seat)
+                && time > lineup.play_time(seat)
             {
-                add(
-                    Reason::TimeLow,
-                    turn_version(lineup, activity, seat),
-                    time,
-                    time,
-                );
+                // A deadline that has moved has a warning of its own.
+                let version = turn_version(lineup, activity, seat).max(activity.deadline_version);
+                add(Reason::TimeLow, version, time, time);
             }
         }
         all
     }
 
+    fn unposted_news(&self, lineup: Lineup, now: Time) -> impl Iterator<Item = News> {
+        let is_unposted = move |news: &News| !self.posted.contains(&news.key);
+        let news = self.news(lineup).into_iter().filter(is_unposted);
+        news.filter(move |news| !news.has_expired(now))
+    }
+
+    pub(super) fn next_news(&self, lineup: Lineup, now: Time) -> Option<Time> {
+        self.unposted_news(lineup, now).map(|news| news.due).min()
+    }
+
     /// Notes the news that is due as posted, and forgets what is no longer true. An ending is posted
     /// ahead of time, since the store may not keep its game for as long as the delay.
     pub fn sort_mail(&mut self, lineup: Lineup, now: Time) -> Mail {
-        let mut posted = self.news(lineup, now);
-        let is_outdated = |key: &mut NewsKey| !posted.iter().any(|news| news.key == *key);
+        let is_due = |news: &News| news.due <= now || lineup.state.has_ended();
+        let posted: Vec<News> = self.unposted_news(lineup, now).filter(is_due).collect();
+        let all = self.news(lineup);
+        let is_outdated = |key: &mut NewsKey| !all.iter().any(|news| news.key == *key);
         let withdrawn = self.posted.extract_if(.., is_outdated).collect();
-        posted.retain(|news| news.due <= now || lineup.state.has_ended());
-        posted.retain(|news| !self.posted.contains(&news.key));
         self.posted.extend(posted.iter().map(|news| news.key));
         Mail { posted, withdrawn }
     }
@@ -143,7 +163,7 @@ impl Attendance {
 
 /// What concerns that seat, each with the version and the time from which it has been true.
 fn facts(lineup: Lineup, activity: &Activity, seat: u8) -> Vec<(Reason, u32, Time)> {
-    let Lineup { game, state } = lineup;
+    let state = lineup.state;
     let turn = match state.status {
         Status::Ended(outcome) => {
             return vec![(Reason::GameEnded, state.head.version, outcome.end_time)];
@@ -158,7 +178,7 @@ fn facts(lineup: Lineup, activity: &Activity, seat: u8) -> Vec<(Reason, u32, Tim
     if let Some(replacement) = lineup.replacement_in(seat) {
         facts.push((Reason::Seated, replacement.version, replacement.time));
     } else if !state.seat(seat).has_had_turn {
-        facts.push((Reason::Seated, 1, game.create_time));
+        facts.push((Reason::Seated, 1, lineup.play_time(seat)));
     }
     if state.draw_offer == Some(!Side::of_seat(seat)) {
         let version = activity.offer_version.max(seating_version(lineup, seat));

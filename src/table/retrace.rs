@@ -4,7 +4,7 @@ use super::step::Step;
 use super::{Actor, Context, Event, EventKind, Lineup, Pause, StandIn, State, Status, open};
 use crate::games::{Board, BoardEvent, Move};
 use crate::vocabulary::stored::{Read, Unreadable, ensure, need};
-use crate::vocabulary::{Choice, Entropy, Side};
+use crate::vocabulary::{Choice, Edition, Entropy, Side};
 
 const UNSOUND: &str = "log";
 
@@ -39,17 +39,24 @@ pub(crate) fn retrace<'a>(
     }
     let mut before: Option<State> = None;
     calls.map(move |events| {
-        let retraced = retrace_call(latest, before.as_ref(), events)?;
+        let retrace_by = |edition| retrace_call(latest, before.as_ref(), events, edition);
+        let retraced = retrace_by(Edition::Current).or_else(|_| retrace_by(Edition::Earlier))?;
         before = Some(retraced.state.clone());
         Ok(retraced)
     })
 }
 
-fn retrace_call(latest: Lineup, before: Option<&State>, events: &[Event]) -> Read<Retraced> {
+fn retrace_call(
+    latest: Lineup,
+    before: Option<&State>,
+    events: &[Event],
+    edition: Edition,
+) -> Read<Retraced> {
     let context = Context {
         now: events[0].time,
         tag: events[0].tag,
         pace: Default::default(),
+        edition,
         shown_throws: &[],
     };
     let mut decisions = Vec::new();

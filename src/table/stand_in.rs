@@ -2,7 +2,7 @@
 
 use super::step::Step;
 use super::{Actor, Change, Context, EventKind, Game, Lineup, State, Time};
-use crate::vocabulary::{BotLevel, Side};
+use crate::vocabulary::{BotLevel, Edition, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct StandIn {
@@ -12,34 +12,21 @@ pub(crate) struct StandIn {
     pub is_for_good: bool,
 }
 
-/// A game in which every player has a stand-in.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Desertion {
-    pub since: Time,
-    /// The last to go of the side that was gone first.
-    pub seat: u8,
-}
-
 impl Lineup<'_> {
-    pub(super) fn desertion(self) -> Option<Desertion> {
-        let mut last_to_go = [None; 2];
-        for seat in self.players_seats() {
-            let since = self.state.seat(seat).stand_in?.since;
-            let last = &mut last_to_go[Side::of_seat(seat) as usize];
-            *last = Some((since, seat)).max(*last);
-        }
-        let (_, seat) = last_to_go.into_iter().flatten().min()?;
-        let (since, _) = last_to_go.into_iter().flatten().max()?;
-        // The last player may have gone by being replaced with a bot.
-        let replaced = self.state.replacements.last().map(|last| last.time);
-        let since = since.max(replaced.unwrap_or_default());
-        Some(Desertion { since, seat })
-    }
-
     /// Whether a stand-in keeps the seat until its player returns.
     pub(super) fn awaits_return(self, seat: u8) -> bool {
         let stand_in = self.state.seat(seat).stand_in;
         stand_in.is_some_and(|stand_in| !stand_in.is_for_good)
+    }
+
+    /// Whether a stand-in has the turn of a player who has no time left to take it back with.
+    pub fn keeps_spent_turn(self, seat: u8) -> bool {
+        let (Some(turn), Some(clock)) = (self.state.turn(), self.game.terms.clock) else {
+            return false;
+        };
+        let turn_time = self.state.kept_time.unwrap_or(clock.turn_time);
+        let is_spent = turn_time.is_zero() && self.state.seat(seat).bank.is_zero();
+        turn.seat == seat && self.awaits_return(seat) && self.state.pause.is_none() && is_spent
     }
 
     /// The bot that takes over if that seat resigns, which it does only for a partner who plays on.
@@ -70,11 +57,25 @@ impl Step<'_> {
             since: self.context.now,
             is_for_good,
         };
+        if self
+            .lineup()
+            .players_turn()
+            .is_some_and(|turn| turn.seat == seat)
+        {
+            let left = self.lineup().time_left(self.context.now);
+            self.state.kept_time = Some(left.saturating_sub(self.state.seat(seat).bank));
+        }
         self.change_seat(seat, |state| state.seat_mut(seat).stand_in = Some(stand_in));
     }
 
     pub fn dismiss_stand_in(&mut self, seat: u8) {
         self.change_seat(seat, |state| state.seat_mut(seat).stand_in = None);
+        let is_on_turn = self.state.turn().is_some_and(|turn| turn.seat == seat);
+        if let Some(kept) = self.state.kept_time.take_if(|_| is_on_turn)
+            && self.context.edition == Edition::Current
+        {
+            self.start_clock(seat, kept + self.state.seat(seat).bank);
+        }
     }
 
     /// Records what `change` does to the seat. A turn that passes from a player to a bot, or the

@@ -9,11 +9,15 @@ use crate::vocabulary::{BotLevel, BySide, Side};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct State {
     pub head: Head,
+    /// Of its latest event.
+    pub time: Time,
     /// The version that the latest throw, move, lost set or ending reached. Zero before the first.
     pub last_action: u32,
     pub board: Board,
     pub status: Status,
     pub seats: [SeatRecord; 4],
+    /// While a stand-in plays a turn that it took over: what its player had left of it, without their bank.
+    pub kept_time: Option<Duration>,
     pub draw_offer: Option<Side>,
     /// The side has offered a draw since it last threw or moved.
     pub has_offered: BySide<bool>,
@@ -39,6 +43,8 @@ pub(crate) struct Activity {
     pub offer_time: Time,
     /// The version at which the latest pause ended.
     pub resume_version: u32,
+    /// The version at which an arbiter or an outage last moved a deadline.
+    pub deadline_version: u32,
     /// The pauses that have ended, oldest first.
     pub pauses: Vec<Outage>,
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::games::{BoardEvent, Move};
 use crate::vocabulary::{
-    BySide, EndReason, Entropy, Played, Progress, Refusal, Score, Side, Verdict,
+    BySide, Edition, EndReason, Entropy, Played, Progress, Refusal, Score, Side, Verdict,
 };
 
 /// What a step needs from the outside world.
@@ -16,6 +16,7 @@ pub(crate) struct Context<'a> {
     pub now: Time,
     pub tag: Tag,
     pub pace: Pace,
+    pub edition: Edition,
     /// The byte behind each throw, for replaying a log whose seed is not revealed. Otherwise empty.
     pub shown_throws: &'a [u8],
 }
@@ -45,6 +46,7 @@ pub(crate) fn open(game: &Game, context: Context) -> Change {
             version: 0,
             tag: context.tag,
         },
+        time: context.now,
         last_action: 0,
         board,
         status: Status::Running(Turn {
@@ -53,6 +55,7 @@ pub(crate) fn open(game: &Game, context: Context) -> Change {
             due: context.now,
         }),
         seats: Default::default(),
+        kept_time: None,
         draw_offer: None,
         has_offered: BySide::default(),
         activity: game.tracks_presence().then(Default::default),
@@ -116,6 +119,7 @@ impl<'a> Step<'a> {
         let Context { now: time, tag, .. } = self.context;
         let version = self.state.head.version + 1;
         self.state.head = Head { version, tag };
+        self.state.time = self.state.time.max(time);
         self.state.is_arbitrated |= self.actor == Actor::Arbiter;
         self.events.push(Event {
             version,
@@ -138,7 +142,7 @@ impl<'a> Step<'a> {
     }
 
     pub fn play(&mut self, seat: u8, play: Move) -> Result<Progress, Refusal> {
-        let played = self.state.board.play(play)?;
+        let played = self.state.board.play(play, self.context.edition)?;
         Ok(self.advance(seat, played))
     }
 
@@ -173,6 +177,9 @@ impl<'a> Step<'a> {
             Progress::NewSet { seat } => {
                 self.fill_banks();
                 self.begin_turn(seat);
+            }
+            Progress::Over(_) if self.lineup().is_rated_but_unplayed(self.context.edition) => {
+                self.end(Verdict::Void, EndReason::NoShow, Score::default(), None);
             }
             Progress::Over(reason) => {
                 let score = self.state.board.score();
@@ -216,7 +223,9 @@ impl<'a> Step<'a> {
         self.record(EventKind::Ended(outcome));
         self.state.status = Status::Ended(outcome);
         self.state.last_action = self.state.head.version;
+        self.state.time = outcome.end_time;
         self.state.draw_offer = None;
         self.state.pause = None;
+        self.state.kept_time = None;
     }
 }

@@ -23,6 +23,11 @@ impl Time {
         self.0.div_ceil(1000)
     }
 
+    /// `other`, if this is the zero that stands for "not yet".
+    pub fn or(self, other: Time) -> Time {
+        if self == Time(0) { other } else { self }
+    }
+
     /// No earlier than the epoch.
     pub fn earlier_by(self, duration: Duration) -> Time {
         Time(0) + self.since(Time(0) + duration)

@@ -1,21 +1,61 @@
-//! What happens when a player's time, the idle limit or a pause runs out, or an outage has cost time.
-
-use std::time::Duration;
+//! What happens when a player's time, the idle limit or a pause runs out.
 
 use super::step::Step;
-use super::{Actor, Adjustment, Change, Context, EventKind, Game, State, TIME_TO_RETURN, Time};
+use super::{Actor, Change, Context, Game, Lineup, Outage, State, Time, restart_clock};
 use crate::games::Move;
-use crate::vocabulary::{EndReason, Entropy, Progress};
+use crate::vocabulary::{Edition, EndReason, Entropy, Progress, Side};
 
-/// A turn longer than this gets back only the time that an outage took from it. With a bank it gets
-/// this much, because a bank must follow from the log, which does not show that time.
-const LONGEST_FRESH_TURN: Duration = Duration::from_secs(3600);
-
-/// A stretch of time in which nobody could play.
+/// What a timeout costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Outage {
-    pub start: Time,
-    pub end: Time,
+enum Penalty {
+    Void(EndReason),
+    LoseGame(EndReason),
+    LoseSet,
+    RandomMove,
+}
+
+impl Lineup<'_> {
+    /// Whether the clock has run out on a player who loses the game or the set by that. No call of a
+    /// player's may come before such a timeout.
+    pub fn is_lost_on_time(self, now: Time) -> bool {
+        let is_running = self.game.terms.clock.is_some() && self.state.pause.is_none();
+        let overdue = self
+            .players_turn()
+            .filter(|turn| is_running && turn.due <= now);
+        let penalty = overdue.map(|turn| self.penalty(turn.seat, Edition::Current));
+        matches!(penalty, Some(Penalty::LoseGame(_) | Penalty::LoseSet))
+    }
+
+    /// For that seat's next timeout.
+    fn penalty(self, seat: u8, edition: Edition) -> Penalty {
+        let record = self.state.seat(seat);
+        let Some(clock) = self.game.terms.clock else {
+            return match record.has_acted {
+                true => Penalty::LoseGame(EndReason::Abandoned),
+                false => Penalty::Void(EndReason::Abandoned),
+            };
+        };
+        let forfeits = clock.forfeit_after == record.timeouts_in_a_row.saturating_add(1);
+        let is_no_show = clock.abort_on_no_show && !record.has_acted;
+        let has_no_winner =
+            self.is_rated_but_unplayed(edition) && self.has_missed_a_turn(!Side::of_seat(seat));
+        if is_no_show || (forfeits && has_no_winner) {
+            Penalty::Void(EndReason::NoShow)
+        } else if forfeits {
+            Penalty::LoseGame(EndReason::Forfeited)
+        } else if clock.timeout_loses_set {
+            Penalty::LoseSet
+        } else {
+            Penalty::RandomMove
+        }
+    }
+
+    /// Whether the clock or a stand-in has played for that side.
+    fn has_missed_a_turn(self, side: Side) -> bool {
+        let tallies = self.state.tallies.unwrap_or_default();
+        let mut seats = self.game.seats_of(side).map(|seat| tallies.of(seat));
+        seats.any(|tally| tally.timeouts > 0 || tally.stand_in_turns > 0)
+    }
 }
 
 /// Ends a pause, or acts for a player whose time has run out. `None` if neither is due.
@@ -43,67 +83,19 @@ pub(crate) fn expire(
     } else {
         Actor::Service
     };
+    let penalty = state.lineup(game).penalty(turn.seat, context.edition);
     let mut step = Step::new(game, state, context, Some(turn.seat), actor);
     let record = step.state.seat_mut(turn.seat);
     record.timeouts_in_a_row = record.timeouts_in_a_row.saturating_add(1);
-    let (has_acted, timeouts) = (record.has_acted, record.timeouts_in_a_row);
-    match game.terms.clock {
-        None if has_acted => step.concede(turn.seat, EndReason::Abandoned),
-        None => step.void(EndReason::Abandoned, Some(turn.seat)),
-        Some(clock) if clock.abort_on_no_show && !has_acted => {
-            step.void(EndReason::NoShow, Some(turn.seat))
-        }
-        Some(clock) if clock.forfeit_after == timeouts => {
-            step.concede(turn.seat, EndReason::Forfeited)
-        }
-        Some(clock) if clock.timeout_loses_set => {
+    match penalty {
+        Penalty::Void(reason) => step.void(reason, Some(turn.seat)),
+        Penalty::LoseGame(reason) => step.concede(turn.seat, reason),
+        Penalty::LoseSet => {
             let lost = step.state.board.lose_set()?;
             step.advance(turn.seat, lost);
         }
-        Some(_) => step.finish_turn(turn.seat, choose)?,
+        Penalty::RandomMove => step.finish_turn(turn.seat, choose)?,
     }
-    Some(step.finish())
-}
-
-/// Makes up for the outages of the current turn. `None` if it has met none.
-pub(crate) fn restart_clock(
-    game: &Game,
-    state: &State,
-    outages: &[Outage],
-    context: Context,
-) -> Option<Change> {
-    let lineup = state.lineup(game);
-    let turn = lineup.players_turn().filter(|_| state.pause.is_none())?;
-    let until = turn.due.min(context.now);
-    let lost = outages
-        .iter()
-        .map(|outage| outage.end.min(until).since(outage.start.max(turn.start)))
-        .fold(Duration::ZERO, Duration::saturating_add);
-    if lost.is_zero() {
-        return None;
-    }
-
-    let mut step = Step::new(game, state, context, Some(turn.seat), Actor::Service);
-    // The log shows what the player spent, since it does not show the outages.
-    let spent = lineup.drawn_from_bank(context.now).saturating_sub(lost);
-    if !spent.is_zero() {
-        step.state.seat_mut(turn.seat).bank -= spent;
-        step.record(EventKind::ClockAdjusted(Adjustment::Less(spent)));
-    }
-    step.seat = None;
-    step.record(EventKind::ClockRestarted);
-
-    let left = turn.due.since(context.now);
-    let clock = game.terms.clock;
-    let whole = clock.map_or(context.pace.idle_limit, |clock| clock.turn_time);
-    let allowed = if game.full_bank().is_some() {
-        whole.clamp(TIME_TO_RETURN, LONGEST_FRESH_TURN) + step.state.seat(turn.seat).bank
-    } else if whole > LONGEST_FRESH_TURN {
-        left + lost
-    } else {
-        whole
-    };
-    step.start_clock(turn.seat, allowed.max(left));
     Some(step.finish())
 }
 

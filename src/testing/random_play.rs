@@ -88,7 +88,7 @@ impl Sitting {
         }
     }
 
-    fn random_action(&self, rng: &mut StdRng) -> Action {
+    pub fn random_action(&self, rng: &mut StdRng) -> Action {
         if self.state.board.must_throw() {
             return Action::Throw((0..rng.random_range(0..3)).map(|_| rng.random()).collect());
         }

@@ -6,7 +6,7 @@ use crate::codec::api;
 use crate::games::Board;
 use crate::table::*;
 use crate::v1::GameRecord;
-use crate::vocabulary::{EndReason, Refusal, Seed, Side, Verdict};
+use crate::vocabulary::{Edition, EndReason, Refusal, Seed, Side, Verdict};
 
 pub(crate) const IDLE_LIMIT: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -22,11 +22,13 @@ pub(crate) fn clock(turn_seconds: u64) -> TimeControl {
 }
 
 /// A game in progress, with its log and a clock that tests turn by hand.
+#[derive(Clone)]
 pub(crate) struct Sitting {
     pub game: Game,
     pub state: State,
     pub log: Vec<Event>,
     pub now: Time,
+    pub edition: Edition,
 }
 
 impl Sitting {
@@ -66,6 +68,7 @@ impl Sitting {
             state,
             log: events,
             now,
+            edition: Edition::Current,
         }
     }
 
@@ -101,7 +104,10 @@ impl Sitting {
     }
 
     fn context(&self) -> Context<'static> {
-        context(self.now, self.log.len())
+        Context {
+            edition: self.edition,
+            ..context(self.now, self.log.len())
+        }
     }
 
     pub fn rule(&mut self, ruling: Ruling) -> Result<Vec<Event>, Refusal> {
@@ -139,8 +145,25 @@ impl Sitting {
         Some(self.take(change))
     }
 
+    /// As if that seat's limit had run out while others were there.
     pub fn leave(&mut self, seat: u8) -> Option<Vec<Event>> {
-        let change = leave(&self.game, &self.state, seat, self.context())?;
+        self.lineup().players_seats().find(|&held| held == seat)?;
+        self.carry_out(match self.game.terms.presence?.stand_in {
+            Some(_) => Leaving::StandIn(seat),
+            None if self.state.seat(seat).has_acted => Leaving::Loss(seat),
+            None => Leaving::NoShow(seat),
+        })
+    }
+
+    pub fn carry_out(&mut self, leaving: Leaving) -> Option<Vec<Event>> {
+        let change = leave(&self.game, &self.state, leaving, self.context())?;
+        Some(self.take(change))
+    }
+
+    /// The store's clock is set back by that much.
+    pub fn set_clock_back(&mut self, by: Duration) -> Option<Vec<Event>> {
+        self.now = self.now.earlier_by(by);
+        let change = set_clock_back(&self.game, &self.state, self.context())?;
         Some(self.take(change))
     }
 
@@ -195,6 +218,7 @@ fn context(now: Time, events: usize) -> Context<'static> {
         now,
         tag: Tag::new(events as u32 + 1000).unwrap(),
         pace,
+        edition: Edition::Current,
         shown_throws: &[],
     }
 }

@@ -7,4 +7,6 @@ impl Format {
     pub const FIRST: Format = Format(1);
     /// From this one on, a replica keeps the fields that it doesn't know.
     pub const EXTENSIBLE: Format = Format(2);
+    /// Adds a game of Kös in which a waive limit matters.
+    pub const THIRD: Format = Format(3);
 }

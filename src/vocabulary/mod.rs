@@ -11,6 +11,8 @@ pub(crate) mod api;
 #[cfg(feature = "server")]
 mod budget;
 #[cfg(feature = "server")]
+mod edition;
+#[cfg(feature = "server")]
 mod format;
 #[cfg(feature = "server")]
 pub(crate) mod network;
@@ -29,6 +31,8 @@ pub(crate) mod text;
 
 #[cfg(feature = "server")]
 pub(crate) use budget::{BotLevel, Budget, OutOfTime};
+#[cfg(feature = "server")]
+pub(crate) use edition::Edition;
 #[cfg(feature = "server")]
 pub(crate) use format::Format;
 #[cfg(feature = "server")]

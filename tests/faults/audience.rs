@@ -1,10 +1,9 @@
 //! Followers, players who stay connected, and players who move only when they are notified. All retry
 //! as the docs say.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
 
 use meydan::v1::game_state::Status as GameStatus;
 use meydan::v1::*;
@@ -23,35 +22,15 @@ const PAIR: [&str; 2] = ["ece", "fırat"];
 struct Follower {
     /// The latest of each game, by id.
     states: BTreeMap<String, GameState>,
-    /// When its latest stream opened.
-    opened: Option<SystemTime>,
 }
 
 impl Follower {
-    /// On a Cluster a game can reach the index after its end. One that began and ended in a gap may
-    /// then be missing from the listing that follows the gap, and no stream owes it.
-    fn fell_in_a_gap(&self, id: &str, last: &GameState) -> bool {
-        let end_time = ending(last).and_then(|outcome| outcome.end_time);
-        let end_time = SystemTime::try_from(end_time.unwrap()).unwrap();
-        !self.states.contains_key(id) && self.opened.is_some_and(|opened| end_time < opened)
-    }
-
     /// The games of which it has anything but the last state.
-    fn wrong_games(
-        &self,
-        last_states: &BTreeMap<String, GameState>,
-        is_cluster: bool,
-    ) -> Vec<String> {
-        let lacking = last_states
-            .iter()
-            .filter(|(id, last)| self.states.get(*id) != Some(last))
-            .filter(|(id, last)| !(is_cluster && self.fell_in_a_gap(id, last)))
-            .map(|(id, _)| id);
-        let unlisted = self
-            .states
-            .keys()
-            .filter(|id| !last_states.contains_key(*id));
-        lacking.chain(unlisted).cloned().collect()
+    fn wrong_games(&self, last_states: &BTreeMap<String, GameState>) -> BTreeSet<String> {
+        let ids = self.states.keys().chain(last_states.keys());
+        ids.filter(|&id| self.states.get(id) != last_states.get(id))
+            .cloned()
+            .collect()
     }
 }
 
@@ -138,7 +117,7 @@ impl Audience {
     }
 
     /// Checks each guarantee, once every other game has ended. Gives what was checked.
-    pub async fn finish(mut self, is_cluster: bool) -> String {
+    pub async fn finish(mut self) -> String {
         let shared = &*self.shared;
         for id in &self.attended {
             let state = shared
@@ -178,12 +157,7 @@ impl Audience {
                 !last_states.is_empty()
                     && last_states.values().all(|state| ending(state).is_some())
             );
-            let wrong_games = || {
-                follower
-                    .lock()
-                    .unwrap()
-                    .wrong_games(&last_states, is_cluster)
-            };
+            let wrong_games = || follower.lock().unwrap().wrong_games(&last_states);
             let what = format!(
                 "follower {number}, of {list:?}, has the last state of {:?}",
                 wrong_games()
@@ -228,7 +202,6 @@ impl Shared {
                 |any| async move { home.clone().unwrap_or(any).follow(request.clone()).await };
             let mut stream = self.clients.retry(open).await.unwrap().stream.unbounded();
             self.follows.fetch_add(1, SeqCst);
-            follower.lock().unwrap().opened = Some(SystemTime::now());
             // For the games that ended before this stream opened.
             let mut earlier = self.list(list.clone()).await;
             earlier.retain(|_, state| ending(state).is_some());

@@ -139,6 +139,8 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         }
         let site_flags = site.flags(proxies.last());
         let mut flags = vec!["--shutdown-timeout", "2s", "--redis-pubsub", pubsub];
+        // A dead replica's players stay present for three heartbeats, which one wait must outlast.
+        flags.extend(["--heartbeat", "10s"]);
         flags.extend(site_flags.iter().map(String::as_str));
         flags.extend(
             archive
@@ -250,7 +252,7 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         println!("{}", hall.finish(&spared).await);
     }
     if let Some(audience) = audience {
-        println!("{}", audience.finish(is_cluster).await);
+        println!("{}", audience.finish().await);
     }
     if let Some(archive) = &archive {
         archive

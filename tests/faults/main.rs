@@ -7,14 +7,18 @@ mod archive;
 mod audience;
 mod chaos;
 mod checker;
+#[cfg(target_os = "linux")]
+mod clock_jumps;
 mod damage;
 mod delays;
 mod erasure;
 mod failover;
+mod followers;
 mod hall;
 mod limits;
 mod lost_commits;
 mod outages;
+mod overload;
 mod presence;
 mod pubsub;
 mod retrying;

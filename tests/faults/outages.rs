@@ -158,7 +158,7 @@ async fn a_result_that_cannot_be_published_is_tried_less_and_less_often() {
 
 #[tokio::test]
 async fn an_outage_costs_none_of_a_bank_whether_a_move_or_a_pause_comes_next() {
-    const OUTAGE: Duration = Duration::from_secs(6);
+    const OUTAGE: Duration = Duration::from_millis(2100);
     let service = Deployment::start(Store::Redis, &[]).await;
     for id in ["moved", "paused"] {
         service
@@ -197,4 +197,36 @@ async fn an_outage_costs_none_of_a_bank_whether_a_move_or_a_pause_comes_next() {
         service.a.abort(id).await;
         verify(id, &service.replicas[0].address());
     }
+}
+
+#[tokio::test]
+async fn a_short_stall_across_a_deadline_costs_nobody_their_turn() {
+    let service = Deployment::start(Store::Redis, &[]).await;
+    let (client, redis) = (&service.a, service.redis());
+    let mut deadline = redis.time();
+    for id in ["moved", "swept"] {
+        let state = client.create(timed(mangala(id), sudden_death(5000))).await;
+        deadline = time(turn(&state).unwrap().deadline);
+    }
+    let is_near = async || redis.time() + Duration::from_secs(2) > deadline;
+    until("the deadlines are near", is_near).await;
+    redis.process.signal("STOP");
+    tokio::time::sleep(Duration::from_millis(2500)).await;
+    redis.process.signal("CONT");
+
+    let answer = eventually("the move is answered", async || {
+        let answer = client.make_move(sow("moved", "ayşe", 1)).await;
+        Some(answer).filter(|answer| !matches!(answer, Err(it) if it.code() == Code::Unavailable))
+    });
+    answer.await.unwrap();
+    let events = client
+        .resume("swept", Some(1), 0)
+        .await
+        .unwrap()
+        .events()
+        .await;
+    assert!(matches!(
+        events[0].kind,
+        Some(meydan::proto::game_event::Kind::ClockRestarted(_))
+    ));
 }

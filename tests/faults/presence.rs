@@ -16,11 +16,10 @@ async fn until_it_fails(visit: &mut Visit) -> tonic::Status {
 #[tokio::test]
 async fn after_a_replica_stops_or_dies_only_those_who_do_not_come_back_lose() {
     for signal in ["TERM", "KILL"] {
-        let meydan = Deployment::start(Store::Redis, &[]).await;
+        let meydan = Deployment::start(Store::Redis, &["--heartbeat", "1s"]).await;
         let (kept, mut visits) = seat_both(&meydan.a, &meydan.a, strict()).await;
-        let (left, [_gone, mut waiting]) =
-            seat_both(&meydan.a, &meydan.b, strict().with_game_id("left")).await;
-        meydan.a.make_move(sow(&left, "ayşe", 1)).await.unwrap();
+        let (_, [_gone, mut waiting]) =
+            open_play(&meydan.a, &meydan.b, strict().with_game_id("left")).await;
         let stopped = meydan.redis().time();
         meydan.replicas[0].process.signal(signal);
         for (visit, player) in visits.iter_mut().zip(PLAYERS) {
@@ -38,6 +37,18 @@ async fn after_a_replica_stops_or_dies_only_those_who_do_not_come_back_lose() {
         );
         assert_eq!(meydan.b.absent(&kept).await, NOBODY);
     }
+}
+
+#[tokio::test]
+async fn a_frozen_replicas_player_is_present_until_their_client_must_have_noticed() {
+    let meydan = Deployment::start(Store::Redis, &["--heartbeat", "6s"]).await;
+    let (_, [_frozen, mut waiting]) = open_play(&meydan.a, &meydan.b, strict()).await;
+    let frozen = meydan.redis().time();
+    meydan.replicas[0].process.signal("STOP");
+    let outcome = waiting.outcome().await;
+    assert_eq!((outcome.reason(), outcome.seat), (EndReason::Left, 1));
+    let waited = time(outcome.end_time).duration_since(frozen).unwrap();
+    assert!(waited.as_secs() >= 3 * 6 + 5 + 2, "{waited:?}");
 }
 
 #[tokio::test]

@@ -165,6 +165,29 @@ fn each_illegal_move_names_its_rule() {
 }
 
 #[test]
+fn from_the_waive_limit_a_right_must_be_used_until_the_next_capture() {
+    let at = |quiet_turns, waive_limit| {
+        let setup = Setup {
+            quiet_turns,
+            ..board("12", "14 40", &[2, 3])
+        };
+        let mut rules = Rules::default();
+        rules.waive_limit = waive_limit;
+        Position::from_setup(&setup, rules, Seats::Two).unwrap()
+    };
+    assert!(
+        [at(49, Some(50)), at(400, Some(0)), at(400, None)]
+            .iter()
+            .all(Position::may_waive)
+    );
+    let mut bound = at(50, Some(50));
+    assert!(!bound.may_waive());
+    assert_eq!(bound.waive().unwrap_err().rule(), "must_move");
+    bound.play(hole(12), hole(14)).unwrap();
+    bound.waive().unwrap();
+}
+
+#[test]
 fn each_seat_of_a_team_needs_its_own_kos() {
     let mut position = Position::new(Rules::default(), Seats::Four);
     assert!(

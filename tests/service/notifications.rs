@@ -7,7 +7,7 @@ use crate::support::*;
 
 on_both_stores!(
     absent_players_hear_of_their_seat_their_turn_an_offer_and_the_end,
-    a_player_who_has_looked_in_hears_only_that_time_is_low,
+    a_warning_that_waits_for_a_gateway_follows_its_deadline,
     a_gateway_that_was_away_hears_only_what_is_still_true,
 );
 
@@ -53,57 +53,56 @@ async fn absent_players_hear_of_their_seat_their_turn_an_offer_and_the_end(store
     hear(&[("g", "bora", GameEnded)]).await;
 }
 
-async fn a_player_who_has_looked_in_hears_only_that_time_is_low(store: Store) {
-    let meydan = Deployment::start(store, &[]).await;
-    let warning = Duration::from_secs(3600 - 5);
-    let request = in_v1(timed(mangala("g"), clock(3_600_000)))
-        .with_notifications(without_delay().with_time_low(warning));
-    let news = eventually("the player has left before the warning", async || {
-        let id = format!("g{}", rand::random::<u32>());
-        meydan.a.create_v1(request.clone().with_game_id(&id)).await;
-        let _present = meydan.a.visit(&id, "ayşe").await.unwrap();
-        let state = meydan.a.make_move(sow(&id, "ayşe", 1)).await.unwrap().state;
-        meydan.b.visit(&id, "bora").await.unwrap().next().await;
-        until("bora is absent", async || meydan.a.absent(&id).await == [2]).await;
-        let due = time(turn(&state).unwrap().deadline) - warning;
-        if time(meydan.a.get(&id).await.unwrap().server_time) >= due {
-            meydan.a.resign(&id, "bora").await.unwrap();
-            return None;
-        }
-        let mut inbox = meydan.a.inbox(0).await.unwrap();
-        loop {
-            let mut news = inbox.take(1).await;
-            news.retain(|each| each.game.as_ref().unwrap().game_id == id);
-            if let Some(first) = news.first() {
-                assert_eq!(time(first.time), due);
-                return Some(news);
-            }
-        }
+async fn await_backlog(meydan: &Deployment, size: f64) {
+    let backlog = async || {
+        meydan.replicas[0]
+            .metric("meydan_notification_backlog")
+            .await
+    };
+    until("the backlog has that size", async || {
+        backlog().await == size
     })
     .await;
+}
+
+async fn a_warning_that_waits_for_a_gateway_follows_its_deadline(store: Store) {
+    let meydan = Deployment::start(store, &[]).await;
+    let time_low = Duration::from_secs(19);
+    let request = in_v1(timed(mangala("g"), sudden_death(20_000)));
+    meydan
+        .a
+        .create_v1(request.with_notifications(without_delay().with_time_low(time_low)))
+        .await;
+    await_backlog(&meydan, 3.0).await;
+    let more = Ruling::Adjust {
+        seat: 1,
+        millis: 5000,
+    };
+    let state = meydan.a.rule("g", more).await.unwrap().state;
+
+    let mut inbox = meydan.b.inbox(0).await.unwrap();
+    let news = inbox.take(3).await;
     assert_eq!(
-        (news.len(), &*news[0].player_id, news[0].reason()),
-        (1, "bora", TimeLow)
+        gist(&news),
+        [
+            ("g", "ayşe", YourTurn),
+            ("g", "ayşe", TimeLow),
+            ("g", "bora", Seated)
+        ]
+    );
+    let warning = news.iter().find(|each| each.reason() == TimeLow).unwrap();
+    assert_eq!(
+        time(warning.time) + time_low,
+        time(turn_v1(&state).unwrap().deadline)
     );
 }
 
 async fn a_gateway_that_was_away_hears_only_what_is_still_true(store: Store) {
     let meydan = Deployment::start(store, &[]).await;
-    let await_backlog = async |size| {
-        let backlog = async || {
-            meydan.replicas[0]
-                .metric("meydan_notification_backlog")
-                .await
-        };
-        until("the backlog has that size", async || {
-            backlog().await == size
-        })
-        .await;
-    };
     for id in ["played", "visited"] {
         meydan.a.create_v1(notifying(id)).await;
     }
-    await_backlog(4.0).await;
+    await_backlog(&meydan, 4.0).await;
     for (player, pit) in [("ayşe", 1), ("bora", 1), ("ayşe", 2)] {
         meydan
             .a
@@ -111,17 +110,17 @@ async fn a_gateway_that_was_away_hears_only_what_is_still_true(store: Store) {
             .await
             .unwrap();
     }
-    let mut visit = meydan.b.visit("visited", "ayşe").await.unwrap();
+    let mut visit = meydan.b.visit("visited", "bora").await.unwrap();
     visit.next().await;
     drop(visit);
-    await_backlog(2.0).await;
+    await_backlog(&meydan, 2.0).await;
     let news = meydan.b.inbox(0).await.unwrap().take(2).await;
     assert_eq!(
         gist(&news),
-        [("played", "bora", YourTurn), ("visited", "bora", Seated)]
+        [("played", "bora", YourTurn), ("visited", "ayşe", YourTurn)]
     );
     meydan.a.ack_news(&news).await.unwrap();
-    await_backlog(0.0).await;
+    await_backlog(&meydan, 0.0).await;
 }
 
 #[tokio::test]

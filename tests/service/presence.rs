@@ -1,6 +1,8 @@
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use meydan::v1::{CreateGameRequest, EndReason, NotificationRules, PresenceRules, Verdict};
+use meydan::v1::{
+    CreateGameRequest, EndReason, NotificationReason, NotificationRules, PresenceRules, Verdict,
+};
 use tonic_types::StatusExt;
 
 use crate::support::*;
@@ -8,6 +10,8 @@ use crate::support::*;
 on_both_stores!(
     a_player_is_present_while_any_of_their_streams_is_open,
     a_leaver_loses_and_one_who_never_came_voids_the_game,
+    a_leaver_loses_only_once_it_has_been_their_turn_for_a_while,
+    nobody_wins_at_an_empty_table_and_a_return_starts_the_limit_again,
 );
 
 fn tracked(id: &str) -> CreateGameRequest {
@@ -62,16 +66,14 @@ async fn a_leaver_loses_and_one_who_never_came_voids_the_game(store: Store) {
         .a
         .create_v1(tracked("empty").with_presence(absence_limit(1)))
         .await;
-    let (id, [leaver, mut stayer]) = seat_both(
+    let (id, [leaver, mut stayer]) = open_play(
         &meydan.a,
         &meydan.b,
         tracked("g").with_presence(absence_limit(2)),
     )
     .await;
-    meydan.a.make_move(sow(&id, "ayşe", 1)).await.unwrap();
-    stayer.presence().await;
     drop(leaver);
-    let deadline = time(stayer.presence().await.absent[0].deadline);
+    let deadline = time(stayer.until_absent(&[1]).await.absent[0].deadline);
     let outcome = stayer.outcome().await;
     assert_eq!(
         (outcome.verdict(), outcome.reason(), outcome.seat),
@@ -90,6 +92,69 @@ async fn a_leaver_loses_and_one_who_never_came_voids_the_game(store: Store) {
                 .finish();
         assert!(verified.status.success(), "{verified:?}");
     }
+}
+
+async fn a_leaver_loses_only_once_it_has_been_their_turn_for_a_while(store: Store) {
+    let meydan = Deployment::start(store, &[]).await;
+    let request = tracked("g").with_presence(absence_limit(2));
+    let (id, [mut thinker, leaver]) = open_play(&meydan.a, &meydan.b, request).await;
+    drop(leaver);
+    let deadline = time(thinker.until_absent(&[2]).await.absent[0].deadline);
+    meydan.a.outlast(deadline).await;
+    let moved = meydan.a.make_move(sow(&id, "ayşe", 2)).await.unwrap();
+    let outcome = thinker.outcome().await;
+    assert_eq!((outcome.reason(), outcome.seat), (EndReason::Left, 2));
+    assert!(time(outcome.end_time) >= time(moved.events[0].time) + Duration::from_secs(2));
+}
+
+async fn nobody_wins_at_an_empty_table_and_a_return_starts_the_limit_again(store: Store) {
+    let meydan = Deployment::start(store, &[]).await;
+    let limit = Duration::from_secs(3);
+    let request = tracked("g").with_presence(absence_limit(limit.as_secs()));
+    let (id, visits) = open_play(&meydan.a, &meydan.b, request).await;
+    drop(visits);
+    let mut spectator = meydan.b.visit(&id, "").await.unwrap();
+    let absent = spectator.until_absent(&[1, 2]).await.absent;
+    assert!(absent.iter().all(|away| away.deadline.is_none()));
+    meydan.a.outlast(SystemTime::now() + limit).await;
+
+    let returned = SystemTime::now();
+    let outcome = meydan.b.visit(&id, "bora").await.unwrap().outcome().await;
+    assert_eq!((outcome.reason(), outcome.seat), (EndReason::Left, 1));
+    assert!(time(outcome.end_time) >= returned + limit);
+}
+
+#[tokio::test]
+async fn a_turn_that_a_stream_sent_is_announced_once_whatever_else_its_connection_carried() {
+    let meydan = Deployment::start(Store::Redis, &[]).await;
+    let request = tracked("g").with_notifications(without_delay());
+    let (id, [_opponent, phone]) = seat_both(&meydan.a, &meydan.b, request).await;
+    meydan.a.make_move(sow(&id, "ayşe", 1)).await.unwrap();
+    // As through a proxy, others' calls go on over the connection that has the phone's stream.
+    meydan
+        .b
+        .outlast(SystemTime::now() + Duration::from_secs(2))
+        .await;
+    let mut inbox = meydan.a.inbox(0).await.unwrap();
+    drop(phone);
+    let news = inbox.take(1).await;
+    assert_eq!(
+        (&*news[0].player_id, news[0].reason()),
+        ("bora", NotificationReason::YourTurn)
+    );
+    meydan.a.ack_news(&news).await.unwrap();
+
+    meydan.b.visit(&id, "bora").await.unwrap().next().await;
+    until("bora is absent again", async || {
+        meydan.a.absent(&id).await == [2]
+    })
+    .await;
+    meydan.a.outlast(SystemTime::now()).await;
+    meydan.a.resign(&id, "ayşe").await.unwrap();
+    assert_eq!(
+        inbox.take(1).await[0].reason(),
+        NotificationReason::GameEnded
+    );
 }
 
 #[tokio::test]

@@ -1,3 +1,5 @@
+use std::time::{Duration, SystemTime};
+
 use meydan::v1::*;
 
 use crate::support::*;
@@ -32,20 +34,64 @@ async fn a_bot_plays_for_a_leaver_and_hands_the_seat_back() {
 }
 
 #[tokio::test]
-async fn bots_do_not_play_on_for_nobody() {
-    let service = Deployment::start(Store::Redis, &["--bot-delay", "10s"]).await;
-    service
-        .a
-        .create_v1(in_v1(kos("g", 4)).with_presence(stand_ins(1)))
+async fn coming_and_going_does_not_lengthen_a_turn() {
+    let service = Deployment::start(Store::Redis, &["--bot-delay", "1h"]).await;
+    let request = in_v1(timed(mangala("g"), sudden_death(6000))).with_presence(stand_ins(1));
+    let (id, [mut visit, mut stayer]) = seat_both(&service.a, &service.b, request).await;
+    // Each round takes a second and a half of the turn.
+    for _ in 0..6 {
+        drop(visit);
+        let is_taken_over = |state: &GameState| state.seats[0].stand_in() == BotLevel::Easy;
+        let state = stayer
+            .state_where(|state| is_taken_over(state) || ending(state).is_some())
+            .await;
+        if let Some(outcome) = ending(&state) {
+            assert_eq!((outcome.reason(), outcome.seat), (EndReason::Forfeited, 1));
+            assert!(verify(&id, &service.replicas[0].address()).contains("ayşe is back"));
+            return;
+        }
+        visit = service.a.visit(&id, "ayşe").await.unwrap();
+        stayer.state_where(|state| !is_taken_over(state)).await;
+    }
+    panic!("the turn goes on for ever");
+}
+
+#[tokio::test]
+async fn a_rated_game_that_nobody_comes_to_is_void() {
+    let service = Deployment::start(Store::Redis, &["--bot-delay", "0s"]).await;
+    let by_stand_ins = in_v1(mangala("stand-ins")).with_presence(stand_ins(1));
+    let by_clock = in_v1(timed(mangala("clock"), clock(100)));
+    for request in [by_stand_ins, by_clock] {
+        let id = request.game_id.clone();
+        service.a.create_v1(request.with_rated(true)).await;
+        let outcome = service.b.visit(&id, "").await.unwrap().outcome().await;
+        assert_eq!(
+            (outcome.verdict(), outcome.reason()),
+            (Verdict::Void, EndReason::NoShow)
+        );
+        verify(&id, &service.replicas[0].address());
+    }
+}
+
+#[tokio::test]
+async fn a_stand_in_waits_at_an_empty_table() {
+    let service = Deployment::start(Store::Redis, &["--bot-delay", "0s"]).await;
+    let (a, b) = (&service.a, &service.b);
+    let request = in_v1(mangala("g")).with_presence(stand_ins(2));
+    let (id, [mut stayer, leaver]) = open_play(a, b, request).await;
+    drop(leaver);
+    stayer
+        .state_where(|state| state.seats[1].stand_in() == BotLevel::Easy)
         .await;
-    let outcome = service.b.visit("g", "").await.unwrap().outcome().await;
-    assert_eq!(
-        (outcome.verdict(), outcome.reason()),
-        (Verdict::Void, EndReason::NoShow)
-    );
-    let seats = service.a.state_v1("g").await.seats;
-    assert!(seats.iter().all(|seat| seat.stand_in() == BotLevel::Easy));
-    verify("g", &service.replicas[0].address());
+    drop(stayer);
+    until("both are absent", async || a.absent(&id).await == [1, 2]).await;
+    let moved = a.make_move(sow(&id, "ayşe", 2)).await.unwrap().state;
+    a.outlast(SystemTime::now() + Duration::from_secs(2)).await;
+    assert_eq!(b.state(&id).await, moved);
+
+    let mut back = b.visit(&id, "ayşe").await.unwrap();
+    back.state_where(|state| state.seats[1].stand_in_turns > 0)
+        .await;
 }
 
 #[tokio::test]

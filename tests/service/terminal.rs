@@ -177,6 +177,8 @@ async fn watch_says_who_comes_and_goes() {
     client
         .create_v1(in_v1(mangala("g")).with_presence(absence_limit(3600)))
         .await;
+    // No limit runs at an empty table.
+    let _opponent = client.visit("g", "ayşe").await.unwrap();
     let mut watch = start_watching(&["g"], &replica);
     let mut lines = watch.lines();
     assert!(lines.any(|line| line.starts_with("bora is away, and has 3")));

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 use std::fmt::Debug;
+use std::time::SystemTime;
 
 use futures_util::future::join_all;
 use meydan::proto::game_service_client::GameServiceClient;
@@ -258,6 +259,22 @@ impl Client {
             .get_ref()
             .games
             .len()
+    }
+
+    /// For showing that something does not happen by that time. Waits until it has passed, and a
+    /// timeout a second later has come, which shows that the sweep is at work.
+    pub async fn outlast(&self, time: SystemTime) {
+        let wait = time.duration_since(SystemTime::now()).unwrap_or_default();
+        let id = format!("timer{}", rand::random::<u64>());
+        let timer = CreateGameRequest {
+            seats: super::seats(&["kum", "saat"]),
+            ..super::timed(
+                mangala(&id),
+                super::sudden_death(wait.as_millis() as u64 + 1000),
+            )
+        };
+        self.create(timer).await;
+        self.watch(&id).await.rest().await;
     }
 
     /// Creates a game and aborts it.

@@ -122,6 +122,14 @@ pub fn clock(millis: u64) -> TimeControl {
     }
 }
 
+/// The first timeout loses.
+pub fn sudden_death(millis: u64) -> TimeControl {
+    TimeControl {
+        forfeit_after: 1,
+        ..clock(millis)
+    }
+}
+
 pub fn timed(request: CreateGameRequest, clock: TimeControl) -> CreateGameRequest {
     CreateGameRequest {
         clock: Some(clock),

@@ -21,6 +21,20 @@ pub fn in_v1(request: meydan::proto::CreateGameRequest) -> CreateGameRequest {
     CreateGameRequest::decode(&*request.encode_to_vec()).unwrap()
 }
 
+/// With default rules.
+pub fn rated_kos(id: &str) -> CreateGameRequest {
+    in_v1(super::kos(id, 2))
+        .with_rated(true)
+        .with_seed(Vec::new())
+}
+
+pub fn waive_limit_of(game: &Game) -> Option<u32> {
+    match &game.setup {
+        Some(game::Setup::Kos(setup)) => setup.rules.as_ref()?.waive_limit,
+        _ => None,
+    }
+}
+
 pub fn absence_limit(seconds: u64) -> PresenceRules {
     PresenceRules::default().with_absence_limit(Duration::from_secs(seconds))
 }
@@ -56,6 +70,24 @@ impl Client {
     pub async fn get_v1(&self, id: &str) -> Result<GetStateResponse, Status> {
         let request = GetStateRequest::default().with_game_id(id);
         Ok(self.games_v1().get_state(request).await?.into_inner())
+    }
+
+    /// Has both sides of a game of Kös waive all their rights, until the game ends or they may not.
+    pub async fn waive_while_allowed(&self, id: &str) -> meydan::proto::GameState {
+        let mut state = self.state(id).await;
+        while let Some(turn) = super::turn(&state) {
+            let is_waiver = |legal: &meydan::proto::LegalMove| legal.steps == 0;
+            let Some(choice) = turn
+                .legal_moves
+                .iter()
+                .position(is_waiver)
+                .or(turn.must_throw.then_some(0))
+            else {
+                break;
+            };
+            state = self.play(id, &state, choice).await.unwrap().state;
+        }
+        state
     }
 
     /// Of a running game that tracks presence.
@@ -121,6 +153,16 @@ impl Visit {
     pub async fn presence(&mut self) -> Presence {
         loop {
             if let Some(presence) = self.next().await.presence {
+                return presence;
+            }
+        }
+    }
+
+    /// The next presence that shows just those seats as absent.
+    pub async fn until_absent(&mut self, seats: &[u32]) -> Presence {
+        loop {
+            let presence = self.presence().await;
+            if absent_seats(&presence) == seats {
                 return presence;
             }
         }
@@ -217,4 +259,17 @@ pub async fn seat_both(
             .map(|_| (id, visits))
     };
     super::eventually("both players have come in time", attempt).await
+}
+
+/// Like [`seat_both`] for a game of Mangala, in which each then moves once. It is seat 1's turn again.
+pub async fn open_play(
+    first: &Client,
+    second: &Client,
+    request: CreateGameRequest,
+) -> (String, [Visit; 2]) {
+    let (id, visits) = seat_both(first, second, request).await;
+    for player in &super::PLAYERS[..2] {
+        first.make_move(super::sow(&id, player, 1)).await.unwrap();
+    }
+    (id, visits)
 }

@@ -1,11 +1,16 @@
+use std::fs::File;
+use std::io::Write;
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use redis::{FromRedisValue, RedisResult, ToRedisArgs};
 use tempfile::TempDir;
 
-use super::process::{Port, Process};
+use super::process::{Finish, Port, Process};
 use super::wait::eventually_blocking;
+
+const CLOCK_LIBRARY: &str = "shifted_clock.so";
+const CLOCK_SHIFT: &str = "clock_shift";
 
 /// A `redis-server` of the test's own. `REDIS_SERVER` names another program, such as Valkey.
 pub struct Redis {
@@ -23,6 +28,27 @@ impl Redis {
     /// `config` is lines of a configuration file.
     pub fn with(config: &str, arguments: &[&str]) -> Redis {
         Redis::in_dir(tempfile::tempdir().unwrap(), config, arguments)
+    }
+
+    /// For [`Redis::shift_clock`], on Linux.
+    pub fn with_own_clock() -> Redis {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::write(dir.path().join(CLOCK_SHIFT), 0_i64.to_ne_bytes()).unwrap();
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/shifted_clock.c");
+        let flags = ["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"];
+        let mut compile = Command::new("cc");
+        compile.args(flags).args([source, "-o", CLOCK_LIBRARY]);
+        let compiled = compile.current_dir(&dir).finish();
+        assert!(compiled.status.success(), "{compiled:?}");
+        Redis::in_dir(dir, "", &[])
+    }
+
+    /// Sets this process's clock that far from the machine's.
+    pub fn shift_clock(&self, seconds: i64) {
+        let file = File::options()
+            .write(true)
+            .open(self.dir.path().join(CLOCK_SHIFT));
+        file.unwrap().write_all(&seconds.to_ne_bytes()).unwrap();
     }
 
     pub fn in_dir(dir: TempDir, config: &str, arguments: &[&str]) -> Redis {
@@ -191,7 +217,13 @@ impl Redis {
 
 fn spawn(dir: &TempDir, arguments: &[String]) -> Process {
     let program = std::env::var("REDIS_SERVER").unwrap_or("redis-server".into());
-    let child = Command::new(&program)
+    let mut command = Command::new(&program);
+    let clock_library = dir.path().join(CLOCK_LIBRARY);
+    if clock_library.exists() {
+        command.env("LD_PRELOAD", clock_library);
+        command.env("CLOCK_SHIFT_FILE", CLOCK_SHIFT);
+    }
+    let child = command
         .arg("redis.conf")
         .args(arguments)
         .current_dir(dir)

@@ -10,6 +10,7 @@ mod support;
 mod workload;
 
 mod archive;
+mod corrected;
 mod mixed;
 mod newer;
 mod rollback;
@@ -56,20 +57,10 @@ impl Build {
 #[tokio::test]
 async fn the_two_builds_differ() {
     let redis = Redis::start();
-    for build in Build::BOTH {
-        let replica = build.start(&redis, &[]).await;
-        let lone_tag = meydan::v1::ThrowSticksRequest::default()
-            .with_game_id("none")
-            .with_player_id("ayşe")
-            .with_expected_tag(7);
-        let expected = if build == Build::Released {
-            "GAME_NOT_FOUND"
-        } else {
-            "INVALID_FIELD"
-        };
-        assert_eq!(
-            reason(replica.client().games_v1().throw_sticks(lone_tag).await),
-            expected
-        );
+    for (build, limit) in [(Build::Released, None), (Build::Current, Some(50))] {
+        let (replica, id) = (build.start(&redis, &[]).await, format!("{build:?}"));
+        replica.client().create_v1(rated_kos(&id)).await;
+        let game = replica.client().get_v1(&id).await.unwrap().game.unwrap();
+        assert_eq!(waive_limit_of(&game), limit);
     }
 }

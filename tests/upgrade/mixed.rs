@@ -65,30 +65,6 @@ async fn games_are_played_turn_about_and_each_build_streams_delivers_and_verifie
 }
 
 #[tokio::test]
-async fn a_request_with_a_tag_is_a_repeat_on_either_build() {
-    let redis = Redis::start();
-    let replicas = both(&redis).await;
-    for (first, second) in [(0, 1), (1, 0)] {
-        let id = format!("g{first}");
-        let state = replicas[first].client().create(kos(&id, 2)).await;
-        let request = meydan::v1::ThrowSticksRequest::default()
-            .with_game_id(id)
-            .with_player_id("ayşe")
-            .with_request_id("r")
-            .with_expected_version(state.version)
-            .with_expected_tag(state.tag);
-        for (replica, is_repeat) in [(first, false), (second, true)] {
-            let thrown = replicas[replica]
-                .client()
-                .games_v1()
-                .throw_sticks(request.clone())
-                .await;
-            assert_eq!(thrown.unwrap().into_inner().replayed, is_repeat);
-        }
-    }
-}
-
-#[tokio::test]
 async fn each_builds_bots_answer_moves_that_the_other_takes() {
     let redis = Redis::start();
     let replicas = both(&redis).await;

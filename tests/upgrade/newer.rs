@@ -1,166 +1,28 @@
-//! The released build does no harm to anything in format 2, and none of it holds that build up.
-//! Each feature that raises a game to format 2 belongs in `leave_newer_games`.
+//! The released build serves a game until that is raised to format 3, and then does it no harm.
+//! Each feature that raises a game to format 3 belongs here.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
-use meydan::proto::*;
-use sha2::{Digest, Sha256};
+use meydan::v1::*;
 
 use crate::Build;
 use crate::support::*;
 
-/// Field 1999, which no record has, with the value 7.
-const UNKNOWN_FIELD: &[u8] = &[0xf8, 0x7c, 7];
-/// More than the released build's claim can skip.
-const OVERDUE_GAMES: usize = 1100;
-
-/// Ids that all lie in one partition.
-fn neighbours(name: &str) -> impl Iterator<Item = String> {
-    let ids = (0..).map(move |number| format!("{name}{number}"));
-    ids.filter(|id| Sha256::digest(id)[0] % 64 == 0)
+/// A waive limit that its creator chose raises a game at once.
+fn newer(id: &str) -> CreateGameRequest {
+    let rules = KosRules::default().with_waive_limit(7_u32);
+    rated_kos(id).with_kos(KosSetup::default().with_rules(rules))
 }
 
-fn id_of(name: &str) -> String {
-    neighbours(name).next().unwrap()
+fn format_of(redis: &Redis, id: &str) -> u32 {
+    redis.run(&format!("HGET {} format", redis.key_of("game", id)))
 }
 
-/// Gives games a field from a later build, and puts them in format 2 and its queues.
-fn plant_newer_field(redis: &Redis, ids: &[String]) {
-    const PLANT: &str = "
-        local partition, field = ARGV[1], ARGV[2]
-        for _, id in ipairs({unpack(ARGV, 3)}) do
-          local game = partition .. 'game:' .. id
-          local record, state = unpack(redis.call('HMGET', game, 'game', 'state'))
-          redis.call('HSET', game, 'format', 2, 'game', record .. field, 'state', state .. field)
-          for _, queue in ipairs({'due', 'bots'}) do
-            local due = redis.call('ZSCORE', partition .. queue, id)
-            if due then
-              redis.call('ZREM', partition .. queue, id)
-              redis.call('ZADD', partition .. queue .. ':2', due, id)
-            end
-          end
-        end";
-    let partition = redis.partition_key("", &ids[0]);
-    redis
-        .call::<()>(("EVAL", PLANT, 0, partition, UNKNOWN_FIELD, ids))
-        .unwrap();
-}
-
-/// Has this build write to games of format 2, and leave one at each stage. Gives their ids, or
-/// `None` if the machine was so busy that a game got past its stage.
-async fn leave_newer_games(redis: &Redis) -> Option<Vec<String>> {
-    let replica = Build::Current.start(redis, &["--bot-delay", "1s"]).await;
-    let client = replica.client();
-    client.subscribe("s", 1000).await;
-    let ids = [
-        "running",
-        "published",
-        "unpublished",
-        "deadline",
-        "bot",
-        "grouped",
-        "tracked",
-        "banked",
-        "paused",
-        "expert",
-    ]
-    .map(id_of);
-    let [
-        running,
-        published,
-        unpublished,
-        deadline,
-        against_bot,
-        grouped,
-        tracked,
-        banked,
-        paused,
-        against_expert,
-    ] = &ids;
-    let mut request = in_v1(mangala(against_expert));
-    request.seats[1] = meydan::v1::Seat::default().with_bot(meydan::v1::BotLevel::Expert);
-    client.create_v1(request).await;
-    client
-        .create_v1(in_v1(mangala(banked)).with_clock(chess_clock(3600)))
-        .await;
-    client.create(mangala(paused)).await;
-    client
-        .rule(paused, Ruling::Pause { seconds: 3600 })
-        .await
-        .unwrap();
-    client
-        .create_v1(in_v1(mangala(grouped)).with_group("round"))
-        .await;
-    let request = in_v1(mangala(tracked)).with_presence(absence_limit(3600));
-    client
-        .create_v1(request.with_notifications(without_delay()))
-        .await;
-    for id in [running, published, unpublished] {
-        client.create(kos(id, 2)).await;
-    }
-    let mut request = one_move_mangala(against_bot);
-    request.setup = Some(create_game_request::Setup::Mangala(mangala_position(
-        [1, 0, 0, 0, 0, 0, 20],
-        [0, 0, 0, 0, 0, 1, 20],
-    )));
-    request.seats[1] = bot(BotLevel::Easy);
-    client.create(request).await;
-    plant_newer_field(
-        redis,
-        &[running, published, unpublished, against_bot].map(String::clone),
-    );
-
-    client
-        .games()
-        .throw_sticks(throw(running, "ayşe"))
-        .await
-        .unwrap();
-    client.abort(published).await;
-    until("it is published", async || {
-        redis.scheduled("outbox:2", published).is_none()
-    })
-    .await;
-    redis.run::<()>("ACL SETUSER default -xadd");
-    client.abort(unpublished).await;
-    client.make_move(sow(against_bot, "ayşe", 1)).await.unwrap();
-    client
-        .create(timed(
-            mangala(deadline),
-            TimeControl {
-                forfeit_after: 1,
-                ..clock(1000)
-            },
-        ))
-        .await;
-    drop(replica);
-    plant_newer_field(redis, std::slice::from_ref(deadline));
-    redis.run::<()>("ACL SETUSER default +xadd");
-    let has_waited = redis.version_of(deadline) == 1 && redis.version_of(against_bot) == 2;
-    if !has_waited {
-        return None;
-    }
-    for (queue, id) in [
-        ("due:2", running),
-        ("due:2", deadline),
-        ("due:2", grouped),
-        ("due:2", banked),
-        ("due:2", paused),
-        ("checks:2", tracked),
-        ("bots:2", against_bot),
-        ("outbox:2", unpublished),
-    ] {
-        assert!(
-            redis.scheduled(queue, id).is_some(),
-            "{id} is not in {queue}"
-        );
-    }
-    Some(ids.into())
-}
-
-/// Every byte of those games, and of format 2's queues.
-fn contents(redis: &Redis, ids: &[String]) -> BTreeMap<String, Vec<Vec<u8>>> {
+/// Every byte of those games, and of format 3's queues.
+fn contents(redis: &Redis, ids: &[&str]) -> BTreeMap<String, Vec<Vec<u8>>> {
     let of_games = ids.iter().flat_map(|id| redis.keys(&format!("*}}:*:{id}")));
-    let keys = of_games.chain(redis.keys("*}:*:2"));
+    let keys = of_games.chain(redis.keys("*}:*:3"));
     // The order of a hash's fields can change without a write.
     let parts = |key: &String| match redis.call::<BTreeMap<Vec<u8>, Vec<u8>>>(("HGETALL", key)) {
         Ok(fields) => fields.into_iter().flat_map(<[_; 2]>::from).collect(),
@@ -171,24 +33,46 @@ fn contents(redis: &Redis, ids: &[String]) -> BTreeMap<String, Vec<Vec<u8>>> {
 
 #[tokio::test]
 async fn the_released_build_leaves_newer_games_and_results_whole() {
-    let (redis, ids) = eventually("a game is left at each stage", async || {
-        let redis = Redis::start();
-        let ids = leave_newer_games(&redis).await?;
-        Some((redis, ids))
-    })
-    .await;
+    let redis = Redis::start();
+    let current = Build::Current.start(&redis, &["--bot-delay", "1h"]).await;
+    let client = current.client();
+    client.subscribe("s", 1000).await;
+    client.create_v1(newer("published")).await;
+    client.abort("published").await;
+    until("it is published", async || redis.is_expiring("published")).await;
+    redis.run::<()>("ACL SETUSER default -xadd");
+    let mut against_bot = newer("bot");
+    against_bot.seats[0] = Seat::default().with_bot(BotLevel::Easy);
+    for request in [
+        newer("unpublished"),
+        newer("timed").with_clock(chess_clock(3600)),
+        newer("tracked").with_presence(absence_limit(3600)),
+        against_bot,
+    ] {
+        client.create_v1(request).await;
+    }
+    client.abort("unpublished").await;
+    drop(current);
+    redis.run::<()>("ACL SETUSER default +xadd");
+    for (queue, id) in [
+        ("outbox:3", "unpublished"),
+        ("due:3", "timed"),
+        ("checks:3", "tracked"),
+        ("bots:3", "bot"),
+    ] {
+        assert!(
+            redis.scheduled(queue, id).is_some(),
+            "{id} is not in {queue}"
+        );
+        let queue = redis.partition_key(queue, id);
+        redis.run::<()>(&format!("ZADD {queue} 0 {id}"));
+    }
+    let ids = ["published", "unpublished", "timed", "tracked", "bot"];
     let before = contents(&redis, &ids);
-    let last_due = ids
-        .iter()
-        .flat_map(|id| ["due:2", "bots:2", "outbox:2"].map(|queue| (queue, id)));
-    let last_due = last_due
-        .filter(|(_, id)| ids[1..5].contains(id))
-        .filter_map(|(queue, id)| redis.scheduled(queue, id));
-    let last_due = last_due.max().unwrap();
 
     let released = Build::Released.start(&redis, &["--retention", "1ms"]).await;
     let client = released.client();
-    for id in &ids {
+    for id in ids {
         assert_eq!(reason(client.get(id).await), "STORE_UNAVAILABLE");
         assert_eq!(
             reason(client.resume(id, Some(0), 0).await),
@@ -200,133 +84,55 @@ async fn the_released_build_leaves_newer_games_and_results_whole() {
             "STORE_UNAVAILABLE"
         );
     }
-    // A later timeout beside them shows that the sweep has been past, and its result the consumer.
-    until("all are overdue", async || redis.time() > last_due).await;
-    let control = id_of("control");
-    client
-        .create(timed(
-            mangala(&control),
-            TimeControl {
-                forfeit_after: 1,
-                ..clock(100)
-            },
-        ))
-        .await;
-    let delivered = client
-        .consume("s", 0)
-        .await
-        .unwrap()
-        .take_games(&[&control])
-        .await;
-    assert!(delivered.iter().all(|result| game_of(result) == control));
-    client.ack("s", &delivered).await.unwrap();
+    client.outlast(SystemTime::now()).await;
+    let delivered = client.consume("s", 0).await.unwrap().take(1).await;
+    assert!(
+        delivered
+            .iter()
+            .all(|result| !ids.contains(&game_of(result)))
+    );
     assert_eq!(contents(&redis, &ids), before);
     drop(released);
 
     let current = Build::Current.start(&redis, &[]).await;
-    assert_eq!(
-        current
-            .client()
-            .follow(of_group("round"))
-            .await
-            .unwrap()
-            .catch_up()
-            .await,
-        [&ids[5]]
-    );
-    assert_eq!(
-        current.client().inbox(0).await.unwrap().take(2).await.len(),
-        2
-    );
-    for id in ids[..1].iter().chain(&ids[5..]) {
-        current.client().resign(id, "ayşe").await.unwrap();
+    for id in &ids[2..] {
+        current.client().resign(id, "bora").await.unwrap();
     }
-    let names: Vec<&str> = ids.iter().map(String::as_str).collect();
     current
         .client()
         .consume("s", 0)
         .await
         .unwrap()
-        .take_games(&names)
+        .take_games(&ids)
         .await;
-    let planted = &ids[..5];
-    for id in planted {
-        let (format, state): (u32, Vec<u8>) =
-            redis.run(&format!("HMGET {} format state", redis.key_of("game", id)));
-        assert!(format == 2 && state.ends_with(UNKNOWN_FIELD), "{id}");
-    }
-    current.client().erase("ayşe").await.unwrap();
-    for id in planted {
-        let game: Vec<u8> = redis.run(&format!("HGET {} game", redis.key_of("game", id)));
-        assert!(
-            game.ends_with(UNKNOWN_FIELD) && !String::from_utf8_lossy(&game).contains("ayşe"),
-            "{id}"
-        );
-    }
 }
 
 #[tokio::test]
-async fn no_number_of_overdue_newer_games_holds_up_the_released_builds_timeouts() {
-    let redis = Redis::start();
-    let ids: Vec<String> = neighbours("newer").take(OVERDUE_GAMES).collect();
-    let creator = Build::Current.start(&redis, &[]).await;
-    let client = creator.client();
-    for id in &ids {
-        client.create(mangala(id)).await;
-    }
-    plant_newer_field(&redis, &ids);
-    // This build's own commits now choose the queues, whose times are then brought forward.
-    for id in &ids {
-        client.make_move(sow(id, "ayşe", 1)).await.unwrap();
-    }
-    drop(creator);
-    for queue in redis.keys("*}:due*") {
-        redis.run::<()>(&format!("ZUNIONSTORE {queue} 1 {queue} WEIGHTS 0"));
-    }
-
-    let released = Build::Released.start(&redis, &[]).await;
-    let id = id_of("control");
-    released
-        .client()
-        .create(timed(
-            mangala(&id),
-            TimeControl {
-                forfeit_after: 1,
-                ..clock(100)
-            },
-        ))
-        .await;
-    assert_eq!(
-        released
-            .client()
-            .watch(&id)
-            .await
-            .rest()
-            .await
-            .last()
-            .unwrap()
-            .actor(),
-        Actor::Clock
-    );
-}
-
-#[tokio::test]
-async fn turns_that_the_released_build_served_are_counted_too() {
+async fn a_rated_game_is_raised_near_its_waive_limit_and_its_players_presence_goes_on() {
     let redis = Redis::start();
     let (released, current) = (
         Build::Released.start(&redis, &[]).await,
         Build::Current.start(&redis, &[]).await,
     );
     let (old, new) = (released.client(), current.client());
-    let own_turns = |state: meydan::v1::GameState| [0, 1].map(|seat| state.seats[seat].own_turns);
-    new.create(mangala("g")).await;
-    let mut visit = new.visit("g", "").await.unwrap();
-    old.make_move(sow("g", "ayşe", 1)).await.unwrap();
-    assert_eq!(
-        own_turns(visit.state_where(|state| state.version == 2).await),
-        [1, 0]
+    new.create_v1(rated_kos("g").with_presence(absence_limit(3600)))
+        .await;
+    let mut cut_off = old.visit("g", "ayşe").await.unwrap();
+    old.play("g", &new.state("g").await, 0).await.unwrap();
+    assert_eq!(format_of(&redis, "g"), 2);
+
+    let state = new.waive_while_allowed("g").await;
+    assert_eq!(format_of(&redis, "g"), 3);
+    assert_eq!(reason(old.play("g", &state, 0).await), "STORE_UNAVAILABLE");
+    assert!(
+        redis.scheduled("checks:2", "g").is_none() && redis.scheduled("checks:3", "g").is_some()
     );
-    new.make_move(sow("g", "bora", 1)).await.unwrap();
-    old.make_move(sow("g", "ayşe", 2)).await.unwrap();
-    assert_eq!(own_turns(new.state_v1("g").await), [2, 1]);
+    eventually("the stream fails", async || cut_off.message().await.err()).await;
+    until("the released build has dropped the game", async || {
+        redis.keys("*:guests:*").is_empty()
+    })
+    .await;
+
+    drop(new.visit("g", "ayşe").await.unwrap());
+    until("ayşe is absent", async || new.absent("g").await == [1, 2]).await;
 }

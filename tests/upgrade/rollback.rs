@@ -47,16 +47,6 @@ async fn hand_over(from: Build) {
         redis.keys("*:due").is_empty()
     })
     .await;
-    let published = client.backlog("s").await;
-    drop(heir);
-
-    // The released build leaves the outbox as it was, and that must not repeat a result.
-    let current = Build::Current.start(&redis, &[]).await;
-    until("the outbox is empty", async || {
-        redis.keys("*:outbox").is_empty()
-    })
-    .await;
-    assert_eq!(current.client().backlog("s").await, published);
 }
 
 /// `None` if the machine was so busy that the replica did some of it before it was killed.

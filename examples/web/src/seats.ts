@@ -73,6 +73,8 @@ export function verdictText(outcome: Outcome, names: Names): string {
 
 /** Empty for a game that was played out. */
 export function reasonText({ reason, seat }: Outcome, names: Names): string {
+  if (seat === 0 && reason === EndReason.NO_SHOW) return words.nobodyPlayed;
+  if (seat === 0 && reason === EndReason.LEFT) return words.bothLeft;
   return words.endReasons[EndReason[reason] as keyof typeof EndReason]?.(names.seat(seat)) ?? "";
 }
 

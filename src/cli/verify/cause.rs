@@ -7,12 +7,12 @@ use anyhow::{Context as _, bail, ensure};
 use crate::codec::api;
 use crate::games::Move;
 use crate::table::{
-    self, Action, Adjustment, Change, Command, Context, Game, Lineup, Outage, Pace, Ruling, State,
-    Status, Tag, Time,
+    self, Action, Adjustment, Change, Command, Context, Game, Leaving, Lineup, Outage, Pace,
+    Ruling, State, Status, Tag, Time,
 };
 use crate::v1::game_event::Kind;
 use crate::v1::{Actor, BotLevel, EndReason, GameEvent};
-use crate::vocabulary::Choice;
+use crate::vocabulary::{Choice, Edition};
 
 /// A log shows neither the service's idle limit nor its outages, so each is taken as the least.
 const INSTANT: Duration = Duration::from_micros(1);
@@ -23,6 +23,7 @@ pub(super) fn replay_one(
     state: Option<&State>,
     rest: &[GameEvent],
     shown_throws: &[u8],
+    edition: Edition,
 ) -> anyhow::Result<Change> {
     let event = rest.first().context("it is missing")?;
     let version = state.map_or(0, |state| state.head.version) + 1;
@@ -42,6 +43,7 @@ pub(super) fn replay_one(
             idle_limit: INSTANT,
             bot_delay: Duration::ZERO,
         },
+        edition,
         shown_throws,
     };
     let Some(state) = state else {
@@ -67,8 +69,8 @@ pub(super) fn replay_one(
 /// For what the service or its clock did.
 fn step_in(lineup: Lineup, rest: &[GameEvent], context: Context) -> anyhow::Result<Change> {
     let (Lineup { game, state }, event) = (lineup, &rest[0]);
-    let leave = || {
-        let left = table::leave(game, state, seat_of(event, game)?, context);
+    let leave = |leaving| {
+        let left = table::leave(game, state, leaving, context);
         left.context("no absence limit had run out")
     };
     match (event.actor(), &event.kind) {
@@ -77,19 +79,26 @@ fn step_in(lineup: Lineup, rest: &[GameEvent], context: Context) -> anyhow::Resu
         {
             Ok(table::apply(game, state, &Command::Abort, context)?)
         }
-        (Actor::Service, Some(Kind::GameEnded(ended)))
-            if matches!(ended.reason(), EndReason::Left | EndReason::NoShow) =>
-        {
-            leave()
+        (Actor::Service, Some(Kind::GameEnded(ended))) if ended.reason() == EndReason::Left => {
+            match event.seat {
+                0 => leave(Leaving::Together),
+                _ => leave(Leaving::Loss(seat_of(event, game)?)),
+            }
+        }
+        (Actor::Service, Some(Kind::GameEnded(ended))) if ended.reason() == EndReason::NoShow => {
+            leave(Leaving::NoShow(seat_of(event, game)?))
         }
         (_, Some(Kind::SeatChanged(changed))) if changed.stand_in() != BotLevel::Unspecified => {
-            leave()
+            leave(Leaving::StandIn(seat_of(event, game)?))
         }
         (_, Some(Kind::SeatChanged(_))) => {
             let returned = table::hand_back(game, state, seat_of(event, game)?, context);
             returned.context("no stand-in was keeping the seat")
         }
-        (_, Some(Kind::ClockRestarted(_))) => restart(lineup, Duration::ZERO, context),
+        (_, Some(Kind::ClockRestarted(_))) => match table::set_clock_back(game, state, context) {
+            Some(set_back) => Ok(set_back),
+            None => restart(lineup, Duration::ZERO, context),
+        },
         (_, Some(Kind::ClockAdjusted(adjusted))) => match api::parse_change(adjusted.change)? {
             Adjustment::Less(spent) => restart(lineup, spent, context),
             Adjustment::More(_) => bail!("only an arbiter gives time"),

@@ -14,6 +14,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 
 use self::file::ExportedFile;
+use self::replay::Sound;
 use super::json::TooNew;
 use super::target::Target;
 use super::{json, narrate, output};
@@ -106,8 +107,11 @@ fn verify_one(record: &GameRecord, is_from_file: bool) -> anyhow::Result<ExitCod
         )?;
     }
     out.flush()?;
-    let has_ended = verdict?;
-    for warning in times::warnings(&record.events) {
+    let Sound {
+        has_ended,
+        warnings,
+    } = verdict?;
+    for warning in warnings {
         eprintln!("warning: {warning}");
     }
     for line in luck::report(record, game) {
@@ -156,14 +160,12 @@ impl Tally {
             }
         };
         let checked = replay::check(&record);
-        if checked.is_ok() {
-            for warning in times::warnings(&record.events) {
-                eprintln!("warning: game {}, {warning}", self.count);
-            }
+        for warning in checked.iter().flat_map(|sound| &sound.warnings) {
+            eprintln!("warning: game {}, {warning}", self.count);
         }
         let verdict = match checked {
-            Ok(true) => format!("all {} events hold", record.events.len()),
-            Ok(false) => {
+            Ok(sound) if sound.has_ended => format!("all {} events hold", record.events.len()),
+            Ok(_) => {
                 self.running += 1;
                 "it holds so far, but has not ended".into()
             }

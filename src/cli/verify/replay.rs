@@ -6,8 +6,11 @@ use crate::codec::api;
 use crate::table::{self, Change, Game, GameId, Lineup, State};
 use crate::v1::game_event::Kind;
 use crate::v1::{self, GameEvent, GameRecord, create_game_request};
-use crate::vocabulary::Seed;
 use crate::vocabulary::api::InvalidField;
+use crate::vocabulary::{Edition, Seed};
+
+/// Of the readings of one log that are followed at once.
+const MOST_READINGS: usize = 64;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{subject} {}: {problem}", if *.is_too_new { "cannot be checked" } else { "does not hold" })]
@@ -53,8 +56,22 @@ impl Flaw {
     }
 }
 
-/// Whether the game has ended.
-pub(crate) fn check(record: &GameRecord) -> Result<bool, Flaw> {
+/// A log that holds.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Sound {
+    pub has_ended: bool,
+    pub warnings: Vec<String>,
+}
+
+/// One way to account for a log so far. There can be several, since the two editions may give the
+/// same events and leave different time on a clock.
+struct Reading {
+    state: State,
+    /// The version of the first event that it takes for an earlier release's.
+    earlier_from: Option<u32>,
+}
+
+pub(crate) fn check(record: &GameRecord) -> Result<Sound, Flaw> {
     let replayed = replay(record).map_err(|flaw| flaw.unless_too_new(record));
     let Some(step) = times::first_impossible(&record.events) else {
         return replayed;
@@ -66,40 +83,98 @@ pub(crate) fn check(record: &GameRecord) -> Result<bool, Flaw> {
     }
 }
 
-fn replay(record: &GameRecord) -> Result<bool, Flaw> {
+fn replay(record: &GameRecord) -> Result<Sound, Flaw> {
     let (shown, log) = (record.game.clone().unwrap_or_default(), &record.events);
-    let game = rebuild(shown, log).map_err(|problem| Flaw {
+    let game = &rebuild(shown, log).map_err(|problem| Flaw {
         subject: "the game".into(),
         ..Flaw::at(0, problem)
     })?;
     let throws = log.iter().filter_map(cause::throw_behind);
     let shown_throws: Vec<u8> = throws.map(|thrown| thrown.byte).collect();
+    let replay_commit =
+        |state: Option<&State>, edition| replay_commit(game, state, log, &shown_throws, edition);
 
-    let mut state: Option<State> = None;
-    let mut index = 0;
-    while index < log.len() || state.is_none() {
-        let change = cause::replay_one(&game, state.as_ref(), &log[index..], &shown_throws);
-        let Change {
-            state: next,
-            events,
-        } = change.map_err(|problem| Flaw::at(index, problem))?;
-        if next.has_ended() && game.terms.opening.kind().needs_seed() && game.seed.is_none() {
-            compare(next.lineup(&game), &events[..events.len() - 1], log)?;
-            return Err(Flaw::at(
-                index + events.len() - 1,
-                "it reveals no seed that matches the game's seed hash",
-            ));
-        }
-        compare(next.lineup(&game), &events, log)?;
-        index += events.len();
-        state = Some(next);
+    let mut readings = vec![Reading {
+        state: replay_commit(None, Edition::Current)?,
+        earlier_from: None,
+    }];
+    while (readings[0].state.head.version as usize) < log.len() {
+        let choices = readings
+            .iter()
+            .flat_map(|it| Edition::BOTH.map(|edition| (it, edition)));
+        readings = those_that_hold(choices.map(|(reading, edition)| {
+            let version = reading.state.head.version + 1;
+            let earlier_from = (edition == Edition::Earlier).then_some(version);
+            Ok(Reading {
+                state: replay_commit(Some(&reading.state), edition)?,
+                earlier_from: reading.earlier_from.or(earlier_from),
+            })
+        }))?;
     }
+    let leads_to_state = |it: Reading| compare_state(it.state.lineup(game), record).map(|()| it);
+    let reading = those_that_hold(readings.into_iter().map(leads_to_state))?.swap_remove(0);
 
-    let state = state.expect("the loop ends only with a state");
-    let (mut shown, mut due) = (
-        record.state.clone().unwrap_or_default(),
-        api::state(&game, &state),
-    );
+    let mut warnings = times::warnings(log);
+    warnings.extend(reading.earlier_from.map(|version| {
+        format!(
+            "event {version}: it follows a rule of an earlier release, which has been corrected"
+        )
+    }));
+    Ok(Sound {
+        has_ended: reading.state.has_ended(),
+        warnings,
+    })
+}
+
+/// The different readings that hold, or else the first one's flaw.
+fn those_that_hold(
+    tried: impl Iterator<Item = Result<Reading, Flaw>>,
+) -> Result<Vec<Reading>, Flaw> {
+    let (mut readings, mut first_flaw) = (Vec::<Reading>::new(), None);
+    for reading in tried {
+        match reading {
+            Ok(reading) if readings.iter().any(|known| known.state == reading.state) => {}
+            Ok(reading) => readings.push(reading),
+            Err(flaw) => _ = first_flaw.get_or_insert(flaw),
+        }
+    }
+    // Those that keep to one edition lie at either end, and are the likeliest.
+    let surplus = readings.len().saturating_sub(MOST_READINGS);
+    if surplus > 0 {
+        readings.drain(MOST_READINGS / 2..MOST_READINGS / 2 + surplus);
+    }
+    match first_flaw {
+        Some(flaw) if readings.is_empty() => Err(flaw),
+        _ => Ok(readings),
+    }
+}
+
+/// The state after the log's next commit, if that holds.
+fn replay_commit(
+    game: &Game,
+    state: Option<&State>,
+    log: &[GameEvent],
+    shown_throws: &[u8],
+    edition: Edition,
+) -> Result<State, Flaw> {
+    let index = state.map_or(0, |state| state.head.version as usize);
+    let change = cause::replay_one(game, state, &log[index..], shown_throws, edition);
+    let Change { state, events } = change.map_err(|problem| Flaw::at(index, problem))?;
+    if state.has_ended() && game.kind().needs_seed() && game.seed.is_none() {
+        compare(state.lineup(game), &events[..events.len() - 1], log)?;
+        return Err(Flaw::at(
+            index + events.len() - 1,
+            "it reveals no seed that matches the game's seed hash",
+        ));
+    }
+    compare(state.lineup(game), &events, log)?;
+    Ok(state)
+}
+
+fn compare_state(Lineup { game, state }: Lineup, record: &GameRecord) -> Result<(), Flaw> {
+    let index = record.events.len();
+    let mut shown = record.state.clone().unwrap_or_default();
+    let mut due = api::state(game, state);
     if shown.version > due.version {
         return Err(Flaw::at(
             index,
@@ -127,7 +202,7 @@ fn replay(record: &GameRecord) -> Result<bool, Flaw> {
             ..Flaw::at(index, fields::difference("GameState", &shown, &due))
         });
     }
-    Ok(state.has_ended())
+    Ok(())
 }
 
 /// The game has its seed only if the log reveals one that matches the hash.

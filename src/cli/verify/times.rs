@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::codec::api;
 use crate::table::Time;
 use crate::v1::GameEvent;
+use crate::v1::game_event::Kind;
 
 /// A replica estimates Redis's clock, and a failover brings another, so a genuine log can be off by this much.
 const CLOCK_TOLERANCE: Duration = Duration::from_secs(10);
@@ -16,6 +17,8 @@ pub(super) struct StepBack {
     /// Of the latest time so far, so that small steps cannot add up.
     latest_index: usize,
     length: Duration,
+    /// The event itself says that the service's clock was set back, and later ones count from it.
+    is_declared: bool,
 }
 
 impl fmt::Display for StepBack {
@@ -29,7 +32,7 @@ impl fmt::Display for StepBack {
 }
 
 pub(super) fn first_impossible(log: &[GameEvent]) -> Option<StepBack> {
-    steps_back(log).find(|step| step.length > CLOCK_TOLERANCE)
+    steps_back(log).find(|step| step.length > CLOCK_TOLERANCE && !step.is_declared)
 }
 
 /// For a log that holds.
@@ -37,7 +40,9 @@ pub(super) fn warnings(log: &[GameEvent]) -> Vec<String> {
     let step = steps_back(log).min_by_key(|step| std::cmp::Reverse(step.length));
     let step = step.map(|step| {
         let version = step.index + 1;
-        format!("event {version}: {step}, as a failover or a drifting clock can cause")
+        format!(
+            "event {version}: {step}, as a failover or a change of the service's clock can cause"
+        )
     });
     // Only a warning, since this machine's clock may be the wrong one.
     let now = Time::of_this_machine();
@@ -51,17 +56,19 @@ pub(super) fn warnings(log: &[GameEvent]) -> Vec<String> {
 
 fn steps_back(log: &[GameEvent]) -> impl Iterator<Item = StepBack> {
     let mut latest: Option<(usize, Time)> = None;
-    times(log).filter_map(move |(index, time)| match latest {
-        Some((latest_index, latest_time)) if time < latest_time => Some(StepBack {
+    times(log).filter_map(move |(index, time)| {
+        let is_declared = matches!(log[index].kind, Some(Kind::ClockRestarted(_)));
+        let before = latest;
+        if is_declared || before.is_none_or(|(_, latest_time)| time > latest_time) {
+            latest = Some((index, time));
+        }
+        let (latest_index, latest_time) = before.filter(|&(_, latest_time)| time < latest_time)?;
+        Some(StepBack {
             index,
             latest_index,
             length: latest_time.since(time),
-        }),
-        Some((_, latest_time)) if time == latest_time => None,
-        _ => {
-            latest = Some((index, time));
-            None
-        }
+            is_declared,
+        })
     })
 }
 

@@ -1,5 +1,8 @@
+use std::time::Duration;
+
 use prost::Message;
 
+use super::seats::micros;
 use super::state::SEATS;
 use crate::table::{Attendance, HostId, NewsKey, Person, Reason, Time, Whereabouts};
 use crate::vocabulary::stored::{Codes, Read, decode, ensure, need, record};
@@ -13,6 +16,7 @@ const REASONS: Codes<Reason> = Codes {
 pub(crate) fn write_attendance(attendance: &Attendance) -> Vec<u8> {
     let person = |person: &Whereabouts| record::Whereabouts {
         hosts: person.hosts.iter().map(|host| host.0).collect(),
+        time_to_notice: micros(person.time_to_notice),
         present_until: person.present_until.0,
         seen_version: person.seen_version,
         extended_deadline: person.extended_deadline.0,
@@ -24,6 +28,9 @@ pub(crate) fn write_attendance(attendance: &Attendance) -> Vec<u8> {
     };
     let record = record::Attendance {
         revision: attendance.revision,
+        time: attendance.time.0,
+        last_return: attendance.last_return.0,
+        extended_deadline: attendance.extended_deadline.0,
         people: attendance.people.iter().map(person).collect(),
         posted: attendance.posted.iter().map(key).collect(),
     };
@@ -38,6 +45,7 @@ pub(crate) fn read_attendance(bytes: &[u8]) -> Read<Attendance> {
     let record: record::Attendance = decode(bytes, "attendance record")?;
     let person = |person: record::Whereabouts| Whereabouts {
         hosts: person.hosts.into_iter().map(HostId).collect(),
+        time_to_notice: Duration::from_micros(person.time_to_notice),
         present_until: Time(person.present_until),
         seen_version: person.seen_version,
         extended_deadline: Time(person.extended_deadline),
@@ -52,6 +60,9 @@ pub(crate) fn read_attendance(bytes: &[u8]) -> Read<Attendance> {
     ensure(record.people.len() <= Person::COUNT, "attendance")?;
     Ok(Attendance {
         revision: record.revision,
+        time: Time(record.time),
+        last_return: Time(record.last_return),
+        extended_deadline: Time(record.extended_deadline),
         people: record.people.into_iter().map(person).collect(),
         posted: record.posted.into_iter().map(key).collect::<Read<_>>()?,
     })

@@ -1,8 +1,9 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use prost::Message;
 
-use super::seats::{read_replacements, read_seats, read_tallies, write_seats};
+use super::seats::{micros, read_replacements, read_seats, read_tallies, write_seats};
 use crate::table::{Activity, Game, Head, Outage, Outcome, Pause, State, Status, Time, Turn};
 use crate::vocabulary::stored::record::{self, state};
 use crate::vocabulary::stored::{
@@ -59,7 +60,15 @@ pub(super) fn state_record(state: &State) -> record::State {
         }),
         Status::Ended(outcome) => state::Status::Outcome(write_outcome(outcome)),
     };
+    let turn_start = state.turn().map(|turn| turn.start);
+    let is_mid_turn = turn_start.is_some_and(|start| state.time > start);
+    let kept_time = |(left, start): (Duration, Time)| record::KeptTime {
+        turn_start: start.0,
+        left: micros(left),
+    };
     record::State {
+        time: if is_mid_turn { state.time.0 } else { 0 },
+        kept_time: state.kept_time.zip(turn_start).map(kept_time),
         last_action: state.last_action,
         board: state.board.write(),
         status: Some(status),
@@ -104,8 +113,17 @@ pub(crate) fn read_state(bytes: &[u8], game: &Game, head: Head) -> Read<State> {
         state.pause.is_none() || matches!(status, Status::Running(_)),
         "pause",
     )?;
+    let (time, kept_time) = match status {
+        Status::Running(Turn { start, .. }) => (
+            start.max(Time(state.time)),
+            state.kept_time.filter(|kept| kept.turn_start == start.0),
+        ),
+        Status::Ended(outcome) => (outcome.end_time, None),
+    };
     Ok(State {
         head,
+        time,
+        kept_time: kept_time.map(|kept| Duration::from_micros(kept.left)),
         last_action: state.last_action,
         board,
         status,
@@ -134,6 +152,7 @@ fn write_activity(activity: &Activity) -> record::Activity {
         offer_version: activity.offer_version,
         offer_time: activity.offer_time.0,
         resume_version: activity.resume_version,
+        deadline_version: activity.deadline_version,
         pauses: activity
             .pauses
             .iter()
@@ -154,6 +173,7 @@ fn read_activity(activity: record::Activity) -> Read<Arc<Activity>> {
         offer_version: activity.offer_version,
         offer_time: Time(activity.offer_time),
         resume_version: activity.resume_version,
+        deadline_version: activity.deadline_version,
         pauses: activity.pauses.iter().map(pause).collect(),
     }))
 }

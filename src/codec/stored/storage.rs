@@ -12,7 +12,7 @@ use crate::vocabulary::{BotLevel, EndReason, Format};
 /// The newest format that this build reads and writes.
 static NEWEST: LazyLock<Format> = LazyLock::new(|| {
     let of_games = GameKind::ALL.iter().map(|kind| kind.format());
-    of_games.fold(Format::EXTENSIBLE, Format::max)
+    of_games.fold(Format::THIRD, Format::max)
 });
 
 pub(crate) fn known_formats() -> impl Iterator<Item = Format> {

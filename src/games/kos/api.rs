@@ -122,6 +122,7 @@ fn rules(
         must_raid,
         enemies_block,
         quiet_turn_limit,
+        waive_limit,
     }: Rules,
 ) -> v1::KosRules {
     v1::KosRules {
@@ -129,6 +130,7 @@ fn rules(
         must_raid,
         enemies_block,
         quiet_turn_limit: quiet_turn_limit.into(),
+        waive_limit: waive_limit.map(u32::from),
     }
 }
 
@@ -197,11 +199,13 @@ fn parse_rules(rules: v1::KosRules) -> Parsed<Rules> {
         0 => Rules::default().quiet_turn_limit,
         limit => parse_number("quiet_turn_limit", limit, 1..=MOST_QUIET_TURNS)?,
     };
+    let parse_waive_limit = |limit| parse_number("waive_limit", limit, 0..=MOST_QUIET_TURNS);
     Ok(Rules {
         must_move: rules.must_move,
         must_raid: rules.must_raid,
         enemies_block: rules.enemies_block,
         quiet_turn_limit,
+        waive_limit: rules.waive_limit.map(parse_waive_limit).transpose()?,
     })
 }
 

@@ -7,6 +7,10 @@ use crate::vocabulary::stored::{
 };
 use crate::vocabulary::{BySide, Entropy, Format, Side};
 
+/// A game is raised this many turns before its waive limit, since a replica that knows no such limit
+/// may serve some of them.
+const TURNS_OF_NOTICE: u16 = 4;
+
 impl Storable for Table {
     type BoardRecord = record::KosBoard;
     type EventRecord = record::KosEvent;
@@ -14,7 +18,16 @@ impl Storable for Table {
     const FORMAT: Format = Format::FIRST;
 
     fn format(&self) -> Format {
-        Self::FORMAT
+        let position = &self.position;
+        // Nobody asked for the default, so it must not keep older replicas from a game before it matters.
+        let is_far_off = |turns| turns > TURNS_OF_NOTICE && position.has_default_waive_limit();
+        if position.rules().waive_limit.is_none() {
+            Self::FORMAT
+        } else if position.turns_until_waive_limit().is_none_or(is_far_off) {
+            Format::EXTENSIBLE
+        } else {
+            Format::THIRD
+        }
     }
 
     fn write_board(&self) -> record::KosBoard {
@@ -92,6 +105,7 @@ fn write_table(table: &Table) -> record::Kos {
         must_raid: rules.must_raid,
         enemies_block: rules.enemies_block,
         quiet_turn_limit: rules.quiet_turn_limit.into(),
+        waive_limit: rules.waive_limit.map(u32::from),
         throws_made: table.throws_made,
         entropy: table
             .entropy
@@ -121,11 +135,13 @@ fn read_table(table: record::Kos) -> Read<Table> {
         opened: read_side_flags(table.opened),
         quiet_turns: narrow(table.quiet_turns, "quiet turns")?,
     };
+    let waive_limit = table.waive_limit.map(|limit| narrow(limit, "waive limit"));
     let rules = Rules {
         must_move: table.must_move,
         must_raid: table.must_raid,
         enemies_block: table.enemies_block,
         quiet_turn_limit: narrow(table.quiet_turn_limit, "quiet turn limit")?,
+        waive_limit: waive_limit.transpose()?,
     };
     let seats = if table.teams { Seats::Four } else { Seats::Two };
     let entropy = table

@@ -3,7 +3,7 @@
 use super::rules::{self, Ending, Hole, IllegalMove, Position, Rights, Sticks, Throw};
 use crate::games::traits::Playable;
 use crate::vocabulary::{
-    Chance, EndReason, Entropy, LegalMove, Played, Progress, Refusal, Score, Side,
+    Chance, Edition, EndReason, Entropy, LegalMove, Played, Progress, Refusal, Score, Side,
 };
 
 /// İkilinç earns no extra throw, so it ends a chain that runs past the end of a log.
@@ -80,6 +80,10 @@ impl Playable for Table {
     const SEAT_COUNTS: &[u8] = &[2, 4];
     const NEEDS_SEED: bool = true;
 
+    fn fill_in_rated_defaults(&mut self) {
+        self.position.fill_in_waive_limit();
+    }
+
     fn seat_count(&self) -> u8 {
         self.position.seats().count()
     }
@@ -134,14 +138,17 @@ impl Playable for Table {
         Ok(self.conclude(events, lost, true))
     }
 
-    fn play(&mut self, play: Move) -> Result<Played<Event>, Refusal> {
+    fn play(&mut self, play: Move, edition: Edition) -> Result<Played<Event>, Refusal> {
         match play {
             Move::Er { from, to } => {
                 let (played, lost) = self.position.play(from, to)?;
                 Ok(self.conclude(vec![Event::ErMoved(played)], lost, true))
             }
             Move::Waive => {
-                let lost = self.position.waive()?;
+                let lost = match edition {
+                    Edition::Current => self.position.waive()?,
+                    Edition::Earlier => self.position.waive_despite_default_limit()?,
+                };
                 Ok(self.conclude(Vec::new(), lost, false))
             }
         }

@@ -2,12 +2,14 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::Table;
-use super::rules::{Position, Rules, Seats};
+use super::rules::{Position, Rules, Seats, Setup};
 pub(crate) use super::table::Event;
-use crate::games::Board;
 use crate::games::traits::Sampled;
+use crate::games::{Board, Move};
 use crate::testing::number;
 use crate::v1::{self, game_event::Kind};
+
+pub(crate) const WAIVE: Move = Move::Kos(super::table::Move::Waive);
 
 fn short_rules() -> Rules {
     Rules {
@@ -20,6 +22,15 @@ pub(crate) fn kos_board(seats: Seats) -> Board {
     Board::Kos(Table::new(Position::new(short_rules(), seats)))
 }
 
+/// Its quiet turn limit is 40.
+pub(crate) fn kos_with_waive_limit(limit: u16) -> Board {
+    let rules = Rules {
+        waive_limit: Some(limit),
+        ..short_rules()
+    };
+    Board::Kos(Table::new(Position::new(rules, Seats::Two)))
+}
+
 impl Sampled for Table {
     fn sample_openings() -> Vec<Table> {
         let strict = Rules {
@@ -28,7 +39,12 @@ impl Sampled for Table {
             enemies_block: true,
             ..short_rules()
         };
+        let limited = Rules {
+            waive_limit: Some(6),
+            ..short_rules()
+        };
         let openings = [
+            (limited, Seats::Two),
             (short_rules(), Seats::Two),
             (short_rules(), Seats::Four),
             (strict, Seats::Two),
@@ -57,12 +73,14 @@ impl Sampled for Table {
 }
 
 fn any_rules() -> impl Strategy<Value = v1::KosRules> {
-    (any::<[bool; 3]>(), number(0..=99)).prop_map(
-        |([must_move, must_raid, enemies_block], quiet_turn_limit)| v1::KosRules {
+    let limits = (number(0..=99), proptest::option::of(number(0..=9)));
+    (any::<[bool; 3]>(), limits).prop_map(
+        |([must_move, must_raid, enemies_block], (quiet_turn_limit, waive_limit))| v1::KosRules {
             must_move,
             must_raid,
             enemies_block,
             quiet_turn_limit,
+            waive_limit,
         },
     )
 }
@@ -87,4 +105,23 @@ fn any_er() -> impl Strategy<Value = v1::Er> {
         horned: mark == 0,
         returned: mark == 1,
     })
+}
+
+#[test]
+fn a_default_waive_limit_raises_the_format_only_just_before_it_matters() {
+    let format = |waive_limit, quiet_turns| {
+        let rules = Rules {
+            waive_limit,
+            ..Rules::default()
+        };
+        let setup = Setup {
+            quiet_turns,
+            ..Setup::default()
+        };
+        let position = Position::from_setup(&setup, rules, Seats::Two).unwrap();
+        Board::Kos(Table::new(position)).format().0
+    };
+    assert_eq!([format(None, 400), format(Some(0), 400)], [1, 2]);
+    assert_eq!([format(Some(50), 45), format(Some(50), 46)], [2, 3]);
+    assert_eq!(format(Some(51), 0), 3);
 }

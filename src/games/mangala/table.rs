@@ -3,7 +3,7 @@
 use super::rules::{Pit, Position, STONES, SetResult, Sowing};
 use crate::games::traits::Playable;
 use crate::vocabulary::{
-    BySide, Chance, EndReason, Entropy, LegalMove, Played, Progress, Refusal, Score, Side,
+    BySide, Chance, Edition, EndReason, Entropy, LegalMove, Played, Progress, Refusal, Score, Side,
 };
 
 pub(super) const MOST_SETS: u8 = 15;
@@ -101,6 +101,8 @@ impl Playable for Match {
     const SEAT_COUNTS: &[u8] = &[2];
     const NEEDS_SEED: bool = false;
 
+    fn fill_in_rated_defaults(&mut self) {}
+
     fn seat_count(&self) -> u8 {
         2
     }
@@ -134,7 +136,7 @@ impl Playable for Match {
         Err(Refusal::WrongGameKind)
     }
 
-    fn play(&mut self, pit: Pit) -> Result<Played<Event>, Refusal> {
+    fn play(&mut self, pit: Pit, _: Edition) -> Result<Played<Event>, Refusal> {
         let sowing = self
             .position
             .sow(pit)

@@ -10,6 +10,7 @@ use tokio::time::{Instant, Sleep, sleep};
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
+use super::moment::Moment;
 use super::{Lists, MOST_FOLLOWED};
 use crate::retry;
 use crate::runtime::Failure;
@@ -29,8 +30,18 @@ pub(super) enum Found {
     Announced(Vec<Entry>),
     /// Some of the newest games, which may have ended or not be stored yet.
     New(Vec<Entry>),
+    /// Games that joined the list after their creation, each with when that was noted.
+    Late(Vec<(Time, Entry)>),
     /// All that the index has as running.
     Running(Vec<Entry>),
+}
+
+/// One read of the store. A search reads all the new games, and then all the late ones.
+#[derive(Clone)]
+enum Read {
+    NewAfter(Entry),
+    LateAfter(Time),
+    Running,
 }
 
 pub(super) struct Finder {
@@ -39,11 +50,11 @@ pub(super) struct Finder {
     following: Following,
     /// Of the announcements that have been taken.
     serial: u64,
-    /// Every game from before this time has been found, so no search for new ones goes further back.
-    pub floor: Time,
-    /// A search for new games that is under way: its place, and the floor once it is done.
-    search: Option<(Entry, Time)>,
-    wants_new: bool,
+    /// When the last whole search began.
+    searched: Moment,
+    /// A search that is under way: its next read, and when it began.
+    search: Option<(Read, Moment)>,
+    wants_search: bool,
     wants_running: bool,
     heartbeats_since_running: usize,
     heartbeat: Pin<Box<Sleep>>,
@@ -56,7 +67,7 @@ impl Finder {
     pub async fn open(lists: Arc<Lists>, owner: Owner) -> Result<(Finder, Vec<Entry>), Failure> {
         let following = lists.hub.follow(Topic::List(owner.clone()));
         let serial = following.view.borrow().announcements.serial();
-        let floor = settled_time(&lists);
+        let searched = Moment::at(lists.store.now());
         let running = read_running(&lists, &owner).await?;
         let finder = Finder {
             heartbeat: Box::pin(sleep(retry::jittered(lists.heartbeat))),
@@ -64,14 +75,20 @@ impl Finder {
             owner,
             following,
             serial,
-            floor,
+            searched,
             search: None,
-            wants_new: false,
+            wants_search: false,
             wants_running: false,
             heartbeats_since_running: 0,
             reading: None,
         };
         Ok((finder, running))
+    }
+
+    /// Every game that was created or noted before this time has been found, so no search goes further back.
+    pub fn floor(&self) -> Time {
+        let searched = self.searched.time(self.lists.store.now());
+        searched.earlier_by(SETTLING_TIME)
     }
 
     /// It may be dropped at any point without losing anything.
@@ -102,7 +119,7 @@ impl Finder {
         let announcements = &self.following.view.borrow_and_update().announcements;
         let (entries, is_all) = announcements.since(self.serial);
         self.serial = announcements.serial();
-        self.wants_new |= !is_all;
+        self.wants_search |= !is_all;
         entries
     }
 
@@ -110,7 +127,7 @@ impl Finder {
         self.heartbeat
             .as_mut()
             .reset(Instant::now() + self.lists.heartbeat);
-        self.wants_new = true;
+        self.wants_search = true;
         self.heartbeats_since_running += 1;
         if self.heartbeats_since_running > games_followed / RUNNING_A_HEARTBEAT {
             (self.wants_running, self.heartbeats_since_running) = (true, 0);
@@ -118,59 +135,65 @@ impl Finder {
     }
 
     fn start_reading(&mut self) -> Option<AbortOnDropHandle<Result<Found, Failure>>> {
-        let after = if std::mem::take(&mut self.wants_running) {
-            None
+        let read = if std::mem::take(&mut self.wants_running) {
+            Read::Running
         } else {
-            if self.search.is_none() && std::mem::take(&mut self.wants_new) {
-                let start = Entry::just_before(self.floor, Uuid::nil());
-                self.search = Some((start, settled_time(&self.lists)));
+            if self.search.is_none() && std::mem::take(&mut self.wants_search) {
+                let start = Entry::just_before(self.floor(), Uuid::nil());
+                self.search = Some((Read::NewAfter(start), Moment::at(self.lists.store.now())));
             }
-            Some(self.search.as_ref()?.0.clone())
+            self.search.as_ref()?.0.clone()
         };
-        let reading = keep_reading(self.lists.clone(), self.owner.clone(), after);
+        let reading = keep_reading(self.lists.clone(), self.owner.clone(), read);
         Some(AbortOnDropHandle::new(tokio::spawn(reading)))
     }
 
     fn move_search_past(&mut self, found: &Found) {
-        let (Found::New(entries), Some((place, next_floor))) = (found, &mut self.search) else {
+        let Some(&(_, began)) = self.search.as_ref() else {
             return;
         };
-        match entries.get(ENTRIES_A_READ - 1) {
-            Some(last) => *place = last.clone(),
-            None => (self.floor, self.search) = (*next_floor, None),
+        let next = match found {
+            Found::New(entries) => Some(match entries.get(ENTRIES_A_READ - 1) {
+                Some(last) => Read::NewAfter(last.clone()),
+                None => Read::LateAfter(self.floor()),
+            }),
+            Found::Late(notes) => {
+                let last = notes.get(ENTRIES_A_READ - 1);
+                last.map(|&(noted, _)| Read::LateAfter(noted))
+            }
+            Found::Announced(_) | Found::Running(_) => return,
+        };
+        self.search = next.map(|read| (read, began));
+        if self.search.is_none() {
+            self.searched = began;
         }
     }
 }
 
-fn settled_time(lists: &Lists) -> Time {
-    lists.store.now().earlier_by(SETTLING_TIME)
-}
-
-/// Reads the new games after that entry, or without one the running games.
-async fn keep_reading(
-    lists: Arc<Lists>,
-    owner: Owner,
-    after: Option<Entry>,
-) -> Result<Found, Failure> {
+async fn keep_reading(lists: Arc<Lists>, owner: Owner, read: Read) -> Result<Found, Failure> {
     let mut retry = OutageRetry::default();
     loop {
         let permit = lists.scans.acquire().await;
-        let found = match &after {
-            Some(after) => {
-                let entries = lists
-                    .store
-                    .entries_after(&owner, after, ENTRIES_A_READ)
-                    .await;
-                entries.map(Found::New).map_err(Failure::from)
-            }
-            None => read_running(&lists, &owner).await.map(Found::Running),
-        };
+        let found = read_once(&lists, &owner, &read).await;
         drop(permit);
         match found {
             Ok(found) => return Ok(found),
             Err(failure) => retry.pause_after(failure).await?,
         }
     }
+}
+
+async fn read_once(lists: &Lists, owner: &Owner, read: &Read) -> Result<Found, Failure> {
+    let store = &lists.store;
+    Ok(match read {
+        Read::NewAfter(entry) => {
+            Found::New(store.entries_after(owner, entry, ENTRIES_A_READ).await?)
+        }
+        Read::LateAfter(time) => {
+            Found::Late(store.late_entries(owner, *time, ENTRIES_A_READ).await?)
+        }
+        Read::Running => Found::Running(read_running(lists, owner).await?),
+    })
 }
 
 async fn read_running(lists: &Lists, owner: &Owner) -> Result<Vec<Entry>, Failure> {

@@ -1,7 +1,7 @@
 //! One stream of one list.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
@@ -13,24 +13,35 @@ use uuid::Uuid;
 
 use super::finder::{ENTRIES_A_READ, Finder, Found};
 use super::followed::{FirstLook, Followed, Sighting, Subject};
+use super::moment::Moment;
 use super::{Lists, MOST_FOLLOWED};
 use crate::codec::api::{self, EncodedGame, ListFrame};
 use crate::runtime::Failure;
-use crate::store::{Entry, Owner};
+use crate::store::{Entry, INDEX_CHECK_DELAY, Owner};
 use crate::table::{PlayerId, Time};
 
 const LOADS_AT_ONCE: usize = 64;
 /// Past that, an ending may be sent twice.
 const MOST_SETTLED: usize = 4 * MOST_FOLLOWED;
 
-/// How a follower came by an entry.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How a follower came by an entry. Of two ways, the later one here counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Source {
     /// It was running when the stream opened.
     Opening,
-    New,
     /// A later read of the running games. An index may go on naming a game whose ending has been sent.
     Recount,
+    New,
+    /// It joined the list after the stream opened. So it is owed even if it had ended by then, since
+    /// no `ListGames` from that time had it.
+    Late,
+}
+
+/// A game that a search may find again, and that needs no second look.
+struct Settled {
+    /// It is forgotten once no search goes back this far.
+    until: Time,
+    is_ending_sent: bool,
 }
 
 enum Report {
@@ -41,18 +52,17 @@ enum Report {
 pub(crate) struct Follower {
     subject: Arc<Subject>,
     finder: Finder,
-    opened: Time,
+    opened: Moment,
     /// Each game's next report. None is taken until the stream is read.
     reports: FuturesUnordered<BoxFuture<'static, Result<Report, Failure>>>,
-    /// The entries that await their first look, and whether each has been found as new meanwhile.
-    unseen: HashMap<Uuid, bool>,
+    /// The entries that await their first look, and how each has been found again meanwhile.
+    unseen: HashMap<Uuid, Option<Source>>,
     /// How many of those were running when the stream opened.
     owed: usize,
     running: HashSet<Uuid>,
     /// Running games that are not sent.
     hidden: HashSet<Uuid>,
-    /// The games that a search may still find as new, and that need no second look.
-    settled: BTreeSet<(Time, Uuid)>,
+    settled: HashMap<Uuid, Settled>,
 }
 
 impl Lists {
@@ -62,7 +72,7 @@ impl Lists {
         owner: Owner,
         reader: Option<PlayerId>,
     ) -> Result<(ListFrame, Box<Follower>), Failure> {
-        let opened = self.store.now();
+        let opened = Moment::at(self.store.now());
         let (finder, running) = Finder::open(self.clone(), owner.clone()).await?;
         let subject = Subject {
             lists: self.clone(),
@@ -79,7 +89,7 @@ impl Lists {
             owed: running.len(),
             running: HashSet::new(),
             hidden: HashSet::new(),
-            settled: BTreeSet::new(),
+            settled: HashMap::new(),
         };
         for entry in running {
             follower.look_at(entry, Source::Opening)?;
@@ -119,21 +129,29 @@ impl Follower {
     fn take_found(&mut self, found: Found) -> Result<(), Failure> {
         match found {
             Found::Announced(entries) => {
-                // The reader may have been given a seat.
-                for entry in &entries {
-                    if self.hidden.remove(&entry.uid) {
-                        self.settled.remove(&(entry.create_time, entry.uid));
-                    }
+                for entry in entries {
+                    self.look_again(entry, Source::New)?;
                 }
-                self.take_found(Found::New(entries))?;
             }
             Found::New(entries) => {
                 for entry in entries {
-                    if !self.settled.contains(&(entry.create_time, entry.uid)) {
+                    if !self.settled.contains_key(&entry.uid) {
                         self.look_at(entry, Source::New)?;
                     }
                 }
-                self.settled = self.settled.split_off(&(self.finder.floor, Uuid::nil()));
+            }
+            Found::Late(notes) => {
+                let opened = self.opened_time();
+                for (noted, entry) in notes {
+                    let source = if noted >= opened {
+                        Source::Late
+                    } else {
+                        Source::New
+                    };
+                    self.look_again(entry, source)?;
+                }
+                let floor = self.finder.floor();
+                self.settled.retain(|_, settled| settled.until >= floor);
             }
             Found::Running(entries) => {
                 let uids = entries.iter().map(|entry| entry.uid);
@@ -146,16 +164,29 @@ impl Follower {
         Ok(())
     }
 
+    fn opened_time(&self) -> Time {
+        self.opened.time(self.subject.lists.store.now())
+    }
+
+    /// For a game that was passed over, perhaps, and in which the reader may have a seat by now.
+    fn look_again(&mut self, entry: Entry, source: Source) -> Result<(), Failure> {
+        if (self.settled.get(&entry.uid)).is_some_and(|settled| settled.is_ending_sent) {
+            return Ok(());
+        }
+        self.hidden.remove(&entry.uid);
+        self.look_at(entry, source)
+    }
+
     fn look_at(&mut self, entry: Entry, source: Source) -> Result<(), Failure> {
         if self.running.contains(&entry.uid) || self.hidden.contains(&entry.uid) {
             return Ok(());
         }
         match self.unseen.entry(entry.uid) {
-            Occupied(mut found_as_new) => *found_as_new.get_mut() |= source == Source::New,
+            Occupied(mut again) => _ = again.insert(Some(source).max(*again.get())),
             Vacant(place) => {
                 let subject = self.subject.clone();
                 let room = subject.take_room()?;
-                place.insert(false);
+                place.insert(None);
                 self.reports.push(Box::pin(async move {
                     let look = Followed::open(subject, &entry, room).await?;
                     Ok(Report::Looked(entry, source, look))
@@ -177,7 +208,7 @@ impl Follower {
         for report in reports {
             games.extend(match report {
                 Report::Looked(entry, source, look) => self.take_look(entry, source, look)?,
-                Report::Changed(followed, change) => Some(self.take_change(followed, change)),
+                Report::Changed(followed, change) => Some(self.take_change(followed, change)?),
             });
         }
         Ok(games)
@@ -189,11 +220,16 @@ impl Follower {
         source: Source,
         look: FirstLook,
     ) -> Result<Option<EncodedGame>, Failure> {
-        let found_as_new = self.unseen.remove(&entry.uid) == Some(true);
+        let found_again = self.unseen.remove(&entry.uid).flatten();
         if self.unseen.is_empty() {
             self.unseen.shrink_to_fit();
         }
         self.owed -= usize::from(source == Source::Opening);
+        let is_owed = |end_time| match source {
+            Source::Opening | Source::New => end_time >= self.opened_time(),
+            Source::Recount => false,
+            Source::Late => true,
+        };
         match look {
             FirstLook::Running(..) if self.running.len() == MOST_FOLLOWED => {
                 Err(Failure::ListTooLong)
@@ -203,17 +239,19 @@ impl Follower {
                 self.await_change(followed);
                 Ok(Some(game))
             }
-            FirstLook::Ended(..) if source == Source::Recount && !found_as_new => Ok(None),
-            FirstLook::Ended(end_time, game) => {
-                self.settle(entry.create_time, entry.uid);
-                Ok((end_time >= self.opened).then_some(game))
+            FirstLook::Ended(end_time, game) if is_owed(end_time) => {
+                self.settle(&entry, true);
+                Ok(Some(game))
             }
             // Its create, or a seat for the reader, may have come between the read and the second finding.
-            FirstLook::Missing | FirstLook::Hidden if found_as_new => {
-                self.look_at(entry, Source::New).map(|()| None)
+            _ if let Some(again) = found_again => self.look_again(entry, again).map(|()| None),
+            FirstLook::Ended(..) if source == Source::Recount => Ok(None),
+            FirstLook::Ended(..) => {
+                self.settle(&entry, false);
+                Ok(None)
             }
             FirstLook::Hidden => {
-                self.settle(entry.create_time, entry.uid);
+                self.settle(&entry, false);
                 if self.hidden.len() < MOST_FOLLOWED {
                     self.hidden.insert(entry.uid);
                 }
@@ -223,22 +261,34 @@ impl Follower {
         }
     }
 
-    fn take_change(&mut self, followed: Box<Followed>, change: Sighting) -> EncodedGame {
+    fn take_change(
+        &mut self,
+        followed: Box<Followed>,
+        change: Sighting,
+    ) -> Result<EncodedGame, Failure> {
         match change {
             Sighting::Moved(game) => {
                 self.await_change(followed);
-                game
+                Ok(game)
             }
             Sighting::Unseated(game) => {
-                self.running.remove(&followed.game.uid);
-                game
+                let entry = self.stop_following(followed);
+                // The player may have been seated again while the game still counted as followed.
+                self.look_at(entry, Source::New)?;
+                Ok(game)
             }
             Sighting::Ended(game) => {
-                self.running.remove(&followed.game.uid);
-                self.settle(followed.game.create_time, followed.game.uid);
-                game
+                let entry = self.stop_following(followed);
+                self.settle(&entry, true);
+                Ok(game)
             }
         }
+    }
+
+    #[expect(clippy::boxed_local, reason = "dropping it frees the game's room")]
+    fn stop_following(&mut self, followed: Box<Followed>) -> Entry {
+        self.running.remove(&followed.game.uid);
+        Entry::of(&followed.game)
     }
 
     fn await_change(&mut self, mut followed: Box<Followed>) {
@@ -248,10 +298,17 @@ impl Follower {
         }));
     }
 
-    fn settle(&mut self, create_time: Time, uid: Uuid) {
-        self.settled.insert((create_time, uid));
-        if self.settled.len() > MOST_SETTLED {
-            self.settled.pop_first();
+    fn settle(&mut self, entry: &Entry, is_ending_sent: bool) {
+        // A game can be noted as late for as long as its entries are still to be checked.
+        let until = self.subject.lists.store.now().max(entry.create_time) + INDEX_CHECK_DELAY;
+        if self.settled.len() < MOST_SETTLED {
+            self.settled.insert(
+                entry.uid,
+                Settled {
+                    until,
+                    is_ending_sent,
+                },
+            );
         }
     }
 }

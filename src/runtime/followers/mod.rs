@@ -5,6 +5,7 @@
 mod finder;
 mod followed;
 mod follower;
+mod moment;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -12,15 +12,16 @@ use crate::runtime::recent::Recent;
 use crate::runtime::{Failure, Snapshot, traced};
 use crate::store::{RequestKey, Store, Timing};
 use crate::table::{
-    self, Change, Command, Expected, Game, GameId, Outage, Pace, RequestId, Ruling, State, Turn,
+    self, Change, Command, Expected, Game, GameId, Outage, Pace, RequestId, Ruling,
+    SHORTEST_OUTAGE, State, Time,
 };
 use crate::vocabulary::Refusal;
 
-/// An outage lasts five seconds or more, and counts from the last heartbeat before it.
-const YOUNGEST_TURN_WITH_OUTAGE: Duration = Duration::from_secs(3);
+/// An outage counts from the last heartbeat before it, which may lie up to a second back.
+const YOUNGEST_TURN_WITH_OUTAGE: Duration = SHORTEST_OUTAGE.saturating_sub(Duration::from_secs(1));
 
 pub(crate) struct Games {
-    store: Arc<dyn Store>,
+    pub(super) store: Arc<dyn Store>,
     pub(super) reader: Reader,
     pub(super) writer: Arc<Writer>,
     recent: Arc<Recent>,
@@ -53,7 +54,10 @@ impl Games {
         let key = request.map(|request| stored::request_key(call.player(), &request));
         let mut tolerance = Tolerance::FIRST_TRY;
         if let Some((before, command, change)) = self.judge_from_memory(id, &call) {
-            let timing = Some(tolerance.around(before.now));
+            let timing = Some(Timing {
+                no_outage_since: charged_since(&before, &command),
+                ..tolerance.around(before.now)
+            });
             match self.commit(&before, &command, change, key, timing).await? {
                 Attempt::Applied(applied) => return Ok(applied),
                 Attempt::Late => tolerance.widen(),
@@ -72,7 +76,7 @@ impl Games {
         call.check_seat(before.lineup()).ok()?;
         let command = call.command(before.lineup()).ok()?;
         let change = self.apply(&before, &command).ok()?;
-        (!may_charge_for_outage(&before, &command)).then_some((before, command, change))
+        (!is_too_late(&before, &command)).then_some((before, command, change))
     }
 
     async fn act_on_stored(
@@ -111,15 +115,29 @@ impl Games {
                 return Err(Refusal::VersionMismatch { version }.into());
             }
 
+            if self.set_clock_back(&before).await? {
+                continue;
+            }
+            if is_too_late(&before, &command) {
+                self.time_out_before(before, &command).await?;
+                continue;
+            }
+
             let change = self.apply(&before, &command)?;
-            if may_charge_for_outage(&before, &command) {
-                let partition = self.store.partition_of(id);
-                let outages = traced("outages", self.store.outages(partition)).await?;
+            let mut no_outage_since = charged_since(&before, &command);
+            // The store looks for an outage, so they need to be read only once it has refused a commit.
+            if no_outage_since.is_some() && tolerance != Tolerance::FIRST_TRY {
+                let outages = self.outages_of(&before).await?;
                 if self.restart_clock(&before, &outages).await? {
                     continue;
                 }
+                no_outage_since = None;
             }
             let timing = tolerance.if_clocked(&before.game, before.now);
+            let timing = timing.map(|timing| Timing {
+                no_outage_since,
+                ..timing
+            });
             match self.commit(&before, &command, change, key, timing).await? {
                 Attempt::Applied(applied) => return Ok(applied),
                 Attempt::Late => tolerance.widen(),
@@ -153,19 +171,29 @@ impl Games {
         Ok(log.tag_before != Some(tag))
     }
 
-    /// True if the turn has met an outage. The game must then be loaded again.
-    pub(super) async fn restart_clock(
-        &self,
-        before: &Snapshot,
-        outages: &[Outage],
-    ) -> Result<bool, Failure> {
-        let context = context(before.now, self.pace);
-        let Some(change) = table::restart_clock(&before.game, &before.state, outages, context)
-        else {
-            return Ok(false);
+    /// Has the clock act ahead of a command that came too late. A throw or move then fails, unless
+    /// its turn has been restarted.
+    async fn time_out_before(&self, before: Snapshot, command: &Command) -> Result<(), Failure> {
+        if let Command::Seat { seat, .. } = *command
+            && before.lineup().keeps_spent_turn(seat)
+        {
+            return self.hand_back(&before, seat, None).await.map(drop);
+        }
+        let (outages, position) = (self.outages_of(&before).await?, before.state.clone());
+        let Some(Applied { snapshot, .. }) = self.time_out(before, &outages).await? else {
+            return Ok(());
         };
-        self.writer.commit(before, change, None, None, None).await?;
-        Ok(true)
+        if command.is_positional() && !snapshot.state.is_same_position(&position) {
+            self.apply(&snapshot, command)?;
+            let version = snapshot.state.head.version;
+            return Err(Refusal::VersionMismatch { version }.into());
+        }
+        Ok(())
+    }
+
+    async fn outages_of(&self, game: &Snapshot) -> Result<Vec<Outage>, Failure> {
+        let partition = self.store.partition_of(&game.game.id);
+        Ok(traced("outages", self.store.outages(partition, game.now)).await?)
     }
 
     fn apply(&self, before: &Snapshot, command: &Command) -> Result<Change, Refusal> {
@@ -227,14 +255,27 @@ impl Games {
     }
 }
 
-/// Whether the command would take the time used so far off a clock for good.
-fn may_charge_for_outage(before: &Snapshot, command: &Command) -> bool {
-    if before.game.terms.clock.is_none() {
+/// Whether a player's command must give way to a timeout that loses the game or the set.
+fn is_too_late(before: &Snapshot, command: &Command) -> bool {
+    let &Command::Seat {
+        seat,
+        is_bots: false,
+        ..
+    } = command
+    else {
         return false;
-    }
+    };
+    let takes_back_spent_turn = command.is_positional() && before.lineup().keeps_spent_turn(seat);
+    takes_back_spent_turn || before.lineup().is_lost_on_time(before.now)
+}
+
+/// The start of the turn, if the command would take the time used so far off a clock for good, and
+/// that time may hold an outage.
+fn charged_since(before: &Snapshot, command: &Command) -> Option<Time> {
+    before.game.terms.clock?;
     let lineup = before.lineup();
-    let is_old = |turn: Turn| before.now.since(turn.start) >= YOUNGEST_TURN_WITH_OUTAGE;
+    let start = lineup.players_turn()?.start;
     let is_pause = matches!(command, Command::Rule(Ruling::Pause { .. }));
-    lineup.players_turn().is_some_and(is_old)
-        && (is_pause || !lineup.drawn_from_bank(before.now).is_zero())
+    let is_charged = is_pause || !lineup.drawn_from_bank(before.now).is_zero();
+    (is_charged && before.now.since(start) >= YOUNGEST_TURN_WITH_OUTAGE).then_some(start)
 }

@@ -34,6 +34,7 @@ impl Creator {
 
     /// Without an id, the game's uid is its id.
     pub async fn create(&self, id: Option<GameId>, terms: Terms) -> Result<Applied, Failure> {
+        let terms = terms.with_rated_defaults();
         let mut tolerance = Tolerance::FIRST_TRY;
         for _ in 0..ATTEMPTS {
             let uid = uuid::Builder::from_random_bytes(rand::random()).into_uuid();
@@ -73,7 +74,7 @@ impl Creator {
     /// Answers a create whose id is taken, given the page after that game's first event.
     async fn replay(&self, page: Page, terms: &Terms) -> Result<Applied, Failure> {
         let mut snapshot = page.snapshot;
-        if snapshot.game.terms != *terms {
+        if snapshot.game.terms.clone().with_rated_defaults() != *terms {
             return Err(Failure::GameExists);
         }
         let first = Head {

@@ -17,6 +17,7 @@ pub(crate) use writer::Applied;
 pub(super) use writer::Writer;
 
 use crate::table::{Context, Pace, Time};
+use crate::vocabulary::Edition;
 
 /// Lost races and late arrivals before a call gives up.
 const ATTEMPTS: usize = 16;
@@ -26,6 +27,7 @@ fn context(now: Time, pace: Pace) -> Context<'static> {
         now,
         tag: rand::random(),
         pace,
+        edition: Edition::Current,
         shown_throws: &[],
     }
 }

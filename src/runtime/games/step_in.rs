@@ -7,10 +7,62 @@ use super::writer::Attempt;
 use super::{ATTEMPTS, Applied, Games, context};
 use crate::games::Move;
 use crate::runtime::{Failure, Snapshot};
-use crate::table::{self, Change, Outage};
+use crate::store::Job;
+use crate::table::{self, Change, Leaving, Outage};
 use crate::vocabulary::stored::Unreadable;
 
 impl Games {
+    /// The game of a claimed deadline or bot's turn. `None` if that is not due, and has been put back.
+    pub(in crate::runtime) async fn load_if_due(
+        &self,
+        job: &Job,
+    ) -> Result<Option<Snapshot>, Failure> {
+        let game = self.reader.load(&job.id).await?;
+        if self.set_clock_back(&game).await? {
+            return Ok(None);
+        }
+        if game.is_claimed_early() {
+            let (due, head) = (game.sweep_time(), game.state.head);
+            self.store.postpone(job, due, Some(head)).await?;
+            return Ok(None);
+        }
+        Ok(Some(game))
+    }
+
+    /// True if the store's clock has been set back since the game's latest event. The game must then
+    /// be loaded again.
+    pub(in crate::runtime) async fn set_clock_back(
+        &self,
+        before: &Snapshot,
+    ) -> Result<bool, Failure> {
+        let context = context(before.now, self.pace);
+        let change = table::set_clock_back(&before.game, &before.state, context);
+        self.commit_if_any(before, change).await
+    }
+
+    /// Likewise if the turn has met an outage.
+    pub(super) async fn restart_clock(
+        &self,
+        before: &Snapshot,
+        outages: &[Outage],
+    ) -> Result<bool, Failure> {
+        let context = context(before.now, self.pace);
+        let change = table::restart_clock(&before.game, &before.state, outages, context);
+        self.commit_if_any(before, change).await
+    }
+
+    async fn commit_if_any(
+        &self,
+        before: &Snapshot,
+        change: Option<Change>,
+    ) -> Result<bool, Failure> {
+        let Some(change) = change else {
+            return Ok(false);
+        };
+        self.writer.commit(before, change, None, None, None).await?;
+        Ok(true)
+    }
+
     /// Ends a pause, or acts for a player whose time has run out. `None` if another commit came first:
     /// that one has scheduled whatever is due now.
     pub(in crate::runtime) async fn time_out(
@@ -43,30 +95,34 @@ impl Games {
         Err(Failure::CONTENDED)
     }
 
-    /// Acts for a player whom that record of the game's attendance shows to be overdue. False if the
-    /// game or the record has changed.
+    /// Does what that record of the game's attendance calls for. False if the game or the record has
+    /// changed.
     pub(in crate::runtime) async fn leave(
         &self,
         before: &Snapshot,
-        seat: u8,
+        leaving: Leaving,
         attendance: Vec<u8>,
         outages: &[Outage],
     ) -> Result<bool, Failure> {
-        let is_on_bank = !before.lineup().drawn_from_bank(before.now).is_zero();
-        if is_on_bank && self.restart_clock(before, outages).await? {
+        if before.lineup().is_lost_on_time(before.now) {
+            return self.time_out(before.clone(), outages).await.map(|_| false);
+        }
+        // A stand-in or an ending stops the clock as it stands.
+        if before.game.terms.clock.is_some() && self.restart_clock(before, outages).await? {
             return Ok(false);
         }
         let context = context(before.now, self.pace);
-        let change = table::leave(&before.game, &before.state, seat, context);
-        self.commit_if_attended(before, change, attendance).await
+        let change = table::leave(&before.game, &before.state, leaving, context);
+        self.commit_if_attended(before, change, Some(attendance))
+            .await
     }
 
-    /// Likewise for a player whom the record shows to be back.
+    /// Likewise for a player who is back.
     pub(in crate::runtime) async fn hand_back(
         &self,
         before: &Snapshot,
         seat: u8,
-        attendance: Vec<u8>,
+        attendance: Option<Vec<u8>>,
     ) -> Result<bool, Failure> {
         let context = context(before.now, self.pace);
         let change = table::hand_back(&before.game, &before.state, seat, context);
@@ -77,12 +133,10 @@ impl Games {
         &self,
         before: &Snapshot,
         change: Option<Change>,
-        attendance: Vec<u8>,
+        attendance: Option<Vec<u8>>,
     ) -> Result<bool, Failure> {
         let change = change.ok_or(Unreadable::Corrupt("attendance"))?;
-        let commit = self
-            .writer
-            .commit(before, change, None, None, Some(attendance));
+        let commit = self.writer.commit(before, change, None, None, attendance);
         Ok(matches!(commit.await?, Attempt::Applied(_)))
     }
 }

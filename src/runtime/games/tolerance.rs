@@ -5,7 +5,7 @@ use crate::table::{Game, Time};
 
 /// How late a write may reach the store. It carries the time at which it was judged, and the next
 /// turn counts from then, so any delay comes off that player's clock.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Tolerance(Duration);
 
 impl Tolerance {
@@ -21,6 +21,7 @@ impl Tolerance {
         Timing {
             time,
             tolerance: self.0,
+            no_outage_since: None,
         }
     }
 

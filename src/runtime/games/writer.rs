@@ -132,7 +132,7 @@ impl Writer {
             due: next.sweep_time(),
             notice,
             timing,
-            check: next.check_after(&events),
+            check: next.check_after(before, &events),
             attendance,
             relisting: is_replacement.then(|| relisting().into()),
         };

@@ -175,11 +175,12 @@ impl Notifications {
             ),
             None => return Ok(Finding::Outdated),
         };
-        let all_news = attendance.news(found.lineup(), found.now);
+        let all_news = attendance.news(found.lineup());
         let seat = found.game.seats().find(|&seat| seat == id.key.seat);
         let has_come =
             seat.is_some_and(|seat| attendance.is_hosted(found.lineup().person_in(seat)));
         Ok(match all_news.into_iter().find(|news| news.key == id.key) {
+            Some(news) if news.has_expired(found.now) => Finding::Outdated,
             Some(news) if news.due > found.now => Finding::Unsettled,
             Some(news) => Finding::True(news, found),
             // The arrival has withdrawn it, and an abrupt departure may post it again.

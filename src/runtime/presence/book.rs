@@ -48,6 +48,8 @@ pub(super) struct Streams(Vec<(Person, PlayersStreams)>);
 #[derive(Clone, Copy, Default)]
 struct PlayersStreams {
     open: u32,
+    /// The longest of any of them since the player last had none.
+    time_to_notice: Duration,
     /// Of the streams that have closed. It is kept while others are open, for when they close too.
     departure: Option<Departure>,
 }
@@ -100,7 +102,7 @@ impl Streams {
         for &(person, streams) in &self.0 {
             let player = attendance.of_mut(person);
             if streams.open > 0 {
-                player.arrive(host);
+                player.arrive(host, streams.time_to_notice);
             } else if let Some(Departure {
                 grace,
                 seen_version,
@@ -147,14 +149,21 @@ impl Pages {
 
 impl Book {
     /// Each arrival must be matched by one [`Book::depart`]. `None` once the book is closed.
-    pub fn arrive(&self, entry: &Entry, person: Person) -> Option<oneshot::Receiver<Welcome>> {
+    pub fn arrive(
+        &self,
+        entry: &Entry,
+        person: Person,
+        time_to_notice: Duration,
+    ) -> Option<oneshot::Receiver<Welcome>> {
         let pages = &mut *self.pages.lock();
         if pages.is_closed {
             return None;
         }
         let (sender, welcome) = oneshot::channel();
         pages.edit(entry, |page| {
-            page.streams.of(person).open += 1;
+            let streams = page.streams.of(person);
+            streams.open += 1;
+            streams.time_to_notice = streams.time_to_notice.max(time_to_notice);
             page.arriving.push(sender);
         });
         self.changed.notify_one();

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use tokio::time::Instant;
 
+use super::lease::SILENCE_BEFORE_LAPSE;
 use super::register::{ATTEMPTS, Register};
 use crate::runtime::Failure;
 use crate::runtime::games::Games;
-use crate::runtime::jobs::Jobs;
 use crate::runtime::tasks::{Chores, Tasks};
-use crate::store::{Claimed, Guest, Noted, Store};
-use crate::table::{GameId, HostId};
+use crate::store::{Guest, Noted, Store};
+use crate::table::{GameId, HostId, Outage};
 
 /// In each partition.
 const HOSTS_AT_ONCE: usize = 8;
@@ -21,7 +21,6 @@ pub(in crate::runtime) struct Checks {
     store: Arc<dyn Store>,
     register: Arc<Register>,
     games: Arc<Games>,
-    jobs: Jobs,
     /// One for each partition.
     releases: Vec<Chores>,
 }
@@ -31,7 +30,6 @@ impl Checks {
         store: Arc<dyn Store>,
         register: Arc<Register>,
         games: Arc<Games>,
-        jobs: Jobs,
         tasks: &Tasks,
     ) -> Arc<Checks> {
         let releases = (0..store.partitions()).map(|_| tasks.chores(HOSTS_AT_ONCE));
@@ -40,20 +38,14 @@ impl Checks {
             store,
             register,
             games,
-            jobs,
         })
     }
 
     /// If it fails, the check's lease brings it back.
-    pub async fn check(&self, id: &GameId, claimed: &Claimed, outages_known_until: Instant) {
-        let work = self.try_check(id, claimed, outages_known_until);
-        self.jobs.run_check(id, work).await;
-    }
-
-    async fn try_check(
+    pub async fn check(
         &self,
         id: &GameId,
-        claimed: &Claimed,
+        outages: &[Outage],
         outages_known_until: Instant,
     ) -> Result<(), Failure> {
         for _ in 0..ATTEMPTS {
@@ -61,13 +53,18 @@ impl Checks {
             if Instant::now() > outages_known_until {
                 break;
             }
-            let (game, outages) = (&roll.snapshot, &claimed.outages);
-            let mut attendance = roll.attendance.clone();
-            attendance.excuse(game.lineup(), outages, claimed.resumed, game.now);
+            let game = &roll.snapshot;
+            if self.games.set_clock_back(game).await? {
+                continue;
+            }
+            let mut attendance = roll.attendance_to_edit();
+            attendance.excuse(game.lineup(), outages, game.now);
             let is_done = if let Some(seat) = attendance.returned_seat(game.lineup()) {
-                self.games.hand_back(game, seat, roll.record).await?
-            } else if let Some(seat) = attendance.overdue_seat(game.lineup(), game.now) {
-                self.games.leave(game, seat, roll.record, outages).await?
+                self.games.hand_back(game, seat, Some(roll.record)).await?
+            } else if let Some(leaving) = attendance.overdue(game.lineup(), game.now) {
+                self.games
+                    .leave(game, leaving, roll.record, outages)
+                    .await?
             } else {
                 self.register.save(&roll, &mut attendance, None).await? == Noted::Done
             };
@@ -96,7 +93,8 @@ impl Checks {
             let releases = guests.iter().map(|entry| {
                 self.register
                     .edit(entry, (host, Guest::Released), |attendance, game| {
-                        attendance.release(host, game.now);
+                        let silent_since = game.now.earlier_by(SILENCE_BEFORE_LAPSE);
+                        attendance.release(host, silent_since, game.now);
                     })
             });
             for released in join_all(releases).await {

@@ -8,30 +8,40 @@ use futures_util::future::join_all;
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
 
+use super::Stay;
 use super::book::{Book, Note};
 use super::lease::{Lease, TRUSTED_FOR};
 use super::register::{Edited, Register};
-use super::{ClientConnection, Stay};
 use crate::retry;
-use crate::runtime::Failure;
+use crate::runtime::{Failure, Overload};
 use crate::store::{Entry, Store};
-use crate::table::{Attendance, Game, Person};
+use crate::table::{Attendance, Game, Person, TIME_TO_RETURN};
 
 const GAMES_AT_ONCE: usize = 64;
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 /// What is left unwritten after that is released when the leases lapse.
 const LONGEST_CLOSING: Duration = Duration::from_secs(2);
+/// A player whose arrival takes longer is being kept from their game.
+const LONGEST_FAIR_WAIT: Duration = Duration::from_secs(1);
+/// A client gives a stream up once it has missed that many heartbeats.
+const HEARTBEATS_TO_NOTICE: u32 = 3;
 
 pub(crate) struct Desks {
     store: Arc<dyn Store>,
+    overload: Arc<Overload>,
     /// One for each partition.
     books: Vec<Arc<Book>>,
     desks: Mutex<JoinSet<()>>,
 }
 
 impl Desks {
-    pub(in crate::runtime) fn start(store: Arc<dyn Store>, register: &Arc<Register>) -> Arc<Desks> {
+    pub(in crate::runtime) fn start(
+        store: Arc<dyn Store>,
+        register: &Arc<Register>,
+        overload: Arc<Overload>,
+    ) -> Arc<Desks> {
         let books: Vec<Arc<Book>> = (0..store.partitions()).map(|_| Arc::default()).collect();
         let work_at_desk = |(partition, book): (usize, &Arc<Book>)| {
             let desk = Desk {
@@ -47,6 +57,7 @@ impl Desks {
         let desks = Mutex::new(books.iter().enumerate().map(work_at_desk).collect());
         Arc::new(Desks {
             store,
+            overload,
             books,
             desks,
         })
@@ -58,15 +69,21 @@ impl Desks {
         &self,
         game: &Game,
         (person, seat): (Person, u8),
-        connection: Arc<ClientConnection>,
+        heartbeat: Duration,
+        close_connection: CancellationToken,
     ) -> Result<(Stay, Option<Arc<Attendance>>), Failure> {
-        let (book, entry) = (
-            &self.books[self.store.partition_of(&game.id)],
-            Entry::of(game),
-        );
-        let welcome = book.arrive(&entry, person).ok_or(Failure::Stopping)?;
-        let stay = Stay::new(book.clone(), entry, (person, seat), connection);
-        let welcome = welcome.await.unwrap_or(Err(Failure::Stopping));
+        let (partition, entry) = (self.store.partition_of(&game.id), Entry::of(game));
+        let book = &self.books[partition];
+        let time_to_notice = HEARTBEATS_TO_NOTICE * heartbeat + TIME_TO_RETURN;
+        let welcome = book.arrive(&entry, person, time_to_notice);
+        let mut welcome = welcome.ok_or(Failure::Stopping)?;
+        let stay = Stay::new(book.clone(), entry, (person, seat), close_connection);
+        let welcome = loop {
+            match timeout(LONGEST_FAIR_WAIT, &mut welcome).await {
+                Ok(welcome) => break welcome.unwrap_or(Err(Failure::Stopping)),
+                Err(_) => self.overload.note_in(partition),
+            }
+        };
         let attendance = welcome.inspect_err(|_| stay.cut_short())?;
         Ok((stay, attendance))
     }

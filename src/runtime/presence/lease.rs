@@ -11,6 +11,8 @@ const RENEWAL_INTERVAL: Duration = Duration::from_secs(2);
 /// Streams are ended this long after the last renewal, which leaves their players time to reach
 /// another replica before the lease lapses.
 pub(super) const TRUSTED_FOR: Duration = HOST_LEASE.saturating_sub(TIME_TO_RETURN);
+/// A replica whose lease lapses has been dead or frozen for at least this long.
+pub(super) const SILENCE_BEFORE_LAPSE: Duration = HOST_LEASE.saturating_sub(RENEWAL_INTERVAL);
 
 pub(super) struct Lease {
     pub host: HostId,

@@ -19,4 +19,4 @@ mod stay;
 pub(super) use checks::Checks;
 pub(crate) use desk::Desks;
 pub(crate) use register::Register;
-pub(crate) use stay::{ClientConnection, Stay};
+pub(crate) use stay::Stay;

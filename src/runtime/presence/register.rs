@@ -20,6 +20,14 @@ pub(in crate::runtime) struct Roll {
     pub record: Vec<u8>,
 }
 
+impl Roll {
+    pub(super) fn attendance_to_edit(&self) -> Attendance {
+        let mut attendance = self.attendance.clone();
+        attendance.set_clock_back(self.snapshot.now);
+        attendance
+    }
+}
+
 pub(super) enum Edited {
     Done(Arc<Attendance>),
     /// The game has gone, or cannot be read.
@@ -44,6 +52,23 @@ impl Register {
         }
         let roll = Box::pin(self.load_entry(&Entry::of(&of.game))).await?;
         Ok(roll.map(|roll| roll.attendance.absences(of.lineup(), roll.snapshot.now)))
+    }
+
+    /// Whether it is the turn of a stand-in, who waits because nobody is at the table.
+    pub(in crate::runtime) async fn holds_stand_in(
+        &self,
+        of: &Snapshot,
+        seat: u8,
+    ) -> Result<bool, Failure> {
+        if of.lineup().stand_in_for(seat).is_none() {
+            return Ok(false);
+        }
+        let Roll {
+            snapshot,
+            attendance,
+            ..
+        } = self.load(&of.game.id).await?;
+        Ok(attendance.is_table_empty(snapshot.lineup(), snapshot.now))
     }
 
     pub(super) async fn load(&self, id: &GameId) -> Result<Roll, Failure> {
@@ -90,8 +115,9 @@ impl Register {
                 }
                 Err(failure) => return Err(failure),
             };
-            let mut attendance = roll.attendance.clone();
-            edit(&mut attendance, &roll.snapshot);
+            let (mut attendance, game) = (roll.attendance_to_edit(), &roll.snapshot);
+            attendance.note_streams(game.lineup(), game.now, |attendance| edit(attendance, game));
+            self.confirm_other_hosts(&roll, &mut attendance).await?;
             match self
                 .save(&roll, &mut attendance, Some((host, guest)))
                 .await?
@@ -102,6 +128,27 @@ impl Register {
             }
         }
         Err(Failure::CONTENDED)
+    }
+
+    /// For a player who has left one host and seems to have another. A replica that cannot read a game,
+    /// as when it is too new, drops it and cannot note that its players have gone.
+    async fn confirm_other_hosts(
+        &self,
+        roll: &Roll,
+        attendance: &mut Attendance,
+    ) -> Result<(), Failure> {
+        let entry = Entry::of(&roll.snapshot.game);
+        for (before, player) in roll.attendance.people.iter().zip(&mut attendance.people) {
+            if player.hosts.len() >= before.hosts.len() {
+                continue;
+            }
+            for host in player.hosts.clone() {
+                if !self.store.is_guest(host, &entry).await? {
+                    player.depart(host, roll.snapshot.now, 0);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Writes `attendance` in place of the roll's, once it has brought its news up to date.
@@ -119,6 +166,7 @@ impl Register {
         let is_rewritten = guest.is_some() || *attendance != roll.attendance;
         let record = if is_rewritten {
             attendance.revision += 1;
+            attendance.time = *now;
             stored::write_attendance(attendance)
         } else {
             roll.record.clone()
@@ -128,6 +176,7 @@ impl Register {
         let next_check = attendance.next_check(state.lineup(game), *now);
         let rewrite = Rewrite {
             entry: &Entry::of(game),
+            format: roll.snapshot.storage.format(),
             head: state.head,
             old: &roll.record,
             new: &record,

@@ -64,7 +64,7 @@ impl Outbox {
         self.stalls.note(Work::Result, age, &published);
         if let Err(StoreError::Unavailable { .. }) = published {
             self.store
-                .postpone(&ended.job(), now + backoff(age))
+                .postpone(&ended.job(), now + backoff(age), None)
                 .await?;
         }
         Ok(published?)

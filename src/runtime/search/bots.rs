@@ -9,7 +9,7 @@ use super::pool::Pool;
 use crate::games::{Board, Move};
 use crate::runtime::games::Games;
 use crate::runtime::jobs::Jobs;
-use crate::runtime::reader::Reader;
+use crate::runtime::presence::Register;
 use crate::runtime::tasks::Tasks;
 use crate::runtime::{Call, Failure, Snapshot, Who};
 use crate::store::Job;
@@ -28,7 +28,7 @@ pub(in crate::runtime) fn bot_turn_channel() -> (mpsc::Sender<Snapshot>, mpsc::R
 
 pub(in crate::runtime) struct Bots {
     games: Arc<Games>,
-    reader: Reader,
+    register: Arc<Register>,
     jobs: Jobs,
     tasks: Tasks,
     turns: Arc<Semaphore>,
@@ -39,14 +39,14 @@ pub(in crate::runtime) struct Bots {
 impl Bots {
     pub fn new(
         games: Arc<Games>,
-        reader: Reader,
+        register: Arc<Register>,
         jobs: Jobs,
         tasks: Tasks,
         threads: usize,
     ) -> std::io::Result<Arc<Bots>> {
         Ok(Arc::new(Bots {
             games,
-            reader,
+            register,
             jobs,
             tasks,
             turns: Arc::new(Semaphore::new(MOST_TURNS)),
@@ -69,14 +69,12 @@ impl Bots {
     }
 
     pub fn play_claimed(self: &Arc<Self>, job: Job) {
-        let (bots, id) = (self.clone(), job.id.clone());
-        self.spawn_turn(job, async move {
-            let game = bots.reader.load(&id).await?;
-            // The replica whose commit moved the game on has this turn.
-            if game.is_claimed_early() {
-                return Ok(());
+        let bots = self.clone();
+        self.spawn_turn(job.clone(), async move {
+            match bots.games.load_if_due(&job).await? {
+                Some(game) => bots.play(game).await,
+                None => Ok(()),
             }
-            bots.play(game).await
         });
     }
 
@@ -99,10 +97,12 @@ impl Bots {
         let Due::BotTurn { seat, level, at } = snapshot.due() else {
             return Ok(());
         };
-        let Snapshot {
-            game, state, now, ..
-        } = snapshot;
-        tokio::time::sleep(at.since(now)).await;
+        tokio::time::sleep(at.since(snapshot.now)).await;
+        if self.register.holds_stand_in(&snapshot, seat).await? {
+            // The sweep brings the turn back, a lease apart, until someone has returned.
+            return Ok(());
+        }
+        let Snapshot { game, state, .. } = snapshot;
         let action = if state.board.must_throw() {
             Action::Throw(Default::default())
         } else {

@@ -3,11 +3,13 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use tokio_util::sync::CancellationToken;
+
 use super::Hub;
 use super::company::Company;
 use super::watcher::Watcher;
 use crate::codec::api::Frame;
-use crate::runtime::presence::{ClientConnection, Desks, Register, Stay};
+use crate::runtime::presence::{Desks, Register, Stay};
 use crate::runtime::reader::Reader;
 use crate::runtime::recent::Recent;
 use crate::runtime::snapshot::Page;
@@ -27,23 +29,24 @@ pub(crate) struct Viewer<'a> {
     pub reader: Option<&'a PlayerId>,
     /// The player whom the stream makes present, if they have a seat.
     pub player: Option<PlayerId>,
-    pub connection: &'a Arc<ClientConnection>,
+    /// Has the client make its next calls on a new connection.
+    pub close_connection: &'a CancellationToken,
 }
 
 /// The player of a stream of a game that tracks presence.
 pub(crate) struct Visitor {
     pub(super) player: PlayerId,
-    connection: Arc<ClientConnection>,
+    close_connection: CancellationToken,
     /// Set once they have a seat, which a spectator may yet be given.
     pub(super) stay: OnceLock<Stay>,
 }
 
 impl Visitor {
-    fn new(player: PlayerId, connection: Arc<ClientConnection>) -> Visitor {
+    fn new(player: PlayerId, close_connection: CancellationToken) -> Visitor {
         let stay = OnceLock::new();
         Visitor {
             player,
-            connection,
+            close_connection,
             stay,
         }
     }
@@ -83,7 +86,7 @@ impl Streams {
         let mut watcher = Watcher::new(self.clone(), following, &page.snapshot, read_serial);
         if page.snapshot.game.tracks_presence() {
             let Snapshot { game, state, .. } = &page.snapshot;
-            let visitor = |player| Arc::new(Visitor::new(player, viewer.connection.clone()));
+            let visitor = |player| Arc::new(Visitor::new(player, viewer.close_connection.clone()));
             watcher.visitor = viewer.player.map(visitor);
             let attendance = Box::pin(self.attend(game, state, watcher.visitor.as_deref())).await?;
             let company =
@@ -114,7 +117,12 @@ impl Streams {
         };
         let (stay, attendance) = self
             .desks
-            .arrive(game, sitting, visitor.connection.clone())
+            .arrive(
+                game,
+                sitting,
+                self.heartbeat,
+                visitor.close_connection.clone(),
+            )
             .await?;
         visitor.stay.get_or_init(|| stay);
         if let (None, Some(seat)) = (&attendance, lineup.seat_of(&visitor.player)) {

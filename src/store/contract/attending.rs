@@ -4,6 +4,8 @@ use crate::table::{Group, HostId, Mail, NEWS_LIFETIME, News, NewsKey, Reason};
 contract!(
     a_rewrite_needs_the_head_the_old_record_and_a_lease,
     a_commit_brings_a_check_forward_and_can_depend_on_the_attendance,
+    a_game_that_is_raised_takes_its_check_along,
+    an_entry_is_late_if_it_was_missing_or_its_game_has_a_new_player,
     news_is_leased_when_due_until_it_is_dropped_or_withdrawn,
     a_group_has_an_index_apart_from_a_player_of_the_same_name,
 );
@@ -18,6 +20,7 @@ async fn entry_of_new_game(store: &dyn Store) -> (Entry, usize) {
 fn rewrite<'a>(entry: &'a Entry, mail: &'a Mail) -> Rewrite<'a> {
     Rewrite {
         entry,
+        format: Format::FIRST,
         head: head(1, 1),
         old: b"",
         new: b"",
@@ -67,6 +70,8 @@ async fn a_rewrite_needs_the_head_the_old_record_and_a_lease(store: &dyn Store) 
         Ok(vec![entry.clone()])
     );
 
+    assert_eq!(store.is_guest(HOST, &entry).await, Ok(true));
+
     let departure = Rewrite {
         old: b"here",
         new: b"gone",
@@ -75,6 +80,7 @@ async fn a_rewrite_needs_the_head_the_old_record_and_a_lease(store: &dyn Store) 
     };
     assert_eq!(store.rewrite_attendance(departure).await, Ok(Noted::Done));
     assert_eq!(store.guests(partition, HOST, 9).await, Ok(vec![]));
+    assert_eq!(store.is_guest(HOST, &entry).await, Ok(false));
 }
 
 async fn a_commit_brings_a_check_forward_and_can_depend_on_the_attendance(store: &dyn Store) {
@@ -84,11 +90,8 @@ async fn a_commit_brings_a_check_forward_and_can_depend_on_the_attendance(store:
         ..Quota::default()
     };
     let checks = async || {
-        store
-            .claim(partition, Visit::Extra, quota)
-            .await
-            .unwrap()
-            .checks
+        let claimed = store.claim(partition, Visit::Extra, quota).await.unwrap();
+        claimed.jobs
     };
     let urging = |after, tag| Commit {
         check: Some(Check {
@@ -114,7 +117,7 @@ async fn a_commit_brings_a_check_forward_and_can_depend_on_the_attendance(store:
     assert_eq!(store.commit(&on(b"")).await, Ok(Written::Conflict));
     assert_eq!(checks().await, []);
     apply(store, on(b"away")).await;
-    assert_eq!(checks().await, [id("g")]);
+    assert_eq!(checks().await, [job("g", Queue::checks(Format::FIRST))]);
 
     create(store, creation(store, "g2", store.now() + HOUR)).await;
     let certain = Commit {
@@ -128,7 +131,53 @@ async fn a_commit_brings_a_check_forward_and_can_depend_on_the_attendance(store:
     let claimed = store
         .claim(store.partition_of(&id("g2")), Visit::Extra, quota)
         .await;
-    assert!(claimed.unwrap().checks.contains(&id("g2")));
+    assert!(
+        claimed
+            .unwrap()
+            .jobs
+            .contains(&job("g2", Queue::checks(Format::FIRST)))
+    );
+}
+
+async fn a_game_that_is_raised_takes_its_check_along(store: &dyn Store) {
+    let checked = Creation {
+        check: Some(Time(1000)),
+        ..creation(store, "g", store.now() + HOUR)
+    };
+    create(store, checked).await;
+    let queue = Queue {
+        format: Format::THIRD,
+        ..DEADLINES
+    };
+    let raising = Commit {
+        check: Some(Check {
+            by: Time(1000),
+            is_certain: true,
+        }),
+        ..commit("g", head(1, 1), 5, (queue, store.now() + HOUR))
+    };
+    apply(store, raising).await;
+    assert_eq!(jobs(store).await, [job("g", Queue::checks(Format::THIRD))]);
+}
+
+async fn an_entry_is_late_if_it_was_missing_or_its_game_has_a_new_player(store: &dyn Store) {
+    let owner = &Owner::Player(player());
+    let late_after = async |time| store.late_entries(owner, time, 9).await.unwrap();
+    let replaced = create(store, creation(store, "replaced", store.now() + HOUR)).await;
+    let missing = creation(store, "missing", store.now() + HOUR).listing;
+    assert_eq!(late_after(Time(0)).await, []);
+
+    let restore = async |listing, time| store.restore_entries(listing, &Scope::BOTH, time).await;
+    restore(&replaced, Some(store.now())).await.unwrap();
+    assert_eq!(restore(&missing, None).await, Ok(true));
+    let notes = late_after(Time(0)).await;
+    assert!((notes.iter().map(|(_, entry)| entry)).eq([&replaced.entry, &missing.entry]));
+    assert_eq!(late_after(notes[0].0).await, notes[1..]);
+    let listed = store.page(owner, Scope::Running, None, 9).await.unwrap();
+    assert!(listed.contains(&missing.entry));
+
+    store.remove_listing(&replaced).await.unwrap();
+    assert_eq!(late_after(Time(0)).await, notes[1..]);
 }
 
 async fn news_is_leased_when_due_until_it_is_dropped_or_withdrawn(store: &dyn Store) {

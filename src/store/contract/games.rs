@@ -102,6 +102,7 @@ async fn a_commit_is_checked_for_its_time_and_its_receipt(store: &dyn Store) {
         timing: Some(Timing {
             time,
             tolerance: HOUR / 2,
+            no_outage_since: None,
         }),
         ..first.clone()
     };

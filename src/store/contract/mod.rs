@@ -132,3 +132,32 @@ fn commit(name: &str, after: Head, tag: u8, (queue, due): (Queue, Time)) -> Comm
         relisting: None,
     }
 }
+
+const NINE_OF_EACH: Quota = Quota {
+    deadlines: 9,
+    bot_turns: 9,
+    results: 9,
+    listings: 9,
+};
+
+/// One claim in each partition.
+async fn claim(store: &dyn Store, quota: Quota) -> Claimed {
+    let mut all = Claimed::default();
+    for partition in 0..store.partitions() {
+        let claimed = store.claim(partition, Visit::Extra, quota).await.unwrap();
+        all.jobs.extend(claimed.jobs);
+        all.listings.extend(claimed.listings);
+    }
+    all
+}
+
+async fn jobs(store: &dyn Store) -> Vec<Job> {
+    claim(store, NINE_OF_EACH).await.jobs
+}
+
+fn job(name: &str, queue: Queue) -> Job {
+    Job {
+        id: id(name),
+        queue,
+    }
+}

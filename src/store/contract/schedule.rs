@@ -1,42 +1,17 @@
 use super::*;
 use crate::store::schedule::DEADLINE_LEASE;
+use crate::table::SHORTEST_OUTAGE;
 
 contract!(
     what_is_due_is_leased_to_one_claimer_and_comes_back,
+    a_job_is_put_back_only_for_the_game_as_it_was_read,
+    a_gap_in_the_heartbeat_is_an_outage_and_refuses_a_commit_that_asks,
+    reported_outages_join_up,
     turns_are_booked_one_after_another_and_a_claim_tells_of_the_next_deadline,
     a_commit_moves_its_game_between_queues_and_formats,
     no_pile_of_results_takes_the_place_of_a_deadline,
     a_retired_game_expires_and_takes_its_listing_along,
 );
-
-const NINE_OF_EACH: Quota = Quota {
-    deadlines: 9,
-    bot_turns: 9,
-    results: 9,
-    listings: 9,
-};
-
-/// One claim in each partition.
-async fn claim(store: &dyn Store, quota: Quota) -> Claimed {
-    let mut all = Claimed::default();
-    for partition in 0..store.partitions() {
-        let claimed = store.claim(partition, Visit::Extra, quota).await.unwrap();
-        all.jobs.extend(claimed.jobs);
-        all.listings.extend(claimed.listings);
-    }
-    all
-}
-
-async fn jobs(store: &dyn Store) -> Vec<Job> {
-    claim(store, NINE_OF_EACH).await.jobs
-}
-
-fn job(name: &str, queue: Queue) -> Job {
-    Job {
-        id: id(name),
-        queue,
-    }
-}
 
 /// Creates a game and ends it at `head(3, 5)`, with its result overdue.
 async fn end(store: &dyn Store, name: &str) -> Listing {
@@ -58,18 +33,71 @@ async fn what_is_due_is_leased_to_one_claimer_and_comes_back(store: &dyn Store) 
     assert!(time().await.since(start) > DEADLINE_LEASE.mul_f32(0.9));
 
     store
-        .postpone(&job("now", DEADLINES), store.now() + HOUR)
+        .postpone(&job("now", DEADLINES), store.now() + HOUR, None)
         .await
         .unwrap();
     store
-        .postpone(&job("later", DEADLINES), Time(0))
+        .postpone(&job("later", DEADLINES), Time(0), None)
         .await
         .unwrap();
     store
-        .postpone(&job("none", DEADLINES), Time(0))
+        .postpone(&job("none", DEADLINES), Time(0), None)
         .await
         .unwrap();
     assert_eq!(jobs(store).await, [job("later", DEADLINES)]);
+}
+
+async fn a_job_is_put_back_only_for_the_game_as_it_was_read(store: &dyn Store) {
+    for (name, read, is_due) in [("same", head(1, 1), false), ("other", head(1, 2), true)] {
+        create(store, creation(store, name, Time(0))).await;
+        let (job, later) = (job(name, DEADLINES), store.now() + HOUR);
+        store.postpone(&job, later, Some(read)).await.unwrap();
+        assert_eq!(jobs(store).await.contains(&job), is_due);
+    }
+}
+
+async fn a_gap_in_the_heartbeat_is_an_outage_and_refuses_a_commit_that_asks(store: &dyn Store) {
+    create(store, creation(store, "g", store.now() + HOUR)).await;
+    let partition = store.partition_of(&id("g"));
+    let now = async || store.load(&id("g"), None).await.unwrap().now;
+    let outages = async || store.outages(partition, now().await).await.unwrap();
+    let commit_unless_outage_since = async |time| {
+        let timing = Some(Timing {
+            time,
+            tolerance: HOUR,
+            no_outage_since: Some(time),
+        });
+        let unchecked = commit("g", head(1, 1), 5, (DEADLINES, time + HOUR));
+        store
+            .commit(&Commit {
+                timing,
+                ..unchecked
+            })
+            .await
+            .unwrap()
+    };
+    jobs(store).await;
+    let start = now().await;
+    until("the gap is an outage", async || !outages().await.is_empty()).await;
+    assert_eq!(commit_unless_outage_since(start).await, Written::Late);
+    jobs(store).await;
+    assert_eq!(commit_unless_outage_since(start).await, Written::Late);
+    let outage = outages().await[0];
+    assert!(outage.start <= start && outage.end.since(outage.start) >= SHORTEST_OUTAGE);
+    until("a commit for the time since is taken", async || {
+        jobs(store).await;
+        commit_unless_outage_since(now().await).await == Written::Applied
+    })
+    .await;
+}
+
+async fn reported_outages_join_up(store: &dyn Store) {
+    for length in [HOUR, HOUR / 2] {
+        store.report_outage(0, length).await.unwrap();
+    }
+    let outages = store.outages(0, store.now()).await.unwrap();
+    let lengths = outages.iter().map(|outage| outage.end.since(outage.start));
+    assert!(lengths.map(|length| length.as_secs() / 60).eq([60]));
 }
 
 async fn turns_are_booked_one_after_another_and_a_claim_tells_of_the_next_deadline(
@@ -92,13 +120,14 @@ async fn turns_are_booked_one_after_another_and_a_claim_tells_of_the_next_deadli
 }
 
 async fn a_commit_moves_its_game_between_queues_and_formats(store: &dyn Store) {
-    for (index, queue) in Queue::all().enumerate() {
+    let queues = Queue::all().filter(|queue| queue.task != Task::Check);
+    for (index, queue) in queues.enumerate() {
         let name = &format!("g{index}");
         create(store, creation(store, name, Time(0))).await;
         apply(store, commit(name, head(1, 1), 5, (queue, Time(0)))).await;
         assert_eq!(jobs(store).await, [job(name, queue)]);
         store
-            .postpone(&job(name, queue), store.now() + HOUR)
+            .postpone(&job(name, queue), store.now() + HOUR, None)
             .await
             .unwrap();
 
@@ -231,7 +260,7 @@ async fn what_the_first_release_leaves_in_the_outbox_is_dropped_and_delays_no_la
     redis.run::<()>(&format!("DEL {}", redis.key_of("game", "reused")));
     create(store, creation(store, "reused", Time(0))).await;
     store
-        .postpone(&job("reused", OUTBOX), Time(1000))
+        .postpone(&job("reused", OUTBOX), Time(1000), None)
         .await
         .unwrap();
     assert_eq!(

@@ -2,9 +2,9 @@ use async_trait::async_trait;
 
 use super::MemoryStore;
 use crate::store::{
-    Attended, Attending, Entry, Games, Guest, HOST_LEASE, Noted, Rewrite, StoreResult, Topic,
+    Attended, Attending, Entry, Games, Guest, HOST_LEASE, Noted, Queue, Rewrite, StoreResult, Topic,
 };
-use crate::table::{GameId, HostId, Time};
+use crate::table::{GameId, HostId};
 
 #[async_trait]
 impl Attending for MemoryStore {
@@ -38,23 +38,16 @@ impl Attending for MemoryStore {
             };
         }
         game.attendance = rewrite.new.into();
+        let checks = data.schedule.queue(Queue::checks(rewrite.format));
         match rewrite.next_check {
-            Some(time) => data.schedule.checks.set(entry.id.clone(), time),
-            None => _ = data.schedule.checks.remove(&entry.id),
+            Some(time) => checks.set(entry.id.clone(), time),
+            None => _ = checks.remove(&entry.id),
         }
         self.post(data, entry, rewrite.mail);
         if !rewrite.notice.is_empty() {
             self.publish(Topic::Game(entry.id.clone()), rewrite.notice);
         }
         Ok(Noted::Done)
-    }
-
-    async fn postpone_check(&self, id: &GameId, until: Time) -> StoreResult<()> {
-        let data = &mut *self.data.lock();
-        if data.schedule.checks.remove(id) && data.games.contains_key(id) {
-            data.schedule.checks.set(id.clone(), until);
-        }
-        Ok(())
     }
 
     async fn open_lease(&self, partition: usize, host: HostId) -> StoreResult<()> {
@@ -75,6 +68,11 @@ impl Attending for MemoryStore {
         let data = self.data.lock();
         let guests = data.guests.get(&host).into_iter().flatten();
         Ok(guests.take(most).cloned().collect())
+    }
+
+    async fn is_guest(&self, host: HostId, entry: &Entry) -> StoreResult<bool> {
+        let guests = &self.data.lock().guests;
+        Ok(guests.get(&host).is_some_and(|all| all.contains(entry)))
     }
 
     async fn forget_guest(&self, host: HostId, entry: &Entry) -> StoreResult<()> {

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use super::{MOST_GAMES, MemoryStore};
 use crate::store::{
-    Check, Commit, Creation, Games, Glance, Loaded, Log, Records, RequestKey, StoreError,
+    Check, Commit, Creation, Games, Glance, Loaded, Log, Queue, Records, RequestKey, StoreError,
     StoreResult, Timing, Topic, Written,
 };
 use crate::table::{GameId, Head, Tag, Time};
@@ -112,7 +112,8 @@ impl Games for MemoryStore {
             .queue(queue)
             .set(listing.entry.id.clone(), due);
         if let Some(check) = creation.check {
-            data.schedule.checks.set(listing.entry.id.clone(), check);
+            let checks = data.schedule.queue(Queue::checks(queue.format));
+            checks.set(listing.entry.id.clone(), check);
         }
         let records = Records {
             format: queue.format,
@@ -132,7 +133,7 @@ impl Games for MemoryStore {
     }
 
     async fn commit(&self, commit: &Commit) -> StoreResult<Written> {
-        let mut data = self.data.lock();
+        let data = &mut *self.data.lock();
         let Some(game) = data.games.get_mut(&commit.id) else {
             return Ok(Written::Conflict);
         };
@@ -140,8 +141,12 @@ impl Games for MemoryStore {
             return Ok(game.repeat_or_conflict(commit.head()));
         }
         let now = self.now();
-        let is_off = |Timing { time, tolerance }| now.since(time).max(time.since(now)) > tolerance;
-        if commit.timing.is_some_and(is_off) {
+        let is_late = |timing: Timing| {
+            let is_off = now.since(timing.time).max(timing.time.since(now)) > timing.tolerance;
+            let has_gap = |since| data.schedule.has_gap_since(since, now);
+            is_off || timing.no_outage_since.is_some_and(has_gap)
+        };
+        if commit.timing.is_some_and(is_late) {
             return Ok(Written::Late);
         }
         let has_receipt = commit
@@ -169,7 +174,11 @@ impl Games for MemoryStore {
         data.schedule
             .queue(commit.queue)
             .set(commit.id.clone(), commit.due);
-        let checks = &mut data.schedule.checks;
+        if commit.old_queue.format != commit.queue.format {
+            let old_checks = Queue::checks(commit.old_queue.format);
+            data.schedule.queue(old_checks).remove(&commit.id);
+        }
+        let checks = data.schedule.queue(Queue::checks(commit.queue.format));
         if let Some(Check { by, is_certain }) = commit.check
             && let Some(check) = checks.time_of(&commit.id).or(is_certain.then_some(by))
         {

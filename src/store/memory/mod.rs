@@ -35,6 +35,7 @@ pub(crate) struct MemoryStore {
 struct Data {
     games: HashMap<GameId, games::StoredGame>,
     indexes: HashMap<(Owner, Scope), BTreeSet<Entry>>,
+    late_entries: HashMap<Owner, schedule::Timers<Entry>>,
     schedule: schedule::Timetable,
     results: results::Stream,
     guests: HashMap<HostId, BTreeSet<Entry>>,

@@ -4,9 +4,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::MemoryStore;
-use crate::store::schedule::{
-    DEADLINE_LEASE, LONGEST_TURN_WAIT, OUTAGES_KEPT, SHORTEST_STALL, unrecorded_outage,
-};
+use crate::store::schedule::{DEADLINE_LEASE, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage};
 use crate::store::{
     Claimed, Games, HOST_LEASE, Job, LEASE, Listing, Queue, Quota, Schedule, StoreResult, Task,
     Visit,
@@ -19,11 +17,11 @@ pub(super) struct Timetable {
     queues: HashMap<Queue, Timers<GameId>>,
     held: HashMap<Format, Timers<GameId>>,
     pub listings: Timers<String>,
-    pub checks: Timers<GameId>,
     pub hosts: Timers<HostId>,
     /// The count of rewrites of each host whose lease has not lapsed.
     pub leases: HashMap<HostId, u64>,
     expiries: Timers<GameId>,
+    /// The end of the latest gap in the heartbeat.
     resumed: Time,
     heartbeat: Option<Time>,
     last_turn: Option<Time>,
@@ -61,14 +59,12 @@ impl Timetable {
     }
 
     fn next_deadline(&self) -> Option<Time> {
-        let is_of_deadlines = |(queue, _): &(&Queue, _)| queue.task == Task::Deadline;
-        let queues = self.queues.iter().filter(is_of_deadlines);
-        let timers = queues.map(|(_, timers)| timers).chain([&self.checks]);
-        timers.filter_map(Timers::first_time).min()
+        let queues = self.queues.iter().filter(|(queue, _)| is_timely(queue));
+        queues.filter_map(|(_, timers)| timers.first_time()).min()
     }
 
     fn take_lapsed(&mut self, now: Time, most: usize) -> Vec<HostId> {
-        if now < self.resumed + HOST_LEASE {
+        if (self.outages.last()).is_some_and(|last| now < last.end + HOST_LEASE) {
             return Vec::new();
         }
         let lapsed = self.hosts.lease(now, LEASE, most);
@@ -77,15 +73,28 @@ impl Timetable {
     }
 
     fn beat(&mut self, now: Time) {
-        if now.since(self.heartbeat.unwrap_or(now)) >= SHORTEST_STALL {
-            self.resumed = now;
-        }
         if let Some(outage) = unrecorded_outage(self.heartbeat.replace(now), now) {
-            self.outages.push(outage);
-            self.outages
-                .drain(..self.outages.len().saturating_sub(OUTAGES_KEPT));
+            self.resumed = now;
+            self.record(outage);
         }
     }
+
+    pub fn has_gap_since(&self, since: Time, now: Time) -> bool {
+        self.resumed > since || unrecorded_outage(self.heartbeat, now).is_some()
+    }
+
+    fn record(&mut self, mut outage: Outage) {
+        while let Some(overlapped) = self.outages.pop_if(|last| last.end >= outage.start) {
+            outage.start = outage.start.min(overlapped.start);
+        }
+        self.outages.push(outage);
+        self.outages
+            .drain(..self.outages.len().saturating_sub(OUTAGES_KEPT));
+    }
+}
+
+fn is_timely(queue: &Queue) -> bool {
+    matches!(queue.task, Task::Deadline | Task::Check)
 }
 
 /// At most one time for each key.
@@ -122,6 +131,11 @@ impl<K: Ord + Clone> Timers<K> {
 
     pub fn first_time(&self) -> Option<Time> {
         self.order.first().map(|(time, _)| *time)
+    }
+
+    /// Earliest first.
+    pub fn after(&self, time: Time) -> impl DoubleEndedIterator<Item = &(Time, K)> {
+        self.order.iter().filter(move |(each, _)| *each > time)
     }
 
     pub fn count(&self) -> usize {
@@ -173,6 +187,7 @@ impl Schedule for MemoryStore {
                 Task::Deadline => (quota.deadlines, DEADLINE_LEASE),
                 Task::BotTurn => (quota.bot_turns, LEASE),
                 Task::Result => (quota.results, LEASE),
+                Task::Check => (quota.deadlines, LEASE),
             };
             let ids = schedule.queue(queue).lease(now, lease, most);
             claimed.has_more |= most > 0 && ids.len() == most;
@@ -186,28 +201,41 @@ impl Schedule for MemoryStore {
             .iter()
             .filter_map(|text| Listing::parse(text))
             .collect();
-        claimed.checks = schedule.checks.lease(now, LEASE, quota.deadlines);
-        claimed.has_more |= quota.deadlines > 0 && claimed.checks.len() == quota.deadlines;
         claimed.lapsed = schedule.take_lapsed(now, quota.deadlines);
-        claimed.resumed = schedule.resumed;
-        let is_deadline = |job: &Job| job.queue.task == Task::Deadline;
-        if claimed.jobs.iter().any(is_deadline) || !claimed.checks.is_empty() {
+        if claimed.jobs.iter().any(|job| is_timely(&job.queue)) {
             claimed.outages.clone_from(&schedule.outages);
         }
         claimed.until_deadline = schedule.next_deadline().map(|time| time.since(now));
         Ok(claimed)
     }
 
-    async fn outages(&self, _: usize) -> StoreResult<Vec<Outage>> {
+    async fn outages(&self, _: usize, now: Time) -> StoreResult<Vec<Outage>> {
         let schedule = &self.data.lock().schedule;
-        let latest = unrecorded_outage(schedule.heartbeat, self.now());
+        let latest = unrecorded_outage(schedule.heartbeat, now);
         Ok(schedule.outages.iter().copied().chain(latest).collect())
     }
 
-    async fn postpone(&self, Job { id, queue }: &Job, until: Time) -> StoreResult<()> {
+    async fn report_outage(&self, _: usize, length: Duration) -> StoreResult<()> {
+        let schedule = &mut self.data.lock().schedule;
+        let end = self.now();
+        let start = end.earlier_by(length);
+        schedule.record(Outage { start, end });
+        Ok(())
+    }
+
+    async fn postpone(
+        &self,
+        Job { id, queue }: &Job,
+        until: Time,
+        if_at: Option<Head>,
+    ) -> StoreResult<()> {
         let data = &mut *self.data.lock();
+        let head = data.games.get(id).map(|game| game.records.head);
+        if head.zip(if_at).is_some_and(|(head, wanted)| head != wanted) {
+            return Ok(());
+        }
         let queue = data.schedule.queue(*queue);
-        if queue.remove(id) && data.games.contains_key(id) {
+        if queue.remove(id) && head.is_some() {
             queue.set(id.clone(), until);
         }
         Ok(())

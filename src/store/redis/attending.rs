@@ -3,7 +3,7 @@ use async_trait::async_trait;
 use super::games::{records, write_head};
 use super::{RedisStore, millis, scripts};
 use crate::store::{
-    Attended, Attending, Entry, Guest, HOST_LEASE, NewsId, Noted, Rewrite, StoreResult,
+    Attended, Attending, Entry, Guest, HOST_LEASE, NewsId, Noted, Queue, Rewrite, StoreResult,
 };
 use crate::table::{GameId, HostId, NEWS_LIFETIME, Time};
 
@@ -55,7 +55,7 @@ impl Attending for RedisStore {
         let with_id = |(due, key)| (due, NewsId::new(entry, key).to_string());
         let script = scripts::Attend {
             game: &partition.game(&entry.id),
-            checks: &partition.checks,
+            checks: partition.queue(Queue::checks(rewrite.format)),
             news: &partition.news,
             leases: &partition.leases,
             guests: guests.as_deref(),
@@ -79,18 +79,6 @@ impl Attending for RedisStore {
         })
     }
 
-    async fn postpone_check(&self, id: &GameId, until: Time) -> StoreResult<()> {
-        let partition = self.keys.of(id);
-        let script = scripts::Postpone {
-            game: &partition.game(id),
-            queue: &partition.checks,
-            mirror: None,
-            id: id.as_str(),
-            due: until.millis(),
-        };
-        self.redis.run(script).await
-    }
-
     async fn open_lease(&self, partition: usize, host: HostId) -> StoreResult<()> {
         self.lease(partition, host, true).await.map(drop)
     }
@@ -102,6 +90,15 @@ impl Attending for RedisStore {
     async fn guests(&self, partition: usize, host: HostId, most: usize) -> StoreResult<Vec<Entry>> {
         let key = self.keys.partitions[partition].guests(host);
         self.read_entries(&key, &["-", "+"], most).await
+    }
+
+    async fn is_guest(&self, host: HostId, entry: &Entry) -> StoreResult<bool> {
+        let guests = self.keys.of(&entry.id).guests(host);
+        let command = redis::cmd("ZSCORE")
+            .arg((&guests, entry.to_string()))
+            .take();
+        let score: Option<f64> = self.redis.query("index", &guests, &command).await?;
+        Ok(score.is_some())
     }
 
     async fn forget_guest(&self, host: HostId, entry: &Entry) -> StoreResult<()> {

@@ -11,7 +11,8 @@ use super::keys::{PARTITIONS, Partition};
 use super::link::{MOST_WAITING_WRITES, explain, read};
 use super::script::{Script, Source};
 use super::{PubSubMode, RedisStore, millis};
-use crate::store::{Commit, StoreError, StoreResult, Written};
+use crate::store::{Commit, Queue, StoreError, StoreResult, Written};
+use crate::table::{SHORTEST_OUTAGE, Time};
 use crate::vocabulary::stored::write_flags;
 
 pub(super) struct Lanes {
@@ -63,8 +64,15 @@ impl Inputs {
         }
 
         let key_count = keys.args_iter().len() as u64;
+        let no_outage_since = commit.timing.and_then(|timing| timing.no_outage_since);
+        if no_outage_since.is_some() {
+            keys.arg(&partition.sweep);
+        }
         if commit.check.is_some() {
-            keys.arg(&partition.checks);
+            keys.arg(partition.queue(Queue::checks(commit.queue.format)));
+        }
+        if commit.old_queue.format != commit.queue.format {
+            keys.arg(partition.queue(Queue::checks(commit.old_queue.format)));
         }
         if commit.relisting.is_some() {
             keys.arg(&partition.unindexed);
@@ -86,6 +94,7 @@ impl Inputs {
             commit.after.version.into(),
             time,
             tolerance,
+            no_outage_since.map_or(0, Time::millis),
             commit.check.map_or(0, |check| check.by.millis()),
             write_flags(extras).into(),
         ];
@@ -148,6 +157,7 @@ impl Script for CommitAll<'_> {
         static SOURCE: LazyLock<Source> = LazyLock::new(|| {
             let preludes = [
                 "local pubsub = ARGV[1] ",
+                &format!("local SHORTEST_OUTAGE = {} ", millis(SHORTEST_OUTAGE)),
                 include_str!("lua/announce.lua"),
                 include_str!("lua/mirror.lua"),
             ];

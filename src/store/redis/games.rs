@@ -8,7 +8,7 @@ use super::keys::PARTITIONS;
 use super::{RedisStore, scripts};
 use crate::store::index::INDEX_CHECK_DELAY;
 use crate::store::{
-    Commit, Creation, Games, Glance, Indexed, Loaded, Log, Records, RequestKey, StoreError,
+    Commit, Creation, Games, Glance, Indexed, Loaded, Log, Queue, Records, RequestKey, StoreError,
     StoreResult, Written,
 };
 use crate::table::{GameId, Head, Tag, Time};
@@ -128,7 +128,7 @@ impl Games for RedisStore {
             requests: &partition.requests(id),
             queue: partition.queue(creation.queue),
             listings: &partition.listings,
-            checks: &partition.checks,
+            checks: partition.queue(Queue::checks(creation.queue.format)),
             unindexed: self.redis.is_cluster().then_some(&partition.unindexed),
             id: id.as_str(),
             format: creation.queue.format.0,

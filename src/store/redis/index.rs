@@ -4,12 +4,15 @@ use async_trait::async_trait;
 use futures_util::future::{join_all, try_join_all};
 use tokio::time::timeout;
 
-use super::{RedisStore, scripts};
+use super::{RedisStore, millis, scripts};
 use crate::store::index::{INDEX_CHECK_DELAY, ORPHAN_AGE};
 use crate::store::{Entry, Games, Index, Indexed, Listing, Owner, Scope, StoreError, StoreResult};
+use crate::table::Time;
 
 /// How long a game on one shard waits for an index on another.
 const LONGEST_INDEX_WAIT: Duration = Duration::from_millis(250);
+/// An owner's late entries go with their games, or else this long after the last was noted.
+const LATE_ENTRIES_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 impl RedisStore {
     /// They lie in different slots, so each needs a command of its own.
@@ -54,10 +57,80 @@ impl RedisStore {
     }
 
     pub(super) async fn remove_entries(&self, listing: &Listing) -> StoreResult<()> {
-        let indexes = self.indexes(listing, &Scope::BOTH);
+        let mut indexes = self.indexes(listing, &Scope::BOTH);
+        indexes.extend(listing.owners().map(|owner| self.keys.late_entries(&owner)));
         let entry = listing.entry.to_string();
         let removals = indexes.iter().map(|key| self.remove_member(key, &entry));
         try_join_all(removals).await.map(drop)
+    }
+
+    /// [`Index::restore_entries`] for one owner.
+    async fn restore_entry(
+        &self,
+        owner: Owner,
+        entry: &Entry,
+        scopes: &[Scope],
+        replaced: Option<Time>,
+    ) -> StoreResult<bool> {
+        let text = &entry.to_string();
+        let is_listed = self.rewrite_entry(&owner, text, scopes, false).await?;
+        if !is_listed {
+            // After a crash the next try would find the entry, and so could not tell that it was late.
+            self.note_late(&owner, text, None).await?;
+            self.rewrite_entry(&owner, text, scopes, true).await?;
+        }
+        // A write that was given up on lands whenever a hung shard wakes.
+        let may_have_just_woken = |scope| {
+            let shard = self
+                .redis
+                .primaries
+                .owner_of(&self.keys.index(&owner, scope));
+            shard.connected_for() < INDEX_CHECK_DELAY
+        };
+        let is_new = self.now() < entry.create_time + INDEX_CHECK_DELAY;
+        let is_in_doubt = !is_listed || is_new || Scope::BOTH.into_iter().any(may_have_just_woken);
+        if is_in_doubt {
+            self.note_late(&owner, text, None).await?;
+        } else if replaced.is_some() {
+            self.note_late(&owner, text, replaced).await?;
+        }
+        Ok(is_in_doubt)
+    }
+
+    /// Whether the index of each scope then has the entry.
+    async fn rewrite_entry(
+        &self,
+        owner: &Owner,
+        entry: &str,
+        scopes: &[Scope],
+        may_add: bool,
+    ) -> StoreResult<bool> {
+        let rewrite = async |&scope| {
+            let script = scripts::RestoreEntry {
+                index: &self.keys.index(owner, scope),
+                entry,
+                may_add,
+            };
+            self.redis.run_replicated::<bool, _>(script).await
+        };
+        let answers = join_all(scopes.iter().map(rewrite)).await;
+        let are_listed: Vec<bool> = answers.into_iter().collect::<StoreResult<_>>()?;
+        Ok(!are_listed.contains(&false))
+    }
+
+    async fn note_late(
+        &self,
+        owner: &Owner,
+        entry: &str,
+        unless_since: Option<Time>,
+    ) -> StoreResult<()> {
+        let script = scripts::NoteLate {
+            late: &self.keys.late_entries(owner),
+            entry,
+            lifetime: millis(LATE_ENTRIES_LIFETIME),
+            unless_since: unless_since.map(|time| time.0),
+        };
+        self.redis.run_replicated(script).await
     }
 
     /// On a Cluster, gives an edit up if the index's shard is slow to answer.
@@ -103,20 +176,16 @@ impl Index for RedisStore {
         Ok(indexed)
     }
 
-    async fn restore_entries(&self, listing: &Listing, scopes: &[Scope]) -> StoreResult<bool> {
-        let (indexes, entry) = (self.indexes(listing, scopes), &listing.entry.to_string());
-        let restore = |index| {
-            let script = scripts::RestoreEntry { index, entry };
-            self.redis.run_replicated::<bool, _>(script)
-        };
-        let restored = join_all(indexes.iter().map(String::as_str).map(restore)).await;
-        let were_missing: Vec<bool> = restored.into_iter().collect::<StoreResult<_>>()?;
-        // A write that was given up on lands whenever a hung shard wakes.
-        let may_have_just_woken = |index: &String| {
-            self.redis.primaries.owner_of(index).connected_for() < INDEX_CHECK_DELAY
-        };
-        let is_new = self.now() < listing.entry.create_time + INDEX_CHECK_DELAY;
-        Ok(is_new || were_missing.contains(&true) || indexes.iter().any(may_have_just_woken))
+    async fn restore_entries(
+        &self,
+        listing: &Listing,
+        scopes: &[Scope],
+        replaced: Option<Time>,
+    ) -> StoreResult<bool> {
+        let restore = |owner| self.restore_entry(owner, &listing.entry, scopes, replaced);
+        let restored = join_all(listing.owners().map(restore)).await;
+        let are_in_doubt: Vec<bool> = restored.into_iter().collect::<StoreResult<_>>()?;
+        Ok(are_in_doubt.contains(&true))
     }
 
     async fn check_again_later(&self, listing: &Listing) -> StoreResult<()> {
@@ -168,6 +237,29 @@ impl Index for RedisStore {
     ) -> StoreResult<Vec<Entry>> {
         let (key, start) = (self.keys.index(owner, Scope::All), format!("({after}"));
         self.read_entries(&key, &[&start, "+"], limit).await
+    }
+
+    async fn late_entries(
+        &self,
+        owner: &Owner,
+        after: Time,
+        limit: usize,
+    ) -> StoreResult<Vec<(Time, Entry)>> {
+        let (key, start) = (self.keys.late_entries(owner), format!("({}", after.0));
+        let range = (
+            &key,
+            start,
+            "+inf",
+            "BYSCORE",
+            "LIMIT",
+            0,
+            limit,
+            "WITHSCORES",
+        );
+        let command = redis::cmd("ZRANGE").arg(range).take();
+        let notes: Vec<(String, f64)> = self.redis.query("page", &key, &command).await?;
+        let read = |(entry, time): (String, f64)| Some((Time(time as u64), Entry::parse(&entry)?));
+        Ok(notes.into_iter().filter_map(read).collect())
     }
 
     async fn announce(&self, listing: &Listing) -> StoreResult<()> {

@@ -37,8 +37,6 @@ pub(super) struct Partition {
     /// On a Cluster, the listings of new games, until their entries have been seen in the indexes.
     pub unindexed: String,
     pub sweep: String,
-    /// Of attendance. A later format needs a queue of its own, as for deadlines.
-    pub checks: String,
     /// By when their leases lapse.
     pub hosts: String,
     /// Only the hosts that may still renew, each with its count of rewrites.
@@ -63,7 +61,6 @@ impl Keys {
                 archived_listings: key("archived"),
                 unindexed: key("unindexed"),
                 sweep: key("sweep"),
-                checks: key("checks:2"),
                 hosts: key("hosts"),
                 leases: key("leases"),
                 guests_prefix: key("guests:"),
@@ -97,6 +94,14 @@ impl Keys {
             (Owner::Player(_), Scope::Running) => "running",
             (Owner::Group(_), Scope::All) => "group-games",
             (Owner::Group(_), Scope::Running) => "group-running",
+        };
+        format!("{}:{name}:{}", self.prefix, owner.name())
+    }
+
+    pub fn late_entries(&self, owner: &Owner) -> String {
+        let name = match owner {
+            Owner::Player(_) => "late",
+            Owner::Group(_) => "group-late",
         };
         format!("{}:{name}:{}", self.prefix, owner.name())
     }
@@ -190,6 +195,7 @@ fn queue_name(Queue { task, format }: Queue) -> String {
         Task::Deadline => "due",
         Task::BotTurn => "bots",
         Task::Result => "outbox",
+        Task::Check => "checks",
     };
     match format {
         Format::FIRST => name.into(),

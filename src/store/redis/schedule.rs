@@ -5,15 +5,12 @@ use async_trait::async_trait;
 use super::games::write_head;
 use super::keys::{PARTITIONS, Partition};
 use super::{RedisStore, millis, scripts};
-use crate::store::schedule::{
-    DEADLINE_LEASE, LONGEST_TURN_WAIT, OUTAGES_KEPT, SHORTEST_OUTAGE, SHORTEST_STALL,
-    unrecorded_outage,
-};
+use crate::store::schedule::{DEADLINE_LEASE, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage};
 use crate::store::{
-    Claimed, Games, HOST_LEASE, Job, LEASE, LONGEST_RESULT_DELAY, Listing, Queue, Quota, Schedule,
+    Claimed, HOST_LEASE, Job, LEASE, LONGEST_RESULT_DELAY, Listing, Queue, Quota, Schedule,
     StoreResult, Visit,
 };
-use crate::table::{GameId, Head, HostId, Outage, Time};
+use crate::table::{GameId, Head, HostId, Outage, SHORTEST_OUTAGE, Time};
 use crate::vocabulary::Format;
 
 pub(super) type Members = Vec<Vec<u8>>;
@@ -22,12 +19,11 @@ type ClaimReply = (
     Vec<Members>,
     Members,
     Members,
-    OfAttendance,
+    Members,
     Vec<u8>,
     bool,
     Spans,
 );
-type OfAttendance = (Members, Members, u64);
 type Spans = (u64, Option<u64>, Option<u64>);
 
 impl RedisStore {
@@ -86,15 +82,18 @@ impl Schedule for RedisStore {
             Visit::Turn(length) => ("turn", length),
             Visit::Extra => ("extra", Duration::ZERO),
         };
+        let queues = Queue::all().map(|queue| partition.queue(queue));
+        let held = partition.all_held();
         let script = scripts::Claim {
             sweep: &partition.sweep,
             listings: &partition.listings,
             archived_listings: &partition.archived_listings,
             unindexed: &partition.unindexed,
-            checks: &partition.checks,
+            news: &partition.news,
             hosts: &partition.hosts,
             leases: &partition.leases,
-            queues: Queue::all().map(|queue| partition.queue(queue)).collect(),
+            queues_and_held: queues.chain(held.iter().map(String::as_str)).collect(),
+            formats: held.len(),
             visit,
             turn_length: millis(turn_length),
             longest_wait: millis(LONGEST_TURN_WAIT),
@@ -102,7 +101,6 @@ impl Schedule for RedisStore {
             deadline_lease: millis(DEADLINE_LEASE),
             mirror_delay: millis(LONGEST_RESULT_DELAY),
             host_lease: millis(HOST_LEASE),
-            shortest_stall: millis(SHORTEST_STALL),
             shortest_outage: millis(SHORTEST_OUTAGE),
             outages_kept: OUTAGES_KEPT,
             most_deadlines: quota.deadlines,
@@ -111,8 +109,7 @@ impl Schedule for RedisStore {
             most_listings: quota.listings,
         };
         let reply: ClaimReply = self.redis.run(script).await?;
-        let (taken, listings, unindexed, (checks, lapsed, resumed), outages, has_more, spans) =
-            reply;
+        let (taken, listings, unindexed, lapsed, outages, has_more, spans) = reply;
         let host = |text: &str| text.parse().ok().map(HostId);
         let (unvisited_for, until_turn, until_deadline) = spans;
 
@@ -133,9 +130,7 @@ impl Schedule for RedisStore {
             unindexed: self
                 .parse_members(&partition.unindexed, unindexed, listing)
                 .await?,
-            checks: self.parse_ids(partition, &partition.checks, checks).await?,
             lapsed: self.parse_members(&partition.hosts, lapsed, host).await?,
-            resumed: Time::from_millis(resumed),
             outages: read_outages(&outages),
             has_more,
             unvisited_for: Duration::from_millis(unvisited_for),
@@ -144,10 +139,9 @@ impl Schedule for RedisStore {
         })
     }
 
-    async fn outages(&self, partition: usize) -> StoreResult<Vec<Outage>> {
+    async fn outages(&self, partition: usize, now: Time) -> StoreResult<Vec<Outage>> {
         let sweep = &self.keys.partitions[partition].sweep;
         let command = redis::cmd("HMGET").arg((sweep, "beat", "outages")).take();
-        let now = self.now();
         let (heartbeat, recorded): (Option<u64>, Option<Vec<u8>>) =
             self.redis.query("outages", sweep, &command).await?;
         let mut outages = read_outages(&recorded.unwrap_or_default());
@@ -155,14 +149,29 @@ impl Schedule for RedisStore {
         Ok(outages)
     }
 
-    async fn postpone(&self, Job { id, queue }: &Job, until: Time) -> StoreResult<()> {
-        let partition = self.keys.of(id);
+    async fn report_outage(&self, partition: usize, length: Duration) -> StoreResult<()> {
+        let script = scripts::ReportOutage {
+            sweep: &self.keys.partitions[partition].sweep,
+            length: millis(length),
+            outages_kept: OUTAGES_KEPT,
+        };
+        self.redis.run(script).await
+    }
+
+    async fn postpone(
+        &self,
+        Job { id, queue }: &Job,
+        until: Time,
+        if_at: Option<Head>,
+    ) -> StoreResult<()> {
+        let (partition, head) = (self.keys.of(id), if_at.map(write_head));
         let script = scripts::Postpone {
             game: &partition.game(id),
             queue: partition.queue(*queue),
             mirror: partition.mirror(*queue),
             id: id.as_str(),
             due: until.millis(),
+            head: head.as_ref().map(|head| head.as_slice()),
         };
         self.redis.run(script).await
     }

@@ -63,7 +63,17 @@ scripts! {
 
     RestoreEntry = "restore_entry" {
         keys { index: &'a str }
-        args { entry: &'a str }
+        args { entry: &'a str, may_add: bool }
+    }
+
+    NoteLate = "note_late" after "clock" {
+        keys { late: &'a str }
+        args {
+            entry: &'a str,
+            lifetime: u64,
+            /// In microseconds. A note from this time on stays as it is.
+            unless_since: Option<u64>,
+        }
     }
 
     Confirm = "confirm" {
@@ -80,21 +90,23 @@ scripts! {
         args { id: &'a str, head: &'a [u8] }
     }
 
-    Claim = "claim" after "clock", "mirror" {
+    Claim = "claim" after "clock", "mirror", "outages" {
         keys {
             sweep: &'a str,
             listings: &'a str,
             archived_listings: &'a str,
             unindexed: &'a str,
-            checks: &'a str,
+            news: &'a str,
             hosts: &'a str,
             leases: &'a str,
         }
         key_list {
-            /// Deadlines, bots' turns and results, for each format from the first.
-            queues: Vec<&'a str>
+            /// Deadlines, bots' turns, results and checks, for each format from the first. Then each
+            /// format's held games.
+            queues_and_held: Vec<&'a str>
         }
         args {
+            formats: usize,
             /// `first`, `turn` or `extra`.
             visit: &'a str,
             turn_length: u64,
@@ -103,7 +115,6 @@ scripts! {
             deadline_lease: u64,
             mirror_delay: u64,
             host_lease: u64,
-            shortest_stall: u64,
             shortest_outage: u64,
             outages_kept: usize,
             most_deadlines: usize,
@@ -115,7 +126,12 @@ scripts! {
 
     Postpone = "postpone" after "mirror" {
         keys { game: &'a str, queue: &'a str, mirror: Option<&'a str> }
-        args { id: &'a str, due: u64 }
+        args { id: &'a str, due: u64, head: Option<&'a [u8]> }
+    }
+
+    ReportOutage = "report_outage" after "clock", "outages" {
+        keys { sweep: &'a str }
+        args { length: u64, outages_kept: usize }
     }
 
     MoveToOutbox = "move_to_outbox" after "mirror" {

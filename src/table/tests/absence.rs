@@ -1,19 +1,10 @@
 use super::*;
 
-const HOSTS: [HostId; 2] = [HostId(1), HostId(2)];
-
-/// With a limit of 20 seconds, and both players on the first host.
-fn attended() -> (Sitting, Attendance) {
-    let rules = PresenceRules {
-        absence_limit: Some(secs(20)),
-        stand_in: None,
-    };
-    let table =
-        Sitting::new(mangala_match(1), None).with_terms(|terms| terms.presence = Some(rules));
-    let mut attendance = Attendance::default();
-    attendance.of_mut(Person::who_began_in(1)).arrive(HOSTS[0]);
-    attendance.of_mut(Person::who_began_in(2)).arrive(HOSTS[0]);
-    (table, attendance)
+/// Both have moved and are present, and it is seat 1's turn.
+fn under_way() -> (Sitting, Attendance) {
+    let mut table = limited(None);
+    (1..=2).for_each(|seat| drop(table.act(seat, sow(1)).unwrap()));
+    (table, present(&[1, 2]))
 }
 
 /// Each absent seat, and its deadline in seconds from the game's start.
@@ -26,12 +17,12 @@ fn absent(table: &Sitting, attendance: &Attendance, second: u64) -> Vec<(u8, u64
 
 #[test]
 fn a_player_is_absent_only_once_every_host_and_the_longest_grace_have_gone() {
-    let (table, mut attendance) = attended();
+    let (table, mut attendance) = (limited(None), present(&[1, 2]));
     let seat = attendance.of_mut(Person::who_began_in(2));
-    seat.arrive(HOSTS[1]);
-    seat.depart(HOSTS[0], table.now + secs(7), 0);
+    seat.arrive(HostId(2), secs(0));
+    seat.depart(HOST, table.now + secs(7), 0);
     assert_eq!(absent(&table, &attendance, 99), []);
-    attendance.release(HOSTS[1], table.now + secs(3));
+    attendance.release(HostId(2), table.now, table.now + secs(3));
     assert_eq!(absent(&table, &attendance, 6), []);
     assert_eq!(absent(&table, &attendance, 7), [(2, 27)]);
     assert_eq!(
@@ -41,77 +32,102 @@ fn a_player_is_absent_only_once_every_host_and_the_longest_grace_have_gone() {
 }
 
 #[test]
-fn a_move_without_a_stream_starts_the_limit_again_and_an_offer_does_not() {
-    let (mut table, nobody) = (attended().0, Attendance::default());
-    table.now = table.now + secs(5);
-    table.act(1, sow(1)).unwrap();
-    table.act(2, Action::OfferDraw).unwrap();
-    assert_eq!(absent(&table, &nobody, 5), [(1, 25), (2, 20)]);
+fn a_silent_hosts_player_is_present_until_their_client_must_have_noticed() {
+    for (time_to_notice, absent_from) in [(50, 50), (8, 10)] {
+        let (table, mut attendance) = (limited(None), present(&[1]));
+        let player = attendance.of_mut(Person::who_began_in(2));
+        player.arrive(HostId(2), secs(time_to_notice));
+        attendance.release(HostId(2), table.now, table.now + secs(10));
+        let next = attendance.next_absence(table.lineup(), table.now);
+        assert_eq!(next, Some(table.now + secs(absent_from)));
+    }
 }
 
 #[test]
-fn a_leaver_loses_and_one_who_never_played_voids_the_game() {
-    for (seat, ending) in [
-        (
-            1,
-            (Verdict::Won(Side::Second), EndReason::Left, [0, 2], Some(1)),
-        ),
-        (2, (Verdict::Void, EndReason::NoShow, [0, 0], Some(2))),
+fn a_move_without_a_stream_starts_the_limit_again_and_an_offer_does_not() {
+    let (mut table, opponent) = (limited(None), present(&[2]));
+    table.wait(secs(5));
+    table.act(1, Action::OfferDraw).unwrap();
+    assert_eq!(absent(&table, &opponent, 5), [(1, 20)]);
+    table.act(1, sow(1)).unwrap();
+    assert_eq!(absent(&table, &opponent, 5), [(1, 25)]);
+}
+
+#[test]
+fn a_leaver_loses_on_their_turn_and_never_early() {
+    let (mut table, mut attendance) = under_way();
+    go(&mut attendance, &table, 1);
+    assert_eq!(table.leave(1), None);
+    assert_eq!(
+        wait_out(&mut table, &attendance),
+        Some((Leaving::Loss(1), 20))
+    );
+    assert_eq!(
+        table.ending(),
+        (Verdict::Won(Side::Second), EndReason::Left, [0, 2], Some(1))
+    );
+}
+
+#[test]
+fn nobody_loses_while_the_opponent_thinks_or_in_the_first_ten_seconds_after() {
+    let (mut table, mut attendance) = under_way();
+    go(&mut attendance, &table, 2);
+    assert_eq!(wait_out(&mut table, &attendance), None);
+    table.wait(secs(100));
+    table.act(1, sow(2)).unwrap();
+    let soonest_check = table.lineup().soonest_check(table.now);
+    assert_eq!(soonest_check, Some(table.now + secs(10)));
+    assert_eq!(absent(&table, &attendance, 100), [(2, 110)]);
+    assert_eq!(
+        wait_out(&mut table, &attendance),
+        Some((Leaving::Loss(2), 10))
+    );
+}
+
+#[test]
+fn one_who_never_played_voids_the_game_on_any_turn_and_at_an_empty_table() {
+    for (stand_in, seats, no_show) in [
+        (None, &[1][..], 2),
+        (None, &[], 1),
+        (Some(BotLevel::Easy), &[], 1),
     ] {
-        let (mut table, mut attendance) = attended();
-        table.act(1, sow(1)).unwrap();
-        attendance
-            .of_mut(Person::who_began_in(seat))
-            .depart(HOSTS[0], table.now, 0);
-        let deadline = table.now + secs(20);
-        let overdue_at = |time| attendance.overdue_seat(table.lineup(), time);
+        let mut table = limited(stand_in);
+        let leaving = wait_out(&mut table, &present(seats));
+        assert_eq!(leaving, Some((Leaving::NoShow(no_show), 20)));
         assert_eq!(
-            [Time(deadline.0 - 1), deadline].map(overdue_at),
-            [None, Some(seat)]
+            table.ending(),
+            (Verdict::Void, EndReason::NoShow, [0, 0], Some(no_show))
         );
-        assert_eq!(table.leave(seat), None);
-        table.now = deadline;
-        table.leave(seat).unwrap();
-        assert_eq!(table.ending(), ending);
     }
 }
 
 #[test]
 fn an_outage_is_given_back_and_leaves_time_to_return() {
-    for (outage, resumed, now, deadline) in [
-        (Some((5, 60)), 60, 60, 75),
-        (Some((19, 60)), 60, 60, 65),
-        (None, 19, 20, 24),
-        (None, 10, 20, 20),
+    for ((start, end), now, deadline) in [
+        ((5, 60), 60, 75),
+        ((19, 60), 60, 65),
+        ((17, 19), 20, 24),
+        ((0, 0), 20, 20),
     ] {
-        let (table, mut attendance) = attended();
+        let (table, mut attendance) = under_way();
         let at = |second| table.now + secs(second);
-        attendance
-            .of_mut(Person::who_began_in(1))
-            .depart(HOSTS[0], at(0), 0);
-        let outage = outage.map(|(start, end)| Outage {
-            start: at(start),
-            end: at(end),
-        });
-        attendance.excuse(table.lineup(), outage.as_slice(), at(resumed), at(now));
-        assert_eq!(
-            absent(&table, &attendance, now),
-            [(1, deadline)],
-            "{outage:?}"
-        );
+        go(&mut attendance, &table, 1);
+        let (start, end) = (at(start), at(end));
+        attendance.excuse(table.lineup(), &[Outage { start, end }], at(now));
+        assert_eq!(absent(&table, &attendance, now), [(1, deadline)]);
     }
 }
 
 #[test]
 fn a_limit_stands_still_in_a_pause_and_a_newcomer_gets_a_whole_one() {
-    let (mut table, nobody) = (attended().0, Attendance::default());
+    let (mut table, opponent) = (limited(None), present(&[1]));
     table.wait(secs(5));
     table.rule(Ruling::Pause { limit: secs(100) }).unwrap();
     table.wait(secs(60));
-    assert_eq!(nobody.overdue_seat(table.lineup(), table.now), None);
+    assert_eq!(opponent.overdue(table.lineup(), table.now), None);
     table.rule(Ruling::Resume).unwrap();
-    assert_eq!(absent(&table, &nobody, 65), [(1, 80), (2, 80)]);
+    assert_eq!(absent(&table, &opponent, 65), [(2, 80)]);
     table.wait(secs(5));
     table.rule(seat(2, "can")).unwrap();
-    assert_eq!(absent(&table, &nobody, 70), [(1, 80), (2, 90)]);
+    assert_eq!(absent(&table, &opponent, 70), [(2, 90)]);
 }

@@ -24,7 +24,7 @@ fn only_a_turn_finished_in_time_earns_the_increment() {
     let mut table = Sitting::new(mangala_match(1), Some(chess_clock()));
     table.wait(secs(10));
     table.act(1, sow(1)).unwrap();
-    table.wait(secs(61));
+    table.wait(secs(60));
     table.act(2, sow(1)).unwrap();
     assert_eq!(banks(&table), [52, 0]);
 }

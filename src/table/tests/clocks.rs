@@ -137,6 +137,46 @@ fn a_late_move_stands_if_it_comes_first() {
 }
 
 #[test]
+fn only_a_timeout_that_loses_the_game_or_the_set_comes_before_a_late_move() {
+    let control = |forfeit_after, timeout_loses_set, abort_on_no_show| TimeControl {
+        forfeit_after,
+        timeout_loses_set,
+        abort_on_no_show,
+        ..clock(10)
+    };
+    for (control, is_lost) in [
+        (control(1, false, false), true),
+        (control(0, true, false), true),
+        (control(2, false, false), false),
+        (control(1, false, true), false),
+    ] {
+        let table = Sitting::new(mangala_match(3), Some(control));
+        let due = table.turn().due;
+        let is_lost_at = |time| table.lineup().is_lost_on_time(time);
+        assert_eq!([Time(due.0 - 1), due].map(is_lost_at), [false, is_lost]);
+    }
+}
+
+#[test]
+fn a_rated_game_is_won_by_a_forfeit_if_anyone_played_or_the_winner_missed_no_turn() {
+    for (forfeit_after, is_played) in [(1, false), (2, true)] {
+        let control = TimeControl {
+            forfeit_after,
+            ..clock(10)
+        };
+        let table = Sitting::new(mangala_match(1), Some(control));
+        let mut table = table.with_terms(|terms| terms.rated = true);
+        if is_played {
+            table.act(1, sow(1)).unwrap();
+        }
+        while !table.state.has_ended() {
+            table.time_out();
+        }
+        assert_eq!(table.outcome().reason, EndReason::Forfeited);
+    }
+}
+
+#[test]
 fn an_idle_game_is_lost_by_a_player_who_came_and_void_otherwise() {
     let mut absent = Sitting::new(mangala_match(1), None);
     assert_eq!(absent.turn().due, absent.now + IDLE_LIMIT);

@@ -1,8 +1,6 @@
 use super::*;
 use Reason::*;
 
-const HOST: HostId = HostId(1);
-
 /// With a delay of 2 seconds, turns of 60, and a warning at 10.
 fn notifying() -> Sitting {
     let rules = NotificationRules {
@@ -22,8 +20,9 @@ fn news(table: &Sitting, attendance: &Attendance) -> Vec<(u8, Reason, u64)> {
             news.due.since(table.now).as_secs(),
         )
     };
-    let all = attendance.news(table.lineup(), table.now);
-    all.into_iter().map(describe).collect()
+    let all = attendance.news(table.lineup()).into_iter();
+    let is_coming = |news: &News| news.due != Time::NEVER && !news.has_expired(table.now);
+    all.filter(is_coming).map(describe).collect()
 }
 
 #[test]
@@ -48,24 +47,68 @@ fn absent_players_hear_what_is_true_and_not_their_own_doing() {
     assert_eq!(news(&table, nobody), []);
 }
 
+/// The reasons of what is posted now, and of what is withdrawn.
+fn mail(table: &Sitting, attendance: &mut Attendance) -> [Vec<Reason>; 2] {
+    let Mail { posted, withdrawn } = attendance.sort_mail(table.lineup(), table.now);
+    let posted = posted.iter().map(|news| news.key.reason);
+    [
+        posted.collect(),
+        withdrawn.iter().map(|key| key.reason).collect(),
+    ]
+}
+
 #[test]
-fn a_stream_spares_its_player_only_what_is_known_to_have_reached_them() {
-    let mut table = notifying();
+fn a_stream_spares_its_player_an_offer_that_it_surely_showed_but_never_their_turn() {
+    let (mut table, mut attendance) = (notifying(), present(&[2]));
+    table.act(1, Action::OfferDraw).unwrap();
     table.act(1, sow(1)).unwrap();
-    let mut attendance = Attendance::default();
-    attendance.of_mut(Person::who_began_in(2)).arrive(HOST);
     assert_eq!(news(&table, &attendance), []);
+    let player = Person::who_began_in(2);
     attendance
-        .of_mut(Person::who_began_in(2))
+        .of_mut(player)
         .depart(HOST, table.now + secs(5), 1);
+    assert_eq!(
+        news(&table, &attendance),
+        [(2, YourTurn, 5), (2, DrawOffered, 5), (2, TimeLow, 50)]
+    );
+    attendance.of_mut(player).depart(HOST, table.now, 3);
     assert_eq!(
         news(&table, &attendance),
         [(2, YourTurn, 5), (2, TimeLow, 50)]
     );
-    attendance
-        .of_mut(Person::who_began_in(2))
-        .depart(HOST, table.now, 2);
-    assert_eq!(news(&table, &attendance), [(2, TimeLow, 50)]);
+}
+
+#[test]
+fn a_player_who_turns_absent_late_hears_of_their_turn_and_their_time_once() {
+    let (mut table, attendance) = (notifying(), &mut present(&[1, 2]));
+    table.wait(secs(55));
+    assert_eq!(mail(&table, attendance), [[], []]);
+    go(attendance, &table, 1);
+    assert_eq!(mail(&table, attendance), [vec![YourTurn, TimeLow], vec![]]);
+    for change in [come, go] {
+        change(attendance, &table, 1);
+        assert_eq!(mail(&table, attendance), [[], []]);
+    }
+}
+
+#[test]
+fn a_warning_follows_its_deadline() {
+    let (mut table, attendance) = (notifying(), &mut present(&[2]));
+    let adjust = |change| Ruling::AdjustClock { seat: 1, change };
+    table.wait(secs(50));
+    assert_eq!(mail(&table, attendance), [vec![YourTurn, TimeLow], vec![]]);
+    table.rule(adjust(Adjustment::More(secs(30)))).unwrap();
+    assert_eq!(mail(&table, attendance), [vec![], vec![TimeLow]]);
+    let next_check = attendance.next_check(table.lineup(), table.now);
+    assert_eq!(next_check, Some(table.now + secs(30)));
+    table.rule(adjust(Adjustment::Less(secs(35)))).unwrap();
+    assert_eq!(mail(&table, attendance), [vec![TimeLow], vec![]]);
+    table.suffer_outage(secs(3)).unwrap();
+    assert_eq!(mail(&table, attendance), [vec![], vec![TimeLow]]);
+    assert_eq!(
+        news(&table, attendance),
+        [(1, YourTurn, 2), (1, TimeLow, 50)]
+    );
 }
 
 #[test]

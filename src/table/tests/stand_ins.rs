@@ -65,35 +65,49 @@ fn one_partner_resigns_only_for_themselves_and_the_second_for_both() {
     );
 }
 
-#[test]
-fn once_everyone_has_gone_the_side_that_went_first_loses_a_limit_later() {
-    let (mut table, nobody) = (teams(), Attendance::default());
-    table.wait(secs(20));
-    for seat in [2, 1, 4, 3] {
-        table.leave(seat).unwrap();
-        table.wait(secs(1));
-    }
-    table.wait(secs(18));
-    assert_eq!(nobody.overdue_seat(table.lineup(), table.now), None);
-    table.wait(secs(1));
-    assert_eq!(nobody.overdue_seat(table.lineup(), table.now), Some(4));
-    table.leave(4).unwrap();
+/// With turns of 30 seconds, of which seat 1 has spent 20 away.
+fn taken_over(bank: Option<Duration>) -> Sitting {
+    let control = TimeControl {
+        bank,
+        forfeit_after: 1,
+        ..clock(30)
+    };
+    let mut table = limited(Some(BotLevel::Easy)).with_terms(|terms| terms.clock = Some(control));
     assert_eq!(
-        table.ending(),
-        (Verdict::Won(Side::First), EndReason::Left, [2, 0], Some(4))
+        wait_out(&mut table, &present(&[2])),
+        Some((Leaving::StandIn(1), 20))
     );
+    table
 }
 
 #[test]
-fn the_limit_also_runs_once_more_after_the_last_player_is_replaced_with_a_bot() {
-    let (mut table, nobody) = (teams(), Attendance::default());
+fn a_turn_that_is_taken_back_has_the_time_that_was_left_in_it() {
+    for (bank, left) in [(None, 10), (Some(secs(60)), 70)] {
+        let mut table = taken_over(bank);
+        table.wait(secs(100));
+        table.hand_back(1).unwrap();
+        assert_eq!(table.turn().due, table.now + secs(left));
+    }
+}
+
+#[test]
+fn a_turn_that_began_with_the_stand_in_is_whole() {
+    let mut table = taken_over(None);
+    (1..=2).for_each(|seat| drop(table.act(seat, sow(1)).unwrap()));
+    table.hand_back(1).unwrap();
+    assert_eq!(table.turn().due, table.now + secs(30));
+}
+
+#[test]
+fn a_player_without_time_cannot_take_a_turn_back_by_moving() {
+    let mut table = taken_over(Some(secs(60)));
+    table.hand_back(1).unwrap();
     table.wait(secs(20));
-    (1..=3).for_each(|seat| drop(table.leave(seat).unwrap()));
-    table.wait(secs(100));
-    let occupant = Occupant::Bot(BotLevel::Hard);
-    table
-        .rule(Ruling::ReplaceSeat { seat: 4, occupant })
-        .unwrap();
-    let overdue_after = |seconds| nobody.overdue_seat(table.lineup(), table.now + secs(seconds));
-    assert_eq!([19, 20].map(overdue_after), [None, Some(2)]);
+    table.leave(1).unwrap();
+    assert!(!table.lineup().keeps_spent_turn(1));
+    let change = Adjustment::Less(secs(60));
+    table.rule(Ruling::AdjustClock { seat: 1, change }).unwrap();
+    assert!(table.lineup().keeps_spent_turn(1));
+    table.hand_back(1).unwrap();
+    assert!(table.lineup().is_lost_on_time(table.now));
 }

@@ -213,6 +213,8 @@ export const en = {
   drawn: "A draw",
   noResult: "No result",
   score: (score: string) => `Points: ${score}`,
+  nobodyPlayed: "Nobody played.",
+  bothLeft: "Both sides left and did not come back.",
   endReasons: {
     RESIGNED: (name) => `${name} resigned.`,
     FORFEITED: (name) => `${name} lost on time.`,

@@ -214,6 +214,8 @@ export const tr: typeof en = {
   drawn: "Berabere",
   noResult: "Sonuç yok",
   score: (score) => `Puan: ${score}`,
+  nobodyPlayed: "Kimse oynamadı.",
+  bothLeft: "İki taraf da ayrıldı ve geri dönmedi.",
   endReasons: {
     RESIGNED: (name) => `${name} pes etti.`,
     FORFEITED: (name) => `${name} süreden kaybetti.`,

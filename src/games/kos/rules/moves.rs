@@ -77,7 +77,7 @@ pub enum IllegalMove {
     OwnErInHole,
     #[error("another er bars the way")]
     Blocked,
-    #[error("a right that can be used may not be waived in this game")]
+    #[error("a right that can be used may not be waived, by must_move or waive_limit")]
     MustMove,
 }
 

@@ -129,7 +129,17 @@ impl Position {
 
     /// Whether [`Position::waive`] would succeed.
     pub fn may_waive(&self) -> bool {
-        !self.rights.is_empty() && !self.rules.must_move
+        !self.rights.is_empty() && !self.must_move()
+    }
+
+    fn must_move(&self) -> bool {
+        self.rules.must_move || self.turns_until_waive_limit() == Some(0)
+    }
+
+    /// `None` if there is no such limit.
+    pub(crate) fn turns_until_waive_limit(&self) -> Option<u16> {
+        let limit = self.rules.waive_limit.filter(|&limit| limit > 0)?;
+        Some(limit.saturating_sub(self.quiet_turns))
     }
 
     /// Takes the turn's whole chain of throws. If none can be used the turn passes, and the
@@ -184,7 +194,7 @@ impl Position {
     /// Gives up the turn's remaining rights, and returns them.
     pub fn waive(&mut self) -> Result<Rights, IllegalMove> {
         self.expect_rights()?;
-        if self.rules.must_move {
+        if self.must_move() {
             return Err(IllegalMove::MustMove);
         }
         Ok(self.end_turn())
@@ -210,5 +220,31 @@ impl Position {
         self.seat = self.seat % self.seats.count() + 1;
         self.quiet_turns += 1;
         mem::take(&mut self.rights)
+    }
+}
+
+/// The waive limit that the service gives a rated game.
+#[cfg(feature = "server")]
+impl Position {
+    fn default_waive_limit(&self) -> u16 {
+        self.rules.quiet_turn_limit.div_ceil(10)
+    }
+
+    pub(crate) fn fill_in_waive_limit(&mut self) {
+        let default = self.default_waive_limit();
+        self.rules.waive_limit.get_or_insert(default);
+    }
+
+    pub(crate) fn has_default_waive_limit(&self) -> bool {
+        self.rules.waive_limit == Some(self.default_waive_limit())
+    }
+
+    /// For a game that a release without the limit played on.
+    pub(crate) fn waive_despite_default_limit(&mut self) -> Result<Rights, IllegalMove> {
+        self.expect_rights()?;
+        if self.has_default_waive_limit() && !self.rules.must_move {
+            return Ok(self.end_turn());
+        }
+        self.waive()
     }
 }

@@ -17,6 +17,9 @@ pub struct Rules {
     pub enemies_block: bool,
     /// The turns without a capture that draw the game. The default is 500.
     pub quiet_turn_limit: u16,
+    /// From this many turns without a capture, `must_move` holds until the next one. `None` and zero
+    /// both mean never.
+    pub waive_limit: Option<u16>,
 }
 
 impl Default for Rules {
@@ -26,6 +29,7 @@ impl Default for Rules {
             must_raid: false,
             enemies_block: false,
             quiet_turn_limit: 500,
+            waive_limit: None,
         }
     }
 }

@@ -1,19 +1,26 @@
 #!lua
 -- Returns the ids taken from each of the queues, the expired and the unindexed listings taken, the
--- checks and the lapsed hosts taken, the outages, whether more may be due, and three spans: since the
--- last visit, until this replica's next turn, and until the next deadline or check.
+-- lapsed hosts taken, the outages, whether more may be due, and three spans: since the last visit,
+-- until this replica's next turn, and until the next deadline or check.
 local MOST_SET_ASIDE = 1024
+local QUEUES_A_FORMAT = 4
+
+local queues = {unpack(queues_and_held, 1, formats * QUEUES_A_FORMAT)}
 
 local now = now_in_millis()
 local lease_end = now + lease
 local has_more = false
 
-local last_beat, last_turn, outages, resumed = unpack(redis.call('HMGET', sweep, 'beat', 'turn', 'outages', 'resumed'))
+local last_beat, last_turn, outages = unpack(redis.call('HMGET', sweep, 'beat', 'turn', 'outages'))
 local unvisited_for = now - (tonumber(last_beat) or now)
 
-local function record_outage()
-  outages = string.sub((outages or '') .. struct.pack('>I8I8', last_beat, now), -16 * outages_kept)
-  redis.call('HSET', sweep, 'outages', outages)
+-- Whatever was queued before the clock was set back would wait that much too long. What is then claimed
+-- too soon is put back.
+local function bring_forward(by)
+  for _, queue in ipairs({unindexed, hosts, news, unpack(queues_and_held)}) do
+    local scored = redis.call('ZRANGE', queue, 0, -1, 'WITHSCORES')
+    for at = 1, #scored, 2 do redis.call('ZADD', queue, scored[at + 1] - by, scored[at]) end
+  end
 end
 
 -- Leaves the heartbeat, and books the turn after the last one booked. Returns the wait for that.
@@ -94,43 +101,39 @@ local function take_results(outbox)
   return taken
 end
 
--- When the latest stall ended. The first release records only outages.
-local function find_resumed()
-  local outage_end = outages and #outages >= 16 and struct.unpack('>I8', outages, #outages - 7) or 0
-  return math.max(tonumber(resumed) or 0, outage_end)
-end
-
--- After a stall, every host gets a whole lease's time to renew.
+-- After an outage, every host gets a whole lease's time to renew.
 local function take_lapsed()
-  if now < find_resumed() + host_lease then return {} end
+  if earliest(hosts) > now then return {} end
+  local latest = table.remove(read_outages(outages))
+  if latest and now < latest.finish + host_lease then return {} end
   local lapsed = take(hosts, most_deadlines, lease_end)
   if #lapsed > 0 then redis.call('HDEL', leases, unpack(lapsed)) end
   return lapsed
 end
 
-if unvisited_for >= tonumber(shortest_outage) then record_outage() end
-if unvisited_for >= tonumber(shortest_stall) then
-  resumed = now
-  redis.call('HSET', sweep, 'resumed', now)
+if math.abs(unvisited_for) >= tonumber(shortest_outage) then
+  outages = record_outage(outages, math.min(last_beat, now), now)
+  last_turn = now
+  redis.call('HSET', sweep, 'resumed', now, 'turn', now)
+  if unvisited_for < 0 then bring_forward(-unvisited_for) end
 end
 local until_turn = beat()
 
 -- In a quiet partition only the first queue has members, and one command shows that.
-local keys_in_use = redis.call('EXISTS', checks, hosts, unindexed, unpack(queues, 2))
-local attendance_keys_in_use = keys_in_use > 0 and redis.call('EXISTS', checks, hosts) or 0
-local has_others, has_attendance = keys_in_use > attendance_keys_in_use, attendance_keys_in_use > 0
-local taken, has_deadlines = {}, false
-for first = 1, #queues, 3 do
-  local deadline_queue, bot_queue, outbox = unpack(queues, first, first + 2)
-  local results = has_others and take_results(outbox) or {}
+local has_others = redis.call('EXISTS', hosts, unindexed, unpack(queues, 2)) > 0
+local taken, needs_outages = {}, false
+for first = 1, #queues, QUEUES_A_FORMAT do
+  local deadline_queue, bot_queue, outbox, check_queue = unpack(queues, first, first + 3)
+  local has_more_than_deadlines = has_others and redis.call('EXISTS', bot_queue, outbox, check_queue) > 0
+  local results = has_more_than_deadlines and take_results(outbox) or {}
   local deadlines = (has_others or first == 1) and take_timely(deadline_queue, now + deadline_lease) or {}
-  local bot_turns = has_others and take(bot_queue, most_bot_turns, lease_end) or {}
-  taken[first], taken[first + 1], taken[first + 2] = deadlines, bot_turns, results
-  has_deadlines = has_deadlines or #deadlines > 0
+  local bot_turns = has_more_than_deadlines and take(bot_queue, most_bot_turns, lease_end) or {}
+  local checks = has_more_than_deadlines and take_timely(check_queue, lease_end) or {}
+  taken[first], taken[first + 1], taken[first + 2], taken[first + 3] = deadlines, bot_turns, results, checks
+  needs_outages = needs_outages or #deadlines > 0 or #checks > 0
 end
 
-local to_check = has_attendance and take_timely(checks, lease_end) or {}
-local attendance = {to_check, has_attendance and take_lapsed() or {}, find_resumed()}
+local lapsed = has_others and take_lapsed() or {}
 local to_index = has_others and take(unindexed, most_listings, lease_end) or {}
 local expired = take(listings, most_listings, lease_end)
 for _, listing in ipairs(take(archived_listings, most_listings, lease_end)) do
@@ -141,5 +144,4 @@ end
 
 local until_deadline = next_deadline < math.huge and math.max(next_deadline - now, 0)
 local spans = {math.max(unvisited_for, 0), until_turn, until_deadline}
-local needs_outages = has_deadlines or #to_check > 0
-return {taken, expired, to_index, attendance, needs_outages and outages or '', has_more and 1 or 0, spans}
+return {taken, expired, to_index, lapsed, needs_outages and outages or '', has_more and 1 or 0, spans}

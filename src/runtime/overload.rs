@@ -1,0 +1,56 @@
+//! A replica that turns callers away keeps players from their games, though every heartbeat goes on.
+//! So it reports that time as an outage, and nobody loses by it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{Notify, watch};
+use tokio::time::sleep;
+
+use super::tasks::Tasks;
+use crate::store::Store;
+
+/// What one report covers.
+const REPORTED_LENGTH: Duration = Duration::from_secs(1);
+/// Shorter, so that the reports of a long overload join up.
+const REPORT_INTERVAL: Duration = Duration::from_millis(500);
+
+pub(crate) struct Overload {
+    everywhere: watch::Sender<()>,
+    in_partition: Vec<Notify>,
+}
+
+impl Overload {
+    pub(super) fn start(store: &Arc<dyn Store>, tasks: &Tasks) -> Arc<Overload> {
+        let overload = Arc::new(Overload {
+            everywhere: watch::Sender::default(),
+            in_partition: (0..store.partitions()).map(|_| Notify::new()).collect(),
+        });
+        for partition in 0..store.partitions() {
+            tasks.spawn_until_stop(overload.clone().keep_reporting(store.clone(), partition));
+        }
+        overload
+    }
+
+    /// For a caller who met a limit of the whole replica, and may have come for any game.
+    pub fn note(&self) {
+        self.everywhere.send_replace(());
+    }
+
+    pub(super) fn note_in(&self, partition: usize) {
+        self.in_partition[partition].notify_one();
+    }
+
+    async fn keep_reporting(self: Arc<Self>, store: Arc<dyn Store>, partition: usize) {
+        let mut everywhere = self.everywhere.subscribe();
+        loop {
+            tokio::select! {
+                _ = everywhere.changed() => {}
+                () = self.in_partition[partition].notified() => {}
+            }
+            // If the store is away, its heartbeat shows an outage anyway.
+            let _ = store.report_outage(partition, REPORTED_LENGTH).await;
+            sleep(REPORT_INTERVAL).await;
+        }
+    }
+}
