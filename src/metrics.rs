@@ -29,6 +29,7 @@ pub(crate) struct Metrics {
     pub notification_wait_seconds: Gauge,
     pub lost_races: Counter,
     pub clock_restarts: Counter,
+    pub turned_away: Counter,
     pub unreadable_games: Counter,
     pub games_archived: Counter,
     pub archive_failures: Counter,
@@ -132,6 +133,12 @@ impl Metrics {
                 r,
                 "clock_restarts",
                 "Turns restarted after an outage",
+                Counter::default(),
+            ),
+            turned_away: add(
+                r,
+                "turned_away",
+                "Times that a full replica refused a caller, or kept a player waiting",
                 Counter::default(),
             ),
             unreadable_games: add(

@@ -54,6 +54,7 @@ async fn main() {
         players::follower_latency,
         players::stalled_follower,
         players::waiting_news,
+        players::mass_return,
         archive::archived_games,
         archive::archive_cost,
         archive::archive_backlog,

@@ -1,7 +1,9 @@
 //! What following, presence and notifications cost.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use futures_util::stream::{FuturesUnordered, StreamExt};
 use meydan::proto::CreateGameRequest;
 use meydan::v1::PresenceRules;
 use tokio::time::sleep;
@@ -175,5 +177,55 @@ pub async fn waiting_news() -> String {
     let rate = backlog as f64 / start.elapsed().as_secs_f64();
     format!(
         "bytes a game after each three moves: {readings:.0?}; {backlog} then drain at {rate:.0} a second"
+    )
+}
+
+/// A replica with 20,000 players stops, and all of them resume on one other.
+pub async fn mass_return() -> String {
+    const GAMES: usize = 10_000;
+    let rig = Rig::start(&[]).await;
+    let stopping = Replica::start(&["--redis-url", &rig.redis.url()]).await;
+    let connect = |replica: &Replica| -> Vec<Client> { (0..8).map(|_| replica.client()).collect() };
+    let (old, new) = (connect(&stopping), connect(&rig.replica));
+    let games = many(GAMES, async |n| {
+        let request = game(n).with_presence(absence_limit(2));
+        let (id, visits) = seat_both(&old[n % 8], &old[n % 8], request).await;
+        let players = [player(2 * n), player(2 * n + 1)];
+        for player in &players {
+            rig.client.make_move(sow(&id, player, 1)).await.unwrap();
+        }
+        (id, players.into_iter().zip(visits))
+    })
+    .await;
+
+    stopping.process.signal("TERM");
+    let refusals = Cell::new(0);
+    let resume = async |client: &Client, id: String, (player, mut visit): (String, Visit)| {
+        while let Ok(Some(_)) = visit.message().await {}
+        let cut_off = Instant::now();
+        loop {
+            match client.visit(&id, &player).await {
+                Ok(visit) => return (visit, cut_off.elapsed()),
+                Err(_) => refusals.update(|count| count + 1),
+            }
+            assert!(cut_off.elapsed() < LONGEST_WAIT);
+            sleep(Duration::from_millis(rand::random_range(500..1500))).await;
+        }
+    };
+    let (mut ids, returns) = (Vec::new(), FuturesUnordered::new());
+    for ((id, seated), client) in games.into_iter().zip(new.iter().cycle()) {
+        seated.for_each(|each| returns.push(resume(client, id.clone(), each)));
+        ids.push(id);
+    }
+    let (_visits, times_away): (Vec<_>, Vec<_>) = returns.unzip().await;
+
+    sleep(HEARTBEAT).await;
+    let has_ended = async |n: usize| ending(&rig.client.state_v1(&ids[n]).await).is_some();
+    let ended = many(GAMES, has_ended).await.into_iter().filter(|&it| it);
+    format!(
+        "{} games ended, after {} refusals; players were away for {}",
+        ended.count(),
+        refusals.get(),
+        spread(times_away)
     )
 }

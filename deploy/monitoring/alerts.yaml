@@ -32,6 +32,11 @@ groups:
         for: 10m
         labels: { severity: ticket }
         annotations: { summary: Over 5% of calls are refused by a limit. }
+      - alert: MeydanReplicaFull
+        expr: sum by (instance) (increase(meydan_turned_away_total[2m])) > 0
+        for: 3m
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} is turning callers away, so no time runs out." }
       - alert: MeydanResultsPilingUp
         expr: max by (subscription) (meydan_subscription_backlog) > 10000
         for: 15m

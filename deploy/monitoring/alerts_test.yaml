@@ -65,3 +65,13 @@ tests:
             exp_annotations: { summary: No push gateway is keeping up. }
       - { eval_time: 14m, alertname: MeydanNotificationsWaiting, exp_alerts: [] }
       - { eval_time: 25m, alertname: MeydanNotificationsWaiting, exp_alerts: *waiting }
+  - interval: 1m
+    input_series:
+      - { series: 'meydan_turned_away_total{instance="steady"}', values: 0+1x10 }
+      - { series: 'meydan_turned_away_total{instance="one-burst"}', values: 0x3 5000x6 }
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: MeydanReplicaFull
+        exp_alerts:
+          - exp_labels: { severity: page, instance: steady }
+            exp_annotations: { summary: "steady is turning callers away, so no time runs out." }

@@ -240,9 +240,8 @@ impl Gate {
             }
             None => Caller::TRUSTED,
         };
-        if let Some(player) = caller.player() {
-            self.service.limiter.count_call(player)?;
-        }
+        let start_call = |player| self.service.limiter.start_players_call(player);
+        let _permit = caller.player().map(start_call).transpose()?;
         headers::shed(request.headers_mut(), header_bytes);
         request.extensions_mut().insert(Origin {
             caller,

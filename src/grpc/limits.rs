@@ -18,6 +18,8 @@ use crate::table::PlayerId;
 
 /// A player may use this many seconds' worth of calls at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
+/// Far fewer than fill a replica, which would stop every clock.
+const CALLS_IN_FLIGHT_A_PLAYER: usize = 128;
 /// Health and reflection streams on one connection.
 const TOKENLESS_STREAMS: usize = 16;
 const PLAYERS_RATED: usize = 100_000;
@@ -69,10 +71,15 @@ impl Peer {
     }
 }
 
+struct PlayerCalls {
+    rate: DefaultDirectRateLimiter,
+    in_flight: Arc<Semaphore>,
+}
+
 pub(super) struct Limiter {
     pub limits: Limits,
     calls: Semaphore,
-    rates: Cache<PlayerId, Arc<DefaultDirectRateLimiter>>,
+    player_calls: Cache<PlayerId, Arc<PlayerCalls>>,
     streams: Arc<Semaphore>,
     player_streams: Mutex<HashMap<PlayerId, usize>>,
     open_streams: Gauge,
@@ -83,7 +90,7 @@ impl Limiter {
     pub fn new(limits: Limits, open_streams: Gauge, overload: Arc<Overload>) -> Limiter {
         Limiter {
             calls: Semaphore::new(limits.calls_in_flight),
-            rates: Cache::new(PLAYERS_RATED),
+            player_calls: Cache::new(PLAYERS_RATED),
             streams: Arc::new(Semaphore::new(limits.streams)),
             player_streams: Mutex::default(),
             limits,
@@ -94,7 +101,7 @@ impl Limiter {
 
     /// For a limit of the whole replica, which the caller may have done nothing to reach.
     fn turn_away(&self, what: &'static str) -> Error {
-        self.overload.note();
+        self.overload.note(what);
         Error::too_many(what)
     }
 
@@ -104,16 +111,22 @@ impl Limiter {
             .map_err(|_| self.turn_away("calls in flight on this replica"))
     }
 
-    pub fn count_call(&self, player: &PlayerId) -> Result<(), Error> {
+    /// From its headers on, so that a player cannot hold many calls back and then release them together.
+    pub fn start_players_call(&self, player: &PlayerId) -> Result<OwnedSemaphorePermit, Error> {
         let rate = self.limits.calls_per_player;
         let quota = Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
-        let limiter = self.rates.get_or_insert_with(player, || {
-            Ok::<_, Error>(Arc::new(RateLimiter::direct(quota)))
+        let calls = self.player_calls.get_or_insert_with(player, || {
+            Ok::<_, Error>(Arc::new(PlayerCalls {
+                rate: RateLimiter::direct(quota),
+                in_flight: Arc::new(Semaphore::new(CALLS_IN_FLIGHT_A_PLAYER)),
+            }))
         })?;
-        limiter.check().map_err(|denied| Error::LimitReached {
+        calls.rate.check().map_err(|denied| Error::LimitReached {
             what: "calls a second from this player",
-            retry_after: denied.wait_time_from(limiter.clock().now()),
-        })
+            retry_after: denied.wait_time_from(calls.rate.clock().now()),
+        })?;
+        let permit = calls.in_flight.clone().try_acquire_owned();
+        permit.map_err(|_| Error::too_many("calls in flight from this player"))
     }
 
     pub fn open_stream(

@@ -8,6 +8,8 @@ use tokio::sync::{Notify, watch};
 use tokio::time::sleep;
 
 use super::tasks::Tasks;
+use crate::logs::Throttle;
+use crate::metrics::Metrics;
 use crate::store::Store;
 
 /// What one report covers.
@@ -18,13 +20,21 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 pub(crate) struct Overload {
     everywhere: watch::Sender<()>,
     in_partition: Vec<Notify>,
+    metrics: Arc<Metrics>,
+    warning: Throttle,
 }
 
 impl Overload {
-    pub(super) fn start(store: &Arc<dyn Store>, tasks: &Tasks) -> Arc<Overload> {
+    pub(super) fn start(
+        store: &Arc<dyn Store>,
+        metrics: Arc<Metrics>,
+        tasks: &Tasks,
+    ) -> Arc<Overload> {
         let overload = Arc::new(Overload {
             everywhere: watch::Sender::default(),
             in_partition: (0..store.partitions()).map(|_| Notify::new()).collect(),
+            metrics,
+            warning: Throttle::new(),
         });
         for partition in 0..store.partitions() {
             tasks.spawn_until_stop(overload.clone().keep_reporting(store.clone(), partition));
@@ -33,12 +43,21 @@ impl Overload {
     }
 
     /// For a caller who met a limit of the whole replica, and may have come for any game.
-    pub fn note(&self) {
+    pub fn note(&self, too_many: &str) {
         self.everywhere.send_replace(());
+        self.tell_operator(too_many);
     }
 
-    pub(super) fn note_in(&self, partition: usize) {
+    pub(super) fn note_slow_arrival(&self, partition: usize) {
         self.in_partition[partition].notify_one();
+        self.tell_operator("players arriving at once");
+    }
+
+    fn tell_operator(&self, too_many: &str) {
+        self.metrics.turned_away.inc();
+        if self.warning.is_due() {
+            tracing::warn!(too_many, "turning callers away, so no time runs out");
+        }
     }
 
     async fn keep_reporting(self: Arc<Self>, store: Arc<dyn Store>, partition: usize) {
@@ -48,7 +67,7 @@ impl Overload {
                 _ = everywhere.changed() => {}
                 () = self.in_partition[partition].notified() => {}
             }
-            // If the store is away, its heartbeat shows an outage anyway.
+            // A later try would be too late to save a turn.
             let _ = store.report_outage(partition, REPORTED_LENGTH).await;
             sleep(REPORT_INTERVAL).await;
         }

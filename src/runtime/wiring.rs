@@ -143,7 +143,7 @@ impl Runtime {
         let analysis = Analysis::new(analysis_threads, stopping.clone())?;
         let reviews = Reviews::new(review_threads, heartbeat, stopping)?;
         let replays = Replays::new(reader.clone());
-        let overload = Overload::start(&store, &tasks);
+        let overload = Overload::start(&store, metrics.clone(), &tasks);
         let desks = Desks::start(store.clone(), &register, overload.clone());
         let checks = Checks::new(store.clone(), register.clone(), games.clone(), &tasks);
         let streams = Arc::new(Streams {

@@ -55,7 +55,7 @@ pub(super) async fn serve(
         let permit = regular.clone().try_acquire_owned();
         let is_surplus = permit.is_err();
         if is_surplus {
-            runtime.overload.note();
+            runtime.overload.note("connections to this replica");
         }
         let Ok(permit) = permit.or_else(|_| surplus.clone().try_acquire_owned()) else {
             continue;

@@ -19,6 +19,9 @@ pub(crate) const LONGEST_RESULT_DELAY: Duration = Duration::from_secs(30);
 /// In a fleet so large that a turn would lie further off, turns overlap.
 pub(super) const LONGEST_TURN_WAIT: Duration = Duration::from_secs(60);
 pub(super) const OUTAGES_KEPT: usize = 64;
+/// To make room, two outages with less than this between them become one. So a spell of many short
+/// ones does not push out a long one that still counts.
+pub(super) const JOINABLE_GAP: Duration = Duration::from_secs(60);
 
 /// The outage since a partition's last heartbeat, if that lies so far back.
 pub(super) fn unrecorded_outage(heartbeat: Option<Time>, now: Time) -> Option<Outage> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Attendance, Leaving, Lineup, Outage, TIME_TO_RETURN, Time};
+use super::{Attendance, Leaving, Lineup, Occupant, Outage, TIME_TO_RETURN, Time};
 use crate::vocabulary::{BotLevel, Side};
 
 /// How long their side's turn lasts before an absent player loses, unless the limit is less.
@@ -36,9 +36,26 @@ impl Lineup<'_> {
         self.game.terms.presence?.absence_limit
     }
 
-    fn has_stand_ins(self) -> bool {
+    pub(super) fn has_stand_ins(self) -> bool {
         let rules = self.game.terms.presence;
         rules.is_some_and(|rules| rules.stand_in.is_some())
+    }
+
+    /// Such a bot is always at the table.
+    pub(super) fn has_own_bot(self) -> bool {
+        self.game.seats().any(|seat| self.bot_in(seat).is_some())
+    }
+
+    pub(super) fn is_sides_turn(self, seat: u8) -> bool {
+        let turn = self.state.turn();
+        turn.is_some_and(|turn| Side::of_seat(turn.seat) == Side::of_seat(seat))
+    }
+
+    /// When the arbiter last gave a seat to a bot, which may have come to an empty table.
+    fn bots_arrival(self) -> Time {
+        let replacements = self.state.replacements.iter();
+        let by_bots = replacements.filter(|it| matches!(it.occupant, Occupant::Bot(_)));
+        by_bots.map(|it| it.time).max().unwrap_or_default()
     }
 
     /// The soonest that a player who is past their limit can lose in the current turn.
@@ -94,12 +111,8 @@ impl Attendance {
     /// `None` while a player has a stream, or if a seat has its own bot.
     fn empty_from(&self, lineup: Lineup) -> Option<Time> {
         lineup.absence_limit()?;
-        let has_bot = lineup
-            .game
-            .seats()
-            .any(|seat| lineup.bot_in(seat).is_some());
         let is_hosted = |seat| self.is_hosted(lineup.person_in(seat));
-        if has_bot || lineup.players_seats().any(is_hosted) {
+        if lineup.has_own_bot() || lineup.players_seats().any(is_hosted) {
             return None;
         }
         self.unhosted(lineup).map(|(_, since)| since).max()
@@ -151,7 +164,7 @@ impl Attendance {
 
     /// What it leads to if that seat's limit runs out as the table stands.
     fn consequence(&self, lineup: Lineup, seat: u8, now: Time) -> Option<Leaving> {
-        let is_sides_turn = Side::of_seat(lineup.state.turn()?.seat) == Side::of_seat(seat);
+        lineup.state.turn()?;
         let is_attended = !self.is_table_empty(lineup, now);
         if lineup.awaits_return(seat) {
             None
@@ -160,18 +173,18 @@ impl Attendance {
         } else if !lineup.state.seat(seat).has_acted {
             Some(Leaving::NoShow(seat))
         } else {
-            (is_attended && is_sides_turn).then_some(Leaving::Loss(seat))
+            (is_attended && lineup.is_sides_turn(seat)).then_some(Leaving::Loss(seat))
         }
     }
 
     /// When the wait ends, at the earliest.
     fn deadline(&self, lineup: Lineup, wait: Wait, outages: &[Outage]) -> Option<Time> {
-        let end = self.end_of_limit(lineup, wait, outages)?;
+        let last_return = self.last_return.max(lineup.bots_arrival());
+        let end = self.end_of_limit(lineup, wait, last_return, outages)?;
         let Wait::ForSeat(seat) = wait else {
             return Some(end.max(self.extended_deadline));
         };
-        let can_lose = lineup.state.seat(seat).has_acted
-            && Side::of_seat(lineup.state.turn()?.seat) == Side::of_seat(seat);
+        let can_lose = lineup.state.seat(seat).has_acted && lineup.is_sides_turn(seat);
         let soonest_loss = lineup.soonest_loss(outages).filter(|_| can_lose);
         let extended = self.of(lineup.person_in(seat)).extended_deadline;
         Some(end.max(extended).max(soonest_loss.unwrap_or_default()))
@@ -181,12 +194,13 @@ impl Attendance {
         &self,
         lineup: Lineup,
         wait: Wait,
+        last_return: Time,
         outages: &[Outage],
     ) -> Option<Time> {
         let limit = lineup.absence_limit()?;
         let (from, length) = match wait {
             Wait::ForSeat(seat) if lineup.state.seat(seat).has_acted => {
-                (self.left_at(lineup, seat).max(self.last_return), limit)
+                (self.left_at(lineup, seat).max(last_return), limit)
             }
             Wait::ForSeat(seat) => (self.left_at(lineup, seat), limit),
             Wait::ForAnyone => {

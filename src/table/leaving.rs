@@ -2,8 +2,8 @@
 
 use super::absence::Wait;
 use super::step::Step;
-use super::{Actor, Attendance, Change, Context, Game, State};
-use crate::vocabulary::{EndReason, Side};
+use super::{Actor, Attendance, Change, Context, Game, Lineup, State, Time};
+use crate::vocabulary::{Edition, EndReason, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Leaving {
@@ -26,8 +26,8 @@ pub(crate) fn leave(
         Leaving::StandIn(seat) | Leaving::Loss(seat) | Leaving::NoShow(seat) => Some(seat),
         Leaving::Together => None,
     };
-    let wait = seat.map_or(Wait::ForAnyone, Wait::ForSeat);
-    let earliest = Attendance::default().end_of_limit(lineup, wait, &[])?;
+    let wait = wait_behind(lineup, leaving, context.edition)?;
+    let earliest = Attendance::default().end_of_limit(lineup, wait, Time::default(), &[])?;
     let is_bots = seat.is_some_and(|seat| lineup.bot_in(seat).is_some());
     if state.has_ended() || is_bots || context.now < earliest {
         return None;
@@ -48,4 +48,21 @@ pub(crate) fn leave(
         _ => return None,
     }
     Some(step.finish())
+}
+
+/// The shortest wait that can lead to `leaving`. `None` if no wait can.
+fn wait_behind(lineup: Lineup, leaving: Leaving, edition: Edition) -> Option<Wait> {
+    let empty_table = (!lineup.has_own_bot()).then_some(Wait::ForAnyone);
+    match (leaving, edition) {
+        (Leaving::StandIn(seat) | Leaving::NoShow(seat), _) => Some(Wait::ForSeat(seat)),
+        (Leaving::Together, _) => empty_table,
+        (Leaving::Loss(_), Edition::Current) if lineup.has_stand_ins() => empty_table,
+        (Leaving::Loss(seat), Edition::Current) => {
+            lineup.is_sides_turn(seat).then_some(Wait::ForSeat(seat))
+        }
+        (Leaving::Loss(seat), Edition::Earlier) => {
+            let could_lose = !lineup.has_stand_ins() || lineup.awaits_return(seat);
+            could_lose.then_some(Wait::ForSeat(seat))
+        }
+    }
 }

@@ -171,8 +171,7 @@ impl<'a> Lineup<'a> {
         seats.any(|seat| self.state.seat(seat).has_acted)
     }
 
-    /// Whether it is a rated game of players, none of whom has thrown or moved. Nobody has earned a
-    /// result in such a game.
+    /// Whether it is a rated game of players, none of whom has thrown or moved.
     pub(super) fn is_rated_but_unplayed(self, edition: Edition) -> bool {
         let mut seats = self.players().filter_map(|player| self.sitting_of(player));
         self.game.terms.rated

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::step::Step;
 use super::{Actor, Adjustment, Change, Context, EventKind, Game, State, Status, Time};
+use crate::vocabulary::Edition;
 
 /// The shortest gap in a partition's heartbeat, or step back of its clock, that shows a fault.
 pub(crate) const SHORTEST_OUTAGE: Duration = Duration::from_secs(2);
@@ -71,7 +72,7 @@ pub(crate) fn restart_clock(
 pub(crate) fn set_clock_back(game: &Game, state: &State, context: Context) -> Option<Change> {
     let now = context.now;
     let mut turn = state.turn()?;
-    if !state.lies_in_the_future(now) {
+    if !state.lies_in_the_future(now) || context.edition == Edition::Earlier {
         return None;
     }
 

@@ -3,7 +3,7 @@
 use super::step::Step;
 use super::{Actor, Change, Context, Game, Lineup, Outage, State, Time, restart_clock};
 use crate::games::Move;
-use crate::vocabulary::{Edition, EndReason, Entropy, Progress, Side};
+use crate::vocabulary::{Edition, EndReason, Entropy, Progress};
 
 /// What a timeout costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +37,8 @@ impl Lineup<'_> {
         };
         let forfeits = clock.forfeit_after == record.timeouts_in_a_row.saturating_add(1);
         let is_no_show = clock.abort_on_no_show && !record.has_acted;
-        let has_no_winner =
-            self.is_rated_but_unplayed(edition) && self.has_missed_a_turn(!Side::of_seat(seat));
+        // A forfeit before anything at all has been played is a walkover.
+        let has_no_winner = self.is_rated_but_unplayed(edition) && self.has_service_played();
         if is_no_show || (forfeits && has_no_winner) {
             Penalty::Void(EndReason::NoShow)
         } else if forfeits {
@@ -50,10 +50,10 @@ impl Lineup<'_> {
         }
     }
 
-    /// Whether the clock or a stand-in has played for that side.
-    fn has_missed_a_turn(self, side: Side) -> bool {
+    /// Whether the clock or a stand-in has taken any turn.
+    fn has_service_played(self) -> bool {
         let tallies = self.state.tallies.unwrap_or_default();
-        let mut seats = self.game.seats_of(side).map(|seat| tallies.of(seat));
+        let mut seats = self.game.seats().map(|seat| tallies.of(seat));
         seats.any(|tally| tally.timeouts > 0 || tally.stand_in_turns > 0)
     }
 }

@@ -103,7 +103,7 @@ impl Sitting {
         })
     }
 
-    fn context(&self) -> Context<'static> {
+    pub fn context(&self) -> Context<'static> {
         Context {
             edition: self.edition,
             ..context(self.now, self.log.len())

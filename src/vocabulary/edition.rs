@@ -3,11 +3,13 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edition {
     Current,
-    /// The rules before these corrections:
-    /// - A player who takes a turn back from a stand-in gets only the time that they had left.
-    /// - A move at the very deadline earns no increment.
-    /// - A rated game in which no player threw or moved is void.
-    /// - Kös has its default waive limit.
+    /// The rules of earlier releases, by which:
+    /// - A player who takes a turn back from a stand-in gets a whole new one.
+    /// - A move at the very deadline earns the increment.
+    /// - A rated game has a winner though no player threw or moved.
+    /// - A leaver loses on any turn, and at an empty table without the further wait.
+    /// - A side may waive past the default waive limit of Kös.
+    /// - A `ClockRestarted` always follows an outage, and never a clock that was set back.
     Earlier,
 }
 

@@ -40,32 +40,53 @@ async fn streams_are_limited_by_connection_and_in_all() {
     .await;
 }
 
-#[tokio::test]
-async fn one_player_past_their_limits_does_not_affect_another() {
+/// Gives a replica that takes tokens, and a way to call it as whoever those flags of `meydan token` name.
+async fn with_tokens(flags: &[&str]) -> (Replica, impl Fn(&Replica, &[&str]) -> Client) {
     let secret = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&secret, [7; 32]).unwrap();
     let key = ["--jwt-secret-file", secret.path().to_str().unwrap()];
-    let replica = Replica::start(
-        &[
-            &key[..],
-            &[
-                "--max-streams-per-player",
-                "1",
-                "--max-calls-per-player",
-                "1",
-            ],
-        ]
-        .concat(),
-    )
-    .await;
-    let caller = |who: &[&str]| {
-        let token = meydan(&[&["token"], &key[..], who].concat())
-            .finish()
-            .stdout;
-        replica
-            .client()
-            .with_token(str::from_utf8(&token).unwrap().trim())
+    let replica = Replica::start(&[&key, flags].concat()).await;
+    let caller = move |replica: &Replica, who: &[&str]| {
+        let command = [
+            "token",
+            "--jwt-secret-file",
+            secret.path().to_str().unwrap(),
+        ];
+        let token = meydan(&[&command, who].concat()).finish().stdout;
+        let token = str::from_utf8(&token).unwrap().trim();
+        replica.client().with_token(token)
     };
+    (replica, caller)
+}
+
+#[tokio::test]
+async fn one_player_cannot_fill_a_replica() {
+    let redis = Redis::start();
+    let proxy = Proxy::to(&redis).await;
+    let flags = ["--redis-url", &proxy.url, "--max-calls-in-flight", "200"];
+    let (replica, caller) = with_tokens(&flags).await;
+    caller(&replica, &["--backend"]).create(mangala("g")).await;
+    let greedy = caller(&replica, &["--player", "ayşe"]);
+    proxy.stall(true);
+    let mut calls: FuturesUnordered<_> = (0..300).map(|_| greedy.get("g")).collect();
+    for _ in 128..300 {
+        assert_limited(calls.next().await.unwrap(), "in flight from this player");
+    }
+    proxy.stall(false);
+    assert!(calls.all(async |call| call.is_ok()).await);
+    assert_eq!(replica.metric("meydan_turned_away_total").await, 0.0);
+}
+
+#[tokio::test]
+async fn one_player_past_their_limits_does_not_affect_another() {
+    let flags = [
+        "--max-streams-per-player",
+        "1",
+        "--max-calls-per-player",
+        "1",
+    ];
+    let (replica, caller) = with_tokens(&flags).await;
+    let caller = |who: &[&str]| caller(&replica, who);
     let backend = caller(&["--backend"]);
     backend.create(mangala("g")).await;
     let _held = caller(&["--player", "ayşe"]).watch("g").await;

@@ -32,6 +32,7 @@ async fn nobody_loses_at_a_full_replica(limit: &str) {
     for id in [&id, "timed"] {
         assert_eq!(ending(&client.state_v1(id).await), None, "{id}");
     }
+    full.await_log("turning callers away").await;
 
     for (id, reason) in [(&*id, EndReason::Left), ("timed", EndReason::Forfeited)] {
         let outcome = client.visit(id, "").await.unwrap().outcome().await;
@@ -62,4 +63,5 @@ async fn a_replica_at_its_limit_of_calls_reports_an_outage() {
     })
     .await;
     assert_eq!(ending(&service.b.state_v1("g").await), None);
+    assert!(service.replicas[0].metric("meydan_turned_away_total").await > 0.0);
 }

@@ -141,3 +141,11 @@ async fn the_id_leaves_redis_and_the_archive_wherever_each_game_is() {
     assert_eq!(player_in(&service.a, "gone0", 1).await, pseudonym);
     assert_eq!(service.b.erase("ayşe").await.unwrap(), 0);
 }
+
+#[tokio::test]
+async fn the_id_leaves_with_a_late_entry_whose_game_has_gone() {
+    let service = Deployment::start(Store::Redis, &[]).await;
+    service.redis().run::<()>("ZADD meydan:late:ayşe 1 gone");
+    service.a.erase("ayşe").await.unwrap();
+    assert_eq!(service.redis().keys("*ayşe*"), [""; 0]);
+}

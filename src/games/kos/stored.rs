@@ -20,13 +20,14 @@ impl Storable for Table {
     fn format(&self) -> Format {
         let position = &self.position;
         // Nobody asked for the default, so it must not keep older replicas from a game before it matters.
-        let is_far_off = |turns| turns > TURNS_OF_NOTICE && position.has_default_waive_limit();
+        let matters_soon = |turns| turns <= TURNS_OF_NOTICE && !position.rules().must_move;
+        let is_needed = |turns| matters_soon(turns) || !position.has_default_waive_limit();
         if position.rules().waive_limit.is_none() {
             Self::FORMAT
-        } else if position.turns_until_waive_limit().is_none_or(is_far_off) {
-            Format::EXTENSIBLE
-        } else {
+        } else if position.turns_until_waive_limit().is_some_and(is_needed) {
             Format::THIRD
+        } else {
+            Format::EXTENSIBLE
         }
     }
 

@@ -109,8 +109,9 @@ fn any_er() -> impl Strategy<Value = v1::Er> {
 
 #[test]
 fn a_default_waive_limit_raises_the_format_only_just_before_it_matters() {
-    let format = |waive_limit, quiet_turns| {
+    let format_with = |must_move, waive_limit, quiet_turns| {
         let rules = Rules {
+            must_move,
             waive_limit,
             ..Rules::default()
         };
@@ -121,6 +122,8 @@ fn a_default_waive_limit_raises_the_format_only_just_before_it_matters() {
         let position = Position::from_setup(&setup, rules, Seats::Two).unwrap();
         Board::Kos(Table::new(position)).format().0
     };
+    assert_eq!(format_with(true, Some(50), 400), 2);
+    let format = |waive_limit, quiet_turns| format_with(false, waive_limit, quiet_turns);
     assert_eq!([format(None, 400), format(Some(0), 400)], [1, 2]);
     assert_eq!([format(Some(50), 45), format(Some(50), 46)], [2, 3]);
     assert_eq!(format(Some(51), 0), 3);

@@ -32,8 +32,8 @@ enum Source {
     /// A later read of the running games. An index may go on naming a game whose ending has been sent.
     Recount,
     New,
-    /// It joined the list after the stream opened. So it is owed even if it had ended by then, since
-    /// no `ListGames` from that time had it.
+    /// It may have joined the list after the stream opened. So it is owed even if it had ended by then,
+    /// since a `ListGames` from that time may have lacked it.
     Late,
 }
 
@@ -143,6 +143,10 @@ impl Follower {
             Found::Late(notes) => {
                 let opened = self.opened_time();
                 for (noted, entry) in notes {
+                    // A clock that was ahead may have dated the note far in the future.
+                    if let Some(settled) = self.settled.get_mut(&entry.uid) {
+                        settled.until = settled.until.max(noted);
+                    }
                     let source = if noted >= opened {
                         Source::Late
                     } else {

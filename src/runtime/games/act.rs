@@ -126,7 +126,8 @@ impl Games {
             let change = self.apply(&before, &command)?;
             let mut no_outage_since = charged_since(&before, &command);
             // The store looks for an outage, so they need to be read only once it has refused a commit.
-            if no_outage_since.is_some() && tolerance != Tolerance::FIRST_TRY {
+            let was_refused = tolerance != Tolerance::FIRST_TRY;
+            if no_outage_since.is_some() && was_refused {
                 let outages = self.outages_of(&before).await?;
                 if self.restart_clock(&before, &outages).await? {
                     continue;

@@ -29,8 +29,8 @@ impl Games {
         Ok(Some(game))
     }
 
-    /// True if the store's clock has been set back since the game's latest event. The game must then
-    /// be loaded again.
+    /// True if the store's clock has been set back since the game's latest event. The game has then
+    /// been changed, and must be loaded again.
     pub(in crate::runtime) async fn set_clock_back(
         &self,
         before: &Snapshot,
@@ -40,7 +40,7 @@ impl Games {
         self.commit_if_any(before, change).await
     }
 
-    /// Likewise if the turn has met an outage.
+    /// True if the turn has met an outage. The game has then been changed, and must be loaded again.
     pub(super) async fn restart_clock(
         &self,
         before: &Snapshot,

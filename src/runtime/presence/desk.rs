@@ -81,7 +81,7 @@ impl Desks {
         let welcome = loop {
             match timeout(LONGEST_FAIR_WAIT, &mut welcome).await {
                 Ok(welcome) => break welcome.unwrap_or(Err(Failure::Stopping)),
-                Err(_) => self.overload.note_in(partition),
+                Err(_) => self.overload.note_slow_arrival(partition),
             }
         };
         let attendance = welcome.inspect_err(|_| stay.cut_short())?;

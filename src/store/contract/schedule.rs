@@ -1,5 +1,7 @@
+use std::collections::HashSet;
+
 use super::*;
-use crate::store::schedule::DEADLINE_LEASE;
+use crate::store::schedule::{DEADLINE_LEASE, OUTAGES_KEPT};
 use crate::table::SHORTEST_OUTAGE;
 
 contract!(
@@ -7,6 +9,7 @@ contract!(
     a_job_is_put_back_only_for_the_game_as_it_was_read,
     a_gap_in_the_heartbeat_is_an_outage_and_refuses_a_commit_that_asks,
     reported_outages_join_up,
+    many_short_outages_push_out_no_long_one,
     turns_are_booked_one_after_another_and_a_claim_tells_of_the_next_deadline,
     a_commit_moves_its_game_between_queues_and_formats,
     no_pile_of_results_takes_the_place_of_a_deadline,
@@ -98,6 +101,21 @@ async fn reported_outages_join_up(store: &dyn Store) {
     let outages = store.outages(0, store.now()).await.unwrap();
     let lengths = outages.iter().map(|outage| outage.end.since(outage.start));
     assert!(lengths.map(|length| length.as_secs() / 60).eq([60]));
+}
+
+async fn many_short_outages_push_out_no_long_one(store: &dyn Store) {
+    let outages = async || store.outages(0, store.now()).await.unwrap();
+    store.report_outage(0, HOUR).await.unwrap();
+    let long = outages().await[0];
+    let mut ends = HashSet::new();
+    while ends.len() < 2 * OUTAGES_KEPT {
+        store.report_outage(0, Duration::ZERO).await.unwrap();
+        ends.insert(outages().await.pop().unwrap().end.0);
+    }
+    let kept = outages().await;
+    assert_eq!((kept.len(), kept[0].start), (OUTAGES_KEPT, long.start));
+    let is_kept = |time| kept.iter().any(|it| (it.start..=it.end).contains(&time));
+    assert!(ends.into_iter().map(Time).all(is_kept));
 }
 
 async fn turns_are_booked_one_after_another_and_a_claim_tells_of_the_next_deadline(

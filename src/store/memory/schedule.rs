@@ -4,7 +4,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::MemoryStore;
-use crate::store::schedule::{DEADLINE_LEASE, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage};
+use crate::store::schedule::{
+    DEADLINE_LEASE, JOINABLE_GAP, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage,
+};
 use crate::store::{
     Claimed, Games, HOST_LEASE, Job, LEASE, Listing, Queue, Quota, Schedule, StoreResult, Task,
     Visit,
@@ -88,9 +90,22 @@ impl Timetable {
             outage.start = outage.start.min(overlapped.start);
         }
         self.outages.push(outage);
-        self.outages
-            .drain(..self.outages.len().saturating_sub(OUTAGES_KEPT));
+        if self.outages.len() > OUTAGES_KEPT {
+            make_room(&mut self.outages);
+        }
     }
+}
+
+/// Joins the closest two, or else forgets the oldest.
+fn make_room(outages: &mut Vec<Outage>) {
+    let gaps = outages
+        .windows(2)
+        .map(|pair| pair[1].start.since(pair[0].end));
+    let closest = gaps.zip(0..).min().filter(|&(gap, _)| gap < JOINABLE_GAP);
+    if let Some((_, at)) = closest {
+        outages[at + 1].start = outages[at].start;
+    }
+    outages.remove(closest.map_or(0, |(_, at)| at));
 }
 
 fn is_timely(queue: &Queue) -> bool {

@@ -85,10 +85,13 @@ impl Renaming for RedisStore {
     }
 
     async fn forget_pseudonym(&self, player: &PlayerId) -> StoreResult<()> {
-        let erasure = self.keys.erasure(player);
-        self.redis
-            .query("pseudonym", &erasure, redis::cmd("DEL").arg(&erasure))
-            .await
+        // Late entries can outlast their games, and their key has the id.
+        let late = self.keys.late_entries(&Owner::Player(player.clone()));
+        for key in [late, self.keys.erasure(player)] {
+            let delete = redis::cmd("DEL").arg(&key).take();
+            self.redis.query::<()>("pseudonym", &key, &delete).await?;
+        }
+        Ok(())
     }
 
     async fn rename(&self, rename: Rename<'_>) -> StoreResult<Renamed> {

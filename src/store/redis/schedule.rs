@@ -5,7 +5,9 @@ use async_trait::async_trait;
 use super::games::write_head;
 use super::keys::{PARTITIONS, Partition};
 use super::{RedisStore, millis, scripts};
-use crate::store::schedule::{DEADLINE_LEASE, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage};
+use crate::store::schedule::{
+    DEADLINE_LEASE, JOINABLE_GAP, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage,
+};
 use crate::store::{
     Claimed, HOST_LEASE, Job, LEASE, LONGEST_RESULT_DELAY, Listing, Queue, Quota, Schedule,
     StoreResult, Visit,
@@ -103,6 +105,7 @@ impl Schedule for RedisStore {
             host_lease: millis(HOST_LEASE),
             shortest_outage: millis(SHORTEST_OUTAGE),
             outages_kept: OUTAGES_KEPT,
+            joinable_gap: millis(JOINABLE_GAP),
             most_deadlines: quota.deadlines,
             most_bot_turns: quota.bot_turns,
             most_results: quota.results,
@@ -154,6 +157,7 @@ impl Schedule for RedisStore {
             sweep: &self.keys.partitions[partition].sweep,
             length: millis(length),
             outages_kept: OUTAGES_KEPT,
+            joinable_gap: millis(JOINABLE_GAP),
         };
         self.redis.run(script).await
     }

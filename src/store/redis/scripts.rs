@@ -117,6 +117,7 @@ scripts! {
             host_lease: u64,
             shortest_outage: u64,
             outages_kept: usize,
+            joinable_gap: u64,
             most_deadlines: usize,
             most_bot_turns: usize,
             most_results: usize,
@@ -131,7 +132,7 @@ scripts! {
 
     ReportOutage = "report_outage" after "clock", "outages" {
         keys { sweep: &'a str }
-        args { length: u64, outages_kept: usize }
+        args { length: u64, outages_kept: usize, joinable_gap: u64 }
     }
 
     MoveToOutbox = "move_to_outbox" after "mirror" {

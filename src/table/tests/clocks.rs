@@ -158,7 +158,7 @@ fn only_a_timeout_that_loses_the_game_or_the_set_comes_before_a_late_move() {
 }
 
 #[test]
-fn a_rated_game_is_won_by_a_forfeit_if_anyone_played_or_the_winner_missed_no_turn() {
+fn a_rated_game_is_won_by_a_forfeit_if_a_player_has_played_or_nobody_has() {
     for (forfeit_after, is_played) in [(1, false), (2, true)] {
         let control = TimeControl {
             forfeit_after,
@@ -174,6 +174,27 @@ fn a_rated_game_is_won_by_a_forfeit_if_anyone_played_or_the_winner_missed_no_tur
         }
         assert_eq!(table.outcome().reason, EndReason::Forfeited);
     }
+}
+
+#[test]
+fn a_rated_game_has_no_winner_if_the_clock_earns_another_turn_and_forfeits_that() {
+    let control = TimeControl {
+        forfeit_after: 2,
+        ..clock(10)
+    };
+    let table = Sitting::new(mangala_match(1), Some(control));
+    let mut table = table.with_terms(|terms| terms.rated = true);
+    let Action::Move(into_store) = sow(4) else {
+        unreachable!()
+    };
+    table.now = table.turn().due;
+    let played = expire(&table.game, &table.state, &[], table.context(), |_| {
+        Some(into_store)
+    });
+    table.state = played.unwrap().state;
+    assert_eq!(table.turn().seat, 1);
+    table.time_out();
+    assert_eq!(table.outcome().verdict, Verdict::Void);
 }
 
 #[test]

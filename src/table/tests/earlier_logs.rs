@@ -91,3 +91,24 @@ fn a_waiver_past_the_limit_holds_only_if_that_is_the_default() {
     assert_eq!(table.outcome().reason, EndReason::QuietTurnLimit);
     assert_holds_with_a_warning(&table);
 }
+
+#[test]
+fn a_leavers_loss_holds_only_as_some_release_would_have_ruled() {
+    let lose = |stand_in, is_replaced, edition| {
+        let mut table = limited(stand_in);
+        (1..=2).for_each(|seat| drop(table.act(seat, sow(1)).unwrap()));
+        table.wait(secs(20));
+        if is_replaced {
+            table.leave(2).unwrap();
+            table.wait(secs(20));
+        }
+        table.edition = edition;
+        table.carry_out(Leaving::Loss(2)).map(|_| table)
+    };
+    let bot = Some(BotLevel::Easy);
+    for (stand_in, is_replaced) in [(None, false), (bot, true)] {
+        assert!(lose(stand_in, is_replaced, Current).is_none());
+        assert_holds_with_a_warning(&lose(stand_in, is_replaced, Earlier).unwrap());
+    }
+    assert!(lose(bot, false, Earlier).is_none());
+}

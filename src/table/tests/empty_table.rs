@@ -105,3 +105,17 @@ fn no_stand_in_comes_and_a_side_that_has_only_those_loses_on_any_turn() {
         );
     }
 }
+
+#[test]
+fn a_bot_that_is_seated_there_starts_the_others_limit_again() {
+    let (mut table, attendance) = emptied(0);
+    table.wait(secs(300));
+    let occupant = Occupant::Bot(BotLevel::Easy);
+    table
+        .rule(Ruling::ReplaceSeat { seat: 2, occupant })
+        .unwrap();
+    assert_eq!(
+        wait_out(&mut table, &attendance),
+        Some((Leaving::Loss(1), 20))
+    );
+}
