@@ -98,9 +98,11 @@ impl Runtime {
         let partitions = store.partitions();
         let rota = Arc::new(Rota::new(partitions));
         let arrivals = Arc::new(Arrivals::new(partitions));
+        let register = Register::new(store.clone(), rota.clone());
         let outbox = Arc::new(Outbox {
             store: store.clone(),
             reader: reader.clone(),
+            register: register.clone(),
             jobs: jobs.clone(),
             stalls: stalls.clone(),
             windows: Window::for_each(partitions, &tasks),
@@ -132,7 +134,6 @@ impl Runtime {
         let writer = Writer::new(store.clone(), follow_up, tasks.clone(), metrics.clone());
         let creator = Creator::new(store.clone(), reader.clone(), writer.clone(), pace);
         let games = Games::new(store.clone(), reader.clone(), writer, recent.clone(), pace);
-        let register = Register::new(store.clone(), rota.clone());
         let bots = Bots::new(
             games.clone(),
             register.clone(),

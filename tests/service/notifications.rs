@@ -170,3 +170,18 @@ async fn a_stream_at_its_limit_leaves_the_rest_to_others_until_it_acknowledges()
     meydan.b.ack_news(&first[..1]).await.unwrap();
     assert!(!first.contains(&narrow.take(1).await[0]));
 }
+
+#[tokio::test]
+async fn every_ending_is_posted_before_its_game_can_expire() {
+    let service = Deployment::start(Store::Redis, &["--retention", "1ms"]).await;
+    for id in (0..20).map(|n| format!("g{n}")) {
+        service.a.create_v1(notifying(&id)).await;
+        service.a.resign(&id, "ayşe").await.unwrap();
+    }
+    service.until_no_game_is_in_redis().await;
+    let redis = service.redis();
+    let news_in = |key: &String| redis.call::<Vec<String>>(("ZRANGE", key, 0, -1)).unwrap();
+    let news: Vec<String> = redis.keys("*:news").iter().flat_map(news_in).collect();
+    let endings = news.iter().filter(|id| id.contains("game_ended"));
+    assert_eq!(endings.count(), 20, "{news:?}");
+}

@@ -99,6 +99,13 @@ impl Register {
         }
     }
 
+    /// A write that comes between does the same, so one try is enough.
+    pub(in crate::runtime) async fn post_news(&self, id: &GameId) -> Result<(), Failure> {
+        let roll = self.load(id).await?;
+        let mut attendance = roll.attendance_to_edit();
+        self.save(&roll, &mut attendance, None).await.map(drop)
+    }
+
     /// Changes what the game's attendance says of one host.
     pub(super) async fn edit(
         &self,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::retry;
 use crate::runtime::archive::Arrivals;
 use crate::runtime::jobs::Jobs;
+use crate::runtime::presence::Register;
 use crate::runtime::reader::Reader;
 use crate::runtime::stalls::{Stalls, Work};
 use crate::runtime::window::Window;
@@ -16,6 +17,7 @@ use crate::table::{Due, GameId, Outcome};
 pub(in crate::runtime) struct Outbox {
     pub store: Arc<dyn Store>,
     pub reader: Reader,
+    pub register: Arc<Register>,
     pub jobs: Jobs,
     pub stalls: Arc<Stalls>,
     /// One for each partition.
@@ -91,6 +93,10 @@ impl Outbox {
         let listing = ended.listing();
         // Not worth repeating the result for: readers skip ended games, and expiry removes the entry.
         let _ = self.store.remove_from_running(&listing).await;
+        if game.terms.notifications.is_some() {
+            // The game's check would do this too, but a short retention can end before it comes.
+            let _ = self.register.post_news(&game.id).await;
+        }
         let expiry = self.store.now() + self.retention;
         self.store
             .retire(&listing, storage.format(), state.head, expiry)
