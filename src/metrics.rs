@@ -23,6 +23,7 @@ pub(crate) struct Metrics {
     games_ended: Family<Labels<2>, Counter>,
     backlogs: Family<[(&'static str, String); 1], Gauge>,
     stuck_seconds: Family<Labels<1>, Gauge>,
+    redis_risks: Family<Labels<1>, Gauge>,
     notifications_sent: Family<Labels<1>, Counter>,
     pub notifications_outdated: Counter,
     pub notification_backlog: Gauge,
@@ -97,6 +98,12 @@ impl Metrics {
                 r,
                 "stuck_seconds",
                 "Age of the oldest background work that keeps failing",
+                Family::default(),
+            ),
+            redis_risks: add(
+                r,
+                "redis_at_risk",
+                "1 while Redis could lose acknowledged moves",
                 Family::default(),
             ),
             notifications_sent: add(
@@ -215,6 +222,11 @@ impl Metrics {
     pub fn stuck(&self, work: &'static str, age: Duration) {
         let gauge = self.stuck_seconds.get_or_create(&[("work", work)]);
         gauge.set(age.as_secs().cast_signed());
+    }
+
+    pub fn redis_at_risk(&self, cause: &'static str, is_at_risk: bool) {
+        let gauge = self.redis_risks.get_or_create(&[("cause", cause)]);
+        gauge.set(is_at_risk.into());
     }
 
     pub fn game_started(&self, kind: &'static str) {

@@ -34,7 +34,7 @@ export class Fleet {
     this.socket = join(this.folder, "redis.sock");
     this.secret = join(this.folder, "secret");
     await writeFile(this.secret, randomBytes(32).toString("hex"));
-    await this.#launch("redis-server", ["--port", "0", "--unixsocket", this.socket, "--save", "", "--dir", this.folder], /ready to accept/i);
+    await this.#launch("redis-server", ["--port", "0", "--unixsocket", this.socket, "--appendonly", "yes", "--dir", this.folder], /ready to accept/i);
     this.flags = flags;
     this.backendToken = await this.token("--backend");
     const [{ port }] = await Promise.all([this.#serve([]), this.startReplica(0), this.startReplica(1)]);

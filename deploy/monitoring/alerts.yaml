@@ -12,6 +12,15 @@ groups:
         for: 1m
         labels: { severity: page }
         annotations: { summary: "Redis takes no writes from {{ $labels.instance }}." }
+      - alert: MeydanRedisEvicts
+        expr: max(meydan_redis_at_risk{cause="eviction"}) > 0
+        labels: { severity: page }
+        annotations: { summary: "Redis may evict games, so none is created." }
+      - alert: MeydanMovesAtRisk
+        expr: max(meydan_redis_at_risk{cause=~"replica|volatile"}) > 0
+        for: 30s
+        labels: { severity: page }
+        annotations: { summary: "Redis lacks a copy of its data, so acknowledged moves are now at risk." }
       - alert: MeydanCallsFailing
         expr: sum(rate(meydan_calls_total{code="UNAVAILABLE"}[5m])) / sum(rate(meydan_calls_total[5m])) > 0.01
         for: 5m

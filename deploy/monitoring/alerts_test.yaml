@@ -75,3 +75,20 @@ tests:
         exp_alerts:
           - exp_labels: { severity: page, instance: steady }
             exp_annotations: { summary: "steady is turning callers away, so no time runs out." }
+  - interval: 1m
+    input_series:
+      - { series: 'meydan_redis_at_risk{cause="replica"}', values: 0 1 1 0 0 }
+      - { series: 'meydan_redis_at_risk{cause="eviction"}', values: 0 0 0 0 1 }
+    alert_rule_test:
+      - { eval_time: 2m, alertname: MeydanRedisEvicts, exp_alerts: [] }
+      - eval_time: 2m
+        alertname: MeydanMovesAtRisk
+        exp_alerts:
+          - exp_labels: { severity: page }
+            exp_annotations: { summary: "Redis lacks a copy of its data, so acknowledged moves are now at risk." }
+      - { eval_time: 4m, alertname: MeydanMovesAtRisk, exp_alerts: [] }
+      - eval_time: 4m
+        alertname: MeydanRedisEvicts
+        exp_alerts:
+          - exp_labels: { severity: page }
+            exp_annotations: { summary: "Redis may evict games, so none is created." }

@@ -155,8 +155,7 @@ impl Reader {
         Ok(Tallies::of_log(&log))
     }
 
-    /// An ending reveals its game's seed. If a failover then lost that ending, the game would go
-    /// on with throws that anyone can foresee, so it is shown only once it is replicated.
+    /// An ending that reveals a seed is shown only once it is replicated.
     pub(super) async fn clear_to_show(&self, snapshot: &Snapshot) -> Result<(), Failure> {
         if snapshot.state.has_ended() && self.guards_ending_of(&snapshot.game) {
             self.endings.confirm(snapshot).await?;

@@ -54,7 +54,8 @@ impl ReplicatedEndings {
     fn ask(&self, ended: &Snapshot) -> Shared<Asking> {
         let (store, id) = (self.store.clone(), ended.game.id.clone());
         let (format, head) = (ended.storage.format(), ended.state.head);
-        async move { store.confirm_ending(&id, format, head).await }
+        let copies = ended.copies_needed();
+        async move { store.confirm_ending(&id, format, head, copies).await }
             .boxed()
             .shared()
     }

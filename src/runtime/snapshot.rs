@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Failure;
 use crate::codec::stored::{self, Storage};
-use crate::store::{Check, Held, Job, LEASE, Listing, Log, Queue, Records, Task};
+use crate::store::{Check, Copies, Held, Job, LEASE, Listing, Log, Queue, Records, Task};
 use crate::table::{Due, Event, EventKind, Game, Lineup, PlayerId, State, Tag, Time};
 use crate::vocabulary::stored::Unreadable;
 
@@ -45,6 +45,13 @@ impl Snapshot {
     pub(super) fn check_reader(&self, reader: Option<&PlayerId>) -> Result<(), Failure> {
         let is_allowed = reader.is_none_or(|player| self.lineup().is_open_to(player));
         is_allowed.then_some(()).ok_or(Failure::NotSeated)
+    }
+
+    pub(super) fn copies_needed(&self) -> Copies {
+        match self.state.has_ended() {
+            true => Copies::for_ending_of(&self.game),
+            false => Copies::Usual,
+        }
     }
 
     pub(super) fn due(&self) -> Due {

@@ -195,15 +195,15 @@ impl fmt::Debug for Server {
 }
 
 async fn open_store(flags: &Flags, metrics: &Arc<Metrics>) -> anyhow::Result<Arc<dyn Store>> {
-    Ok(match flags.redis.options(&flags.limits.limits())? {
-        Some(options) => Arc::new(RedisStore::connect(options, metrics.clone()).await?),
-        None => {
-            tracing::warn!(
-                "no --redis-url, so games are kept in memory and lost when this process ends"
-            );
-            Arc::new(MemoryStore::new())
-        }
-    })
+    Ok(
+        match flags.redis.options(flags.listen, &flags.limits.limits())? {
+            Some(options) => Arc::new(RedisStore::connect(options, metrics.clone()).await?),
+            None => {
+                tracing::warn!("games are kept in memory, and lost when this process ends");
+                Arc::new(MemoryStore::new())
+            }
+        },
+    )
 }
 
 async fn refresh_keys(

@@ -1,19 +1,26 @@
-//! The flags that name Redis.
+//! The flags that name the store.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::ensure;
 
 use super::flags::parse_prefix;
 use crate::grpc::Limits;
-use crate::store::{PubSubMode, RedisFiles, RedisOptions, Topology};
+use crate::store::{PubSubMode, RedisFiles, RedisOptions, Topology, WaitReplicas};
 
 #[derive(clap::Args)]
 pub(crate) struct RedisFlags {
-    /// Redis 7 or later, as redis[s]://[user:password@]host[:port][/database]; without it, games
-    /// are kept in memory. Repeat it for seed nodes or Sentinels
+    /// Redis 7 or later, as redis[s]://[user:password@]host[:port][/database]. Repeat it for seed
+    /// nodes or Sentinels
     #[arg(long, value_name = "URL")]
     redis_url: Vec<String>,
+    /// Keep games in this process, and lose them when it ends [default: on loopback, without --redis-url]
+    #[arg(long)]
+    in_memory: bool,
+    /// Accept a Redis that may evict games, or that has neither AOF nor a replica
+    #[arg(long)]
+    allow_volatile_redis: bool,
     /// The URLs point at a Redis Cluster
     #[arg(long)]
     redis_cluster: bool,
@@ -35,17 +42,27 @@ pub(crate) struct RedisFlags {
     /// Its PEM private key
     #[arg(long, value_name = "FILE", requires = "redis_cert")]
     redis_key: Option<PathBuf>,
-    /// Acknowledge a commit only once this many Redis replicas have it
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    wait_replicas: u32,
+    /// How many Redis replicas must have a commit before it is acknowledged. With auto, each that keeps up
+    #[arg(long, value_name = "auto|N", default_value = "auto")]
+    wait_replicas: WaitReplicas,
     /// What every key and channel begins with, and the name of the archive's schema
     #[arg(long, value_name = "PREFIX", default_value = "meydan", value_parser = parse_prefix)]
     pub key_prefix: String,
 }
 
 impl RedisFlags {
-    pub fn options(&self, limits: &Limits) -> anyhow::Result<Option<RedisOptions>> {
+    /// `None` means that games are kept in memory.
+    pub fn options(
+        &self,
+        listen: SocketAddr,
+        limits: &Limits,
+    ) -> anyhow::Result<Option<RedisOptions>> {
         if self.redis_url.is_empty() {
+            ensure!(
+                self.in_memory || listen.ip().to_canonical().is_loopback(),
+                "no store is named, and {listen} is beyond loopback. Give --redis-url, or \
+                 --in-memory to lose every game when this process ends"
+            );
             let needs_url = [
                 ("--redis-cluster", self.redis_cluster),
                 ("--redis-sentinel", self.redis_sentinel.is_some()),
@@ -53,7 +70,10 @@ impl RedisFlags {
                 ("--redis-password-file", self.redis_password_file.is_some()),
                 ("--redis-ca", self.redis_ca.is_some()),
                 ("--redis-cert", self.redis_cert.is_some()),
-                ("--wait-replicas", self.wait_replicas > 0),
+                (
+                    "--wait-replicas",
+                    matches!(self.wait_replicas, WaitReplicas::Exactly(1..)),
+                ),
             ];
             needs_url.into_iter().try_for_each(|(flag, is_set)| {
                 ensure!(!is_set, "{flag} needs --redis-url");
@@ -61,6 +81,7 @@ impl RedisFlags {
             })?;
             return Ok(None);
         }
+        ensure!(!self.in_memory, "give either --redis-url or --in-memory");
         let topology = match (self.redis_sentinel.clone(), self.redis_cluster) {
             (None, false) => Topology::Single,
             (None, true) => Topology::Cluster,
@@ -80,6 +101,7 @@ impl RedisFlags {
             },
             key_prefix: self.key_prefix.clone(),
             wait_replicas: self.wait_replicas,
+            allows_volatile: self.allow_volatile_redis,
             pubsub: self.redis_pubsub,
             most_waiting_on_sick_shard: limits.calls_in_flight.div_ceil(4),
             topology,

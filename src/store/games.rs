@@ -3,7 +3,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::{Indexed, LONGEST_CREATE, Listing, Queue, StoreResult};
-use crate::table::{GameId, Head, Tag, Time};
+use crate::table::{Game, GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
 
 pub(crate) type RequestKey = [u8; 16];
@@ -85,6 +85,27 @@ pub(crate) struct Commit {
     /// The commit conflicts unless the game's attendance is still this record.
     pub attendance: Option<Vec<u8>>,
     pub relisting: Option<Box<Relisting>>,
+    pub copies: Copies,
+}
+
+/// Which of the store's replicas must have an event before it is acknowledged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Copies {
+    /// One that lags may be left out, so that play goes on.
+    Usual,
+    /// None is left out. A lost move can be made again, but a secret that was shown stays known.
+    All,
+}
+
+impl Copies {
+    /// An ending reveals its game's seed. If a failover then lost that ending, the game would go
+    /// on with throws that anyone can foresee.
+    pub fn for_ending_of(game: &Game) -> Copies {
+        match game.seed {
+            Some(_) => Copies::All,
+            None => Copies::Usual,
+        }
+    }
 }
 
 /// By when a game's attendance is to be checked after a commit. One that raises the game's format
@@ -171,9 +192,15 @@ pub(crate) trait Games {
 
     /// Succeeds once the event at `head` is as safe as an acknowledged commit. A replay needs
     /// this, because the first attempt may have failed while waiting for Redis's replicas.
-    async fn confirm(&self, id: &GameId, head: Head) -> StoreResult<()>;
+    async fn confirm(&self, id: &GameId, head: Head, copies: Copies) -> StoreResult<()>;
 
     /// Like [`Games::confirm`] for a game's last event, but without a write if the game has been
     /// retired, which comes only after that.
-    async fn confirm_ending(&self, id: &GameId, format: Format, head: Head) -> StoreResult<()>;
+    async fn confirm_ending(
+        &self,
+        id: &GameId,
+        format: Format,
+        head: Head,
+        copies: Copies,
+    ) -> StoreResult<()>;
 }

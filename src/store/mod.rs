@@ -4,6 +4,7 @@ mod attending;
 mod clock;
 #[cfg(test)]
 mod contract;
+mod facts;
 mod games;
 mod holding;
 mod index;
@@ -16,9 +17,10 @@ mod results;
 mod schedule;
 
 pub(crate) use attending::{Attended, Attending, Guest, HOST_LEASE, Noted, Rewrite};
+pub(crate) use facts::{Fact, Facts};
 pub(crate) use games::{
-    Check, Commit, Creation, Games, Glance, Loaded, Log, Records, Relisting, RequestKey, Timing,
-    Written,
+    Check, Commit, Copies, Creation, Games, Glance, Loaded, Log, Records, Relisting, RequestKey,
+    Timing, Written,
 };
 pub(crate) use holding::{Held, Holding, Rescued};
 pub(crate) use index::{
@@ -35,10 +37,13 @@ pub(crate) use schedule::{
     Claimed, Job, LEASE, LONGEST_RESULT_DELAY, Queue, Quota, Schedule, Task, Visit,
 };
 
-pub(crate) use self::redis::{PubSubMode, RedisFiles, RedisOptions, RedisStore, Topology};
+pub(crate) use self::redis::{
+    PubSubMode, RedisFiles, RedisOptions, RedisStore, Topology, WaitReplicas,
+};
 
 pub(crate) trait Store:
     Attending
+    + Facts
     + Games
     + Holding
     + Index

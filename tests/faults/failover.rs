@@ -6,14 +6,7 @@ use crate::workload::Workload;
 #[tokio::test(flavor = "multi_thread")]
 async fn play_goes_on_through_a_sentinel_failover() {
     let mut group = SentinelGroup::start().await;
-    let flags = [
-        "--redis-url",
-        &group.urls(),
-        "--redis-sentinel",
-        "games",
-        "--wait-replicas",
-        "1",
-    ];
+    let flags = ["--redis-url", &group.urls(), "--redis-sentinel", "games"];
     let meydan = Deployment::pair(&flags).await;
     let workload = Workload::start(&meydan.replicas, 3).await;
     workload.progress(100).await;
@@ -33,14 +26,8 @@ async fn play_goes_on_through_a_sentinel_failover() {
 #[tokio::test(flavor = "multi_thread")]
 async fn play_goes_on_through_resharding_and_the_failover_of_the_clusters_only_seed() {
     let mut cluster = Cluster::start().await;
-    let meydan = Deployment::pair(&[
-        "--redis-url",
-        &cluster.nodes[0].url(),
-        "--redis-cluster",
-        "--wait-replicas",
-        "1",
-    ])
-    .await;
+    let meydan =
+        Deployment::pair(&["--redis-url", &cluster.nodes[0].url(), "--redis-cluster"]).await;
     let workload = Workload::start(&meydan.replicas, 4).await;
     workload.progress(50).await;
 
@@ -72,7 +59,13 @@ async fn play_goes_on_through_resharding_and_the_failover_of_the_clusters_only_s
 async fn a_failover_that_loses_its_tail_changes_history_and_never_splices_it() {
     let primary = Redis::primary();
     let (standby, proxy) = (primary.add_replica().await, Proxy::to(&primary).await);
-    let replica = Replica::start(&["--redis-url", &proxy.url, "--heartbeat", "1h"]).await;
+    let flags = [
+        "--redis-url",
+        &proxy.url,
+        "--heartbeat=1h",
+        "--wait-replicas=0",
+    ];
+    let replica = Replica::start(&flags).await;
     let client = replica.client();
     for id in ["shorter", "overtaken"] {
         client.create(mangala(id)).await;

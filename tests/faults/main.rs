@@ -21,6 +21,7 @@ mod outages;
 mod overload;
 mod presence;
 mod pubsub;
+mod replication;
 mod retrying;
 mod rota;
 mod seeds;

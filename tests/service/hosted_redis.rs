@@ -248,3 +248,14 @@ async fn replicas_stand_in_for_an_aof() {
     let replica = Replica::start(&["--redis-url", &primary.url(), "--wait-replicas", "1"]).await;
     assert!(!replica.log().contains("no AOF"));
 }
+
+#[tokio::test]
+async fn a_cluster_that_does_not_tell_its_addresses_is_explained() {
+    let cluster = Cluster::without_replicas().await;
+    for node in &cluster.nodes {
+        node.run::<()>("CONFIG SET cluster-preferred-endpoint-type hostname");
+    }
+    let flags = ["--redis-cluster", "--redis-url", &cluster.nodes[0].url()];
+    let message = refusal_of(&flags, &[]);
+    assert!(message.contains("cluster-announce-hostname"), "{message}");
+}

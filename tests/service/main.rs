@@ -44,4 +44,5 @@ mod tokens;
 mod traces;
 mod transport;
 mod verify;
+mod volatile_redis;
 mod waiving;

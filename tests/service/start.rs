@@ -64,10 +64,7 @@ fn a_bad_flag_or_variable_names_itself() {
         ["--wait-replicas", "1"],
         ["--archive-url", "mysql://host/games"],
         ["--archive-url", "postgres:///games"],
-        [
-            "--archive-url",
-            "postgres://127.0.0.1:1/games?sslmode=allow",
-        ],
+        ["--wait-replicas", "some"],
         [
             "--archive-url",
             "postgres://127.0.0.1:1/games?sslmode=verify-ca",
@@ -91,36 +88,25 @@ fn a_bad_flag_or_variable_names_itself() {
             "{variable:?}"
         );
     }
-    assert!(refusal_of(&["--listen", "0.0.0.0:0"], &[]).contains("--insecure-no-auth"));
+    assert!(
+        refusal_of(&["--listen", "0.0.0.0:0", "--in-memory"], &[]).contains("--insecure-no-auth")
+    );
 }
 
 #[tokio::test]
-async fn start_up_warns_of_what_would_lose_games() {
-    assert!(
-        Replica::start(&[])
-            .await
-            .log()
-            .contains("games are kept in memory")
-    );
-    let careless = Redis::with("maxmemory-policy allkeys-lru", &[]);
-    let variables = [
-        ("MEYDAN_REDIS_URL", &*careless.url()),
-        ("MEYDAN_HEARTBEET", "1s"),
-    ];
-    let log = Replica::with_variables(&[], &variables).await.log();
-    assert!(
-        ["noeviction", "no AOF", "MEYDAN_HEARTBEET"]
-            .iter()
-            .all(|warning| log.contains(warning)),
-        "{log}"
-    );
-    let careful = Redis::with("appendonly yes", &[]);
-    assert!(
-        !Replica::start(&["--redis-url", &careful.url()])
-            .await
-            .log()
-            .contains("Redis")
-    );
+async fn a_misspelt_variable_is_named_and_never_puts_a_public_replica_in_memory() {
+    let misspelt = [("MEYDAN_REDIS_URI", "redis://127.0.0.1:1")];
+    let refusal = refusal_of(&["--listen", "0.0.0.0:0", "--insecure-no-auth"], &misspelt);
+    for expected in ["MEYDAN_REDIS_URI", "Give --redis-url, or --in-memory"] {
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+    let both = ["--in-memory", "--redis-url", "redis://127.0.0.1:1"];
+    assert!(refusal_of(&both, &[]).contains("give either"));
+
+    for flags in [&[][..], &["--in-memory"]] {
+        let log = Replica::start(flags).await.log();
+        assert!(log.contains("games are kept in memory"), "{log}");
+    }
 }
 
 #[tokio::test]

@@ -22,6 +22,8 @@ pub fn without_settings(mut command: Command) -> Command {
     for name in std::env::vars().map(|(name, _)| name).filter(is_setting) {
         command.env_remove(name);
     }
+    // The tests' Redis servers keep nothing on disk, which makes them quick.
+    command.env("MEYDAN_ALLOW_VOLATILE_REDIS", "true");
     command.stdin(Stdio::null());
     command
 }
@@ -147,6 +149,14 @@ impl Replica {
         in_time(async { reqwest::get(url).await?.text().await })
             .await
             .unwrap()
+    }
+
+    pub async fn await_risk(&self, cause: &str, is_raised: bool) {
+        let series = format!("meydan_redis_at_risk{{cause=\"{cause}\"}}");
+        until(&format!("{series} is {is_raised}"), async || {
+            (self.metric(&series).await > 0.0) == is_raised
+        })
+        .await;
     }
 
     pub async fn stuck_seconds(&self, work: &str) -> f64 {

@@ -32,7 +32,7 @@ export function meydan(...flags: string[]) {
 export async function startServers() {
   const folder = mkdtempSync(join(tmpdir(), "meydan-web-"));
   const redisPort = String(await freePort());
-  const redis = await started(spawn("redis-server", ["--bind", "127.0.0.1", "--port", redisPort, "--save", ""], { cwd: folder }), "Ready");
+  const redis = await started(spawn("redis-server", ["--bind", "127.0.0.1", "--port", redisPort, "--appendonly", "yes"], { cwd: folder }), "Ready");
   const [pageAddress, backendAddress] = [`127.0.0.1:${await freePort()}`, `127.0.0.1:${await freePort()}`];
 
   process.env.VITE_MEYDAN_URL = `http://${pageAddress}`;

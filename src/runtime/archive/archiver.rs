@@ -10,7 +10,7 @@ use crate::codec::stored::{LogWriter, TaggedEvents};
 use crate::metrics::Metrics;
 use crate::retry;
 use crate::runtime::jobs::report_unreadable;
-use crate::store::{Held, Listing, Records, Store, StoreError};
+use crate::store::{Copies, Held, Listing, Records, Store, StoreError};
 use crate::vocabulary::stored::Unreadable;
 
 /// A move waits in Redis behind all the reads that were sent before it.
@@ -126,10 +126,6 @@ impl Archiver {
             }
             log.extend(next.events);
         }
-        // Or the archive could reveal the seed of a game that a failover then brings back.
-        self.store
-            .confirm_ending(&held.id, held.format, records.head)
-            .await?;
         Ok(Some((records, log)))
     }
 
@@ -145,6 +141,11 @@ impl Archiver {
             && records.format == held.format
             && let Some(row) = NewRow::new(&records, log, writer)?
         {
+            // Or the archive could reveal the seed of a game that a failover then brings back.
+            let copies = Copies::for_ending_of(row.lineup().game);
+            self.store
+                .confirm_ending(&held.id, held.format, records.head, copies)
+                .await?;
             return Ok(Some(Packed { held, records, row }));
         }
         self.store.drop_held(held, found).await?;

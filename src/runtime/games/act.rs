@@ -10,7 +10,7 @@ use crate::codec::stored::{self, Receipt};
 use crate::runtime::reader::Reader;
 use crate::runtime::recent::Recent;
 use crate::runtime::{Failure, Snapshot, traced};
-use crate::store::{RequestKey, Store, Timing};
+use crate::store::{Copies, RequestKey, Store, Timing};
 use crate::table::{
     self, Change, Command, Expected, Game, GameId, Outage, Pace, RequestId, Ruling,
     SHORTEST_OUTAGE, State, Time,
@@ -247,7 +247,7 @@ impl Games {
             0 => page.snapshot.state.head,
             _ => page.events.last().ok_or(Failure::CONTENDED)?.head(),
         };
-        self.store.confirm(&game.id, last).await?;
+        self.store.confirm(&game.id, last, Copies::Usual).await?;
         Ok(Applied {
             snapshot: page.snapshot,
             events: page.events,

@@ -6,7 +6,7 @@ use super::{ATTEMPTS, Applied, Writer, context};
 use crate::runtime::reader::Reader;
 use crate::runtime::snapshot::Page;
 use crate::runtime::{Failure, traced};
-use crate::store::Store;
+use crate::store::{Copies, Store};
 use crate::table::{self, Game, GameId, Head, Pace, Terms};
 use crate::vocabulary::Seed;
 
@@ -81,7 +81,9 @@ impl Creator {
             version: 1,
             tag: page.tag_before.ok_or(Failure::CONTENDED)?,
         };
-        self.store.confirm(&snapshot.game.id, first).await?;
+        self.store
+            .confirm(&snapshot.game.id, first, Copies::Usual)
+            .await?;
         self.reader.count_if_need_be(&mut snapshot).await?;
         self.reader.clear_to_show(&snapshot).await?;
         Ok(Applied {

@@ -135,6 +135,7 @@ impl Writer {
             check: next.check_after(before, &events),
             attendance,
             relisting: is_replacement.then(|| relisting().into()),
+            copies: next.copies_needed(),
         };
 
         let writer = self.clone();

@@ -85,7 +85,8 @@ impl Outbox {
             self.store.hold(&ended.held(), state.head).await?;
             arrivals.note(self.store.partition_of(&game.id));
         }
-        self.store.confirm(&game.id, state.head).await?;
+        let copies = ended.copies_needed();
+        self.store.confirm(&game.id, state.head, copies).await?;
         self.store
             .append_result(&storage.write_result(ended.lineup(), outcome))
             .await?;

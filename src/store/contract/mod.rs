@@ -30,7 +30,8 @@ async fn redis_store(redis: &Redis) -> RedisStore {
         files: Default::default(),
         topology: Topology::Single,
         key_prefix: "meydan".into(),
-        wait_replicas: 0,
+        wait_replicas: WaitReplicas::Auto,
+        allows_volatile: true,
         pubsub: PubSubMode::Broadcast,
         most_waiting_on_sick_shard: usize::MAX,
     };
@@ -130,6 +131,7 @@ fn commit(name: &str, after: Head, tag: u8, (queue, due): (Queue, Time)) -> Comm
         check: None,
         attendance: None,
         relisting: None,
+        copies: Copies::Usual,
     }
 }
 

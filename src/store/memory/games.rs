@@ -4,8 +4,8 @@ use async_trait::async_trait;
 
 use super::{MOST_GAMES, MemoryStore};
 use crate::store::{
-    Check, Commit, Creation, Games, Glance, Loaded, Log, Queue, Records, RequestKey, StoreError,
-    StoreResult, Timing, Topic, Written,
+    Check, Commit, Copies, Creation, Games, Glance, Loaded, Log, Queue, Records, RequestKey,
+    StoreError, StoreResult, Timing, Topic, Written,
 };
 use crate::table::{GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
@@ -211,11 +211,11 @@ impl Games for MemoryStore {
         false
     }
 
-    async fn confirm(&self, _: &GameId, _: Head) -> StoreResult<()> {
+    async fn confirm(&self, _: &GameId, _: Head, _: Copies) -> StoreResult<()> {
         Ok(())
     }
 
-    async fn confirm_ending(&self, _: &GameId, _: Format, _: Head) -> StoreResult<()> {
+    async fn confirm_ending(&self, _: &GameId, _: Format, _: Head, _: Copies) -> StoreResult<()> {
         Ok(())
     }
 }

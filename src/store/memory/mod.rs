@@ -1,6 +1,7 @@
 //! A store in this process, for trying things out and for tests.
 
 mod attending;
+mod facts;
 mod games;
 mod holding;
 mod index;
@@ -17,7 +18,7 @@ use parking_lot::Mutex;
 use tokio::sync::broadcast;
 
 use super::clock::Clock;
-use super::{Entry, Listener, NewsId, Notices, Owner, Scope, Topic};
+use super::{Entry, Fact, Listener, NewsId, Notices, Owner, Scope, Topic};
 use crate::table::{GameId, HostId, PlayerId};
 
 const MOST_GAMES: usize = 100_000;
@@ -41,6 +42,7 @@ struct Data {
     guests: HashMap<HostId, BTreeSet<Entry>>,
     news: schedule::Timers<NewsId>,
     pseudonyms: HashMap<PlayerId, PlayerId>,
+    facts: HashMap<Fact, String>,
 }
 
 impl MemoryStore {

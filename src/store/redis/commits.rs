@@ -11,7 +11,7 @@ use super::keys::{PARTITIONS, Partition};
 use super::link::{MOST_WAITING_WRITES, explain, read};
 use super::script::{Script, Source};
 use super::{PubSubMode, RedisStore, millis};
-use crate::store::{Commit, Queue, StoreError, StoreResult, Written};
+use crate::store::{Commit, Copies, Queue, StoreError, StoreResult, Written};
 use crate::table::{SHORTEST_OUTAGE, Time};
 use crate::vocabulary::stored::write_flags;
 
@@ -204,7 +204,7 @@ impl RedisStore {
             pubsub: self.pubsub,
             commits: &commits,
         };
-        let reply = self.redis.send_replicated(&script).await;
+        let reply = self.redis.send_replicated(&script, Copies::Usual).await;
         if let Err(error) = &reply
             && error.code() == Some("CROSSSLOT")
         {

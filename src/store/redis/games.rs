@@ -8,8 +8,8 @@ use super::keys::PARTITIONS;
 use super::{RedisStore, scripts};
 use crate::store::index::INDEX_CHECK_DELAY;
 use crate::store::{
-    Commit, Creation, Games, Glance, Indexed, Loaded, Log, Queue, Records, RequestKey, StoreError,
-    StoreResult, Written,
+    Commit, Copies, Creation, Games, Glance, Indexed, Loaded, Log, Queue, Records, RequestKey,
+    StoreError, StoreResult, Written,
 };
 use crate::table::{GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
@@ -149,7 +149,11 @@ impl Games for RedisStore {
     }
 
     async fn commit(&self, commit: &Commit) -> StoreResult<Written> {
-        self.commit_in_batch(commit).await
+        let written = self.commit_in_batch(commit).await?;
+        if written == Written::Applied && commit.copies == Copies::All {
+            self.confirm(&commit.id, commit.head(), Copies::All).await?;
+        }
+        Ok(written)
     }
 
     async fn file_receipt(
@@ -174,7 +178,12 @@ impl Games for RedisStore {
         self.redis.waits_for_replicas()
     }
 
-    async fn confirm(&self, id: &GameId, Head { version, tag }: Head) -> StoreResult<()> {
+    async fn confirm(
+        &self,
+        id: &GameId,
+        Head { version, tag }: Head,
+        copies: Copies,
+    ) -> StoreResult<()> {
         if !self.waits_for_replicas() {
             return Ok(());
         }
@@ -183,7 +192,7 @@ impl Games for RedisStore {
             index: version - 1,
             tag: &tag.get().to_be_bytes(),
         };
-        if self.redis.run_replicated(script).await? {
+        if self.redis.run_with_copies(script, copies).await? {
             return Ok(());
         }
         Err(StoreError::unavailable(
@@ -192,7 +201,13 @@ impl Games for RedisStore {
         ))
     }
 
-    async fn confirm_ending(&self, id: &GameId, format: Format, head: Head) -> StoreResult<()> {
+    async fn confirm_ending(
+        &self,
+        id: &GameId,
+        format: Format,
+        head: Head,
+        copies: Copies,
+    ) -> StoreResult<()> {
         if !self.waits_for_replicas() {
             return Ok(());
         }
@@ -206,7 +221,7 @@ impl Games for RedisStore {
         if self.redis.run(script).await? {
             return Ok(());
         }
-        self.confirm(id, head).await
+        self.confirm(id, head, copies).await
     }
 }
 

@@ -154,6 +154,8 @@ impl RedisStore {
 #[async_trait]
 impl Index for RedisStore {
     async fn add_listing(&self, listing: &Listing) -> StoreResult<Indexed> {
+        // This is a create's first write.
+        self.risks.refuse_if_evicting()?;
         let schedule = &self.keys.of(&listing.entry.id).listings;
         let orphaned = listing.entry.create_time + ORPHAN_AGE;
         self.add_member(schedule, orphaned.millis(), &listing.text())

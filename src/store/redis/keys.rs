@@ -23,6 +23,7 @@ pub(super) struct Keys {
     pub partitions: Vec<Partition>,
     pub results: String,
     pub subscriptions: String,
+    pub facts: String,
 }
 
 pub(super) struct Partition {
@@ -72,6 +73,7 @@ impl Keys {
             partitions: TAGS.into_iter().map(partition).collect(),
             results: format!("{prefix}:{{results}}:stream"),
             subscriptions: format!("{prefix}:{{results}}:subscriptions"),
+            facts: format!("{prefix}:{{results}}:facts"),
         }
     }
 

@@ -3,6 +3,7 @@
 mod attending;
 mod batch;
 mod commits;
+mod facts;
 mod games;
 mod holding;
 mod index;
@@ -12,6 +13,7 @@ mod news;
 mod notices;
 mod renaming;
 mod results;
+mod risks;
 mod schedule;
 mod script;
 mod scripts;
@@ -20,11 +22,14 @@ mod settings;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use link::Topology;
+use tokio_util::task::AbortOnDropHandle;
+
+pub(crate) use link::{Topology, WaitReplicas};
 pub(crate) use notices::PubSubMode;
 
 use self::batch::Batches;
 use self::link::Link;
+use self::risks::Risks;
 use super::clock::Clock;
 use crate::metrics::Metrics;
 
@@ -35,7 +40,9 @@ pub(crate) struct RedisOptions {
     pub files: RedisFiles,
     pub topology: Topology,
     pub key_prefix: String,
-    pub wait_replicas: u32,
+    pub wait_replicas: WaitReplicas,
+    /// Whether a Redis that may lose games is accepted.
+    pub allows_volatile: bool,
     pub pubsub: PubSubMode,
     /// On a Cluster, further operations for that shard are refused at once.
     pub most_waiting_on_sick_shard: usize,
@@ -58,6 +65,8 @@ pub(crate) struct RedisStore {
     topics: notices::Topics,
     commits: commits::Lanes,
     results: Batches<Vec<u8>, ()>,
+    risks: Arc<Risks>,
+    watching_risks: Option<AbortOnDropHandle<()>>,
 }
 
 impl RedisStore {
@@ -66,18 +75,22 @@ impl RedisStore {
         options: RedisOptions,
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<RedisStore> {
-        let redis = Arc::new(Link::connect(&options, metrics).await?);
-        let store = RedisStore {
+        let redis = Arc::new(Link::connect(&options, metrics.clone()).await?);
+        let mut store = RedisStore {
             keys: Arc::new(keys::Keys::new(&options.key_prefix)),
             clock: Clock::new(),
             pubsub: options.pubsub,
             topics: notices::Topics::default(),
             commits: commits::Lanes::new(redis.is_cluster()),
-            // Few at a time, so that the busier the results' shard is, the less each result costs it.
-            results: Batches::new(if redis.waits_for_replicas() { 8 } else { 1 }),
+            // One at a time, so that the busier the results' shard is, the less each result costs it.
+            results: Batches::new(1),
+            risks: Risks::new(redis.clone(), options.allows_volatile),
+            watching_risks: None,
             redis,
         };
         store.check_settings().await?;
+        let watching = tokio::spawn(store.risks.clone().keep_watching(metrics));
+        store.watching_risks = Some(AbortOnDropHandle::new(watching));
         Ok(store)
     }
 }

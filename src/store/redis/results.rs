@@ -7,7 +7,7 @@ use super::script::Script;
 use super::{RedisStore, millis, scripts};
 use crate::store::results::OWN_RESULT_DELAY;
 use crate::store::{
-    Delivery, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, StoreResult, Subscription,
+    Copies, Delivery, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, StoreResult, Subscription,
     SubscriptionName,
 };
 use crate::table::Time;
@@ -20,7 +20,7 @@ impl RedisStore {
             pubsub: self.pubsub.name(),
             records: &records,
         };
-        read::<()>(self.redis.send_replicated(&script).await)?;
+        read::<()>(self.redis.send_replicated(&script, Copies::Usual).await)?;
         Ok(vec![Ok(()); records.len()])
     }
 }

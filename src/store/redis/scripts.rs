@@ -17,6 +17,11 @@ scripts! {
         args {}
     }
 
+    SetFact = "set_fact" {
+        keys { facts: &'a str }
+        args { name: &'a str, keeps_old: bool, value: Option<&'a str> }
+    }
+
     Load = "load" {
         keys { game: &'a str, requests: Option<&'a str> }
         args { request: Option<&'a [u8]> }

@@ -9,7 +9,8 @@ use super::{RedisStore, scripts};
 impl RedisStore {
     pub(super) async fn check_settings(&self) -> anyhow::Result<()> {
         self.check_permissions().await?;
-        self.warn_of_data_loss().await;
+        self.check_wait().await?;
+        self.refuse_if_volatile().await?;
         if self.redis.is_cluster() {
             self.warn_of_full_coverage().await;
         }
@@ -69,28 +70,20 @@ impl RedisStore {
         Ok(())
     }
 
-    async fn warn_of_data_loss(&self) {
-        let texts: Vec<String> = self.ask_each(&redis::cmd("INFO")).await;
-        if texts.is_empty() {
-            tracing::warn!("Redis refuses INFO, so its eviction and persistence are unchecked");
+    async fn check_wait(&self) -> anyhow::Result<()> {
+        if !self.redis.waits_for_replicas() {
+            return Ok(());
         }
-        let values = |name| {
-            let lines = texts.iter().flat_map(|text| text.lines());
-            lines.filter_map(move |line| line.strip_prefix(name))
-        };
-        if let Some(policy) = values("maxmemory_policy:").find(|&policy| policy != "noeviction") {
-            tracing::warn!(
-                policy,
-                "Redis may evict games when it is full: set maxmemory-policy noeviction"
+        let wait_for_none = redis::cmd("WAIT").arg((0, 1)).take();
+        let nodes = self.redis.primaries.nodes();
+        for answer in join_all(nodes.iter().map(|node| node.ask(wait_for_none.clone()))).await {
+            ensure!(
+                !answer.is_err_and(|error| matches!(error.code(), Some("NOPERM" | "ERR"))),
+                "Redis refuses WAIT, which --wait-replicas needs. Allow +wait in its ACL. If it \
+                 makes writes safe in another way, give --wait-replicas 0"
             );
         }
-        let lacks_aof = values("aof_enabled:").any(|enabled| enabled == "0");
-        if lacks_aof && !self.redis.waits_for_replicas() {
-            tracing::warn!(
-                "Redis has no AOF, so its restart may lose moves. docs/redis.md says what to set, \
-                 on your own Redis and on hosted ones"
-            );
-        }
+        Ok(())
     }
 
     async fn warn_of_full_coverage(&self) {

@@ -92,6 +92,7 @@ impl Dialer {
             Topology::Cluster => "cluster",
             Topology::Single | Topology::Sentinel { .. } => "standalone",
         };
+        refuse_unnamed(node)?;
         let mut connection = self.connect_node(node).await?;
         check_server(&mut connection, expected_mode).await?;
         Ok(connection)
@@ -204,6 +205,20 @@ pub(super) fn beside(known: &ConnectionInfo, new_host: String, new_port: u16) ->
         _ => address = ConnectionAddr::Tcp(new_host, new_port),
     }
     known.clone().set_addr(address)
+}
+
+/// A Cluster gives `?` for a node that it should name by a host name, and has none for.
+pub(super) fn refuse_unnamed(node: &ConnectionInfo) -> anyhow::Result<()> {
+    if let ConnectionAddr::Tcp(host, port) | ConnectionAddr::TcpTls { host, port, .. } = node.addr()
+    {
+        ensure!(
+            host != "?",
+            "the Cluster gives \"?\" as the address of its node on port {port}, because \
+             cluster-preferred-endpoint-type is hostname and that node has none. Set its \
+             cluster-announce-hostname"
+        );
+    }
+    Ok(())
 }
 
 async fn ask_sentinel(

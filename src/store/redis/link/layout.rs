@@ -15,13 +15,17 @@ use tokio::sync::{Notify, watch};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::dial::CONNECT_TIMEOUT;
+use super::dial::{CONNECT_TIMEOUT, refuse_unnamed};
+use super::replication::Policy;
 use super::{Dialer, Node, RETRY_PAUSE, Topology};
 use crate::retry;
 
 /// A Cluster redirects what comes to the wrong node, so it is seldom asked while all is well.
 const CLUSTER_INTERVAL: Duration = Duration::from_secs(5);
 const INTERVAL: Duration = Duration::from_millis(500);
+/// A primary that the Sentinels have replaced goes on taking writes. That must be known before a
+/// write gives up waiting for the replica that they promoted.
+const SENTINEL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The crate keeps a slot's number to itself.
 static SLOT_NUMBERS: LazyLock<HashMap<Slot, u16>> = LazyLock::new(|| {
@@ -69,6 +73,7 @@ struct KeptNode {
 
 pub(in crate::store::redis) struct Primaries {
     pub dialer: Arc<Dialer>,
+    pub policy: Arc<Policy>,
     layout: watch::Sender<Layout>,
     /// Those of the layout, and any that a redirection has named since.
     by_address: Mutex<HashMap<String, KeptNode>>,
@@ -78,9 +83,13 @@ pub(in crate::store::redis) struct Primaries {
 }
 
 impl Primaries {
-    pub(super) async fn find(dialer: Dialer) -> anyhow::Result<Arc<Primaries>> {
+    pub(super) async fn find(
+        dialer: Dialer,
+        policy: Arc<Policy>,
+    ) -> anyhow::Result<Arc<Primaries>> {
         let primaries = Primaries {
             dialer: Arc::new(dialer),
+            policy,
             layout: watch::Sender::default(),
             by_address: Mutex::default(),
             members: Mutex::default(),
@@ -89,6 +98,9 @@ impl Primaries {
         let ranges = primaries.locate().await?;
         if primaries.dialer.topology != Topology::Cluster {
             primaries.dialer.connect_primary(&ranges[0].1).await?;
+        }
+        for (_, primary) in &ranges {
+            refuse_unnamed(primary)?;
         }
         primaries.adopt(ranges);
         // A shard that is away must not keep a replica from starting.
@@ -102,12 +114,11 @@ impl Primaries {
             return;
         }
         loop {
-            let is_settled = self.dialer.topology == Topology::Cluster
-                && !self.nodes().iter().any(|node| node.is_silent());
-            let interval = if is_settled {
-                CLUSTER_INTERVAL
-            } else {
-                INTERVAL
+            let is_settled = !self.nodes().iter().any(|node| node.is_silent());
+            let interval = match self.dialer.topology {
+                Topology::Cluster if is_settled => CLUSTER_INTERVAL,
+                Topology::Sentinel { .. } if is_settled => SENTINEL_INTERVAL,
+                _ => INTERVAL,
             };
             let _ = timeout(interval, self.doubt.notified()).await;
             match self.locate().await {
@@ -144,10 +155,16 @@ impl Primaries {
         self.layout.borrow().nearest(self.slot_of(key)).1.clone()
     }
 
+    /// A Cluster's primary stops taking writes by itself, but one under Sentinels does not.
+    pub(super) fn has_replaced(&self, node: &Node) -> bool {
+        matches!(self.dialer.topology, Topology::Sentinel { .. })
+            && self.layout.borrow().nearest(0).1.address != node.address
+    }
+
     pub(super) fn node_at(&self, info: ConnectionInfo) -> Arc<Node> {
         let mut nodes = self.by_address.lock();
         let kept = nodes.entry(info.addr().to_string()).or_insert_with(|| {
-            let node = Arc::new(Node::new(self.dialer.clone(), info));
+            let node = Arc::new(Node::new(self.dialer.clone(), self.policy.clone(), info));
             let connecting = tokio::spawn(node.clone().keep_connected());
             KeptNode {
                 node,

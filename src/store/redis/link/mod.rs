@@ -6,9 +6,12 @@ mod dial;
 mod layout;
 mod node;
 mod password;
+mod replication;
+mod report;
 mod transport;
 mod waiting;
 
+use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -23,14 +26,17 @@ pub(crate) use self::dial::Topology;
 pub(super) use self::layout::{Layout, Primaries};
 pub(super) use self::node::Node;
 pub(super) use self::password::is_refused_login;
+use self::replication::Policy;
+pub(crate) use self::replication::WaitReplicas;
+pub(super) use self::report::Report;
 pub(super) use self::waiting::MOST_WAITING_WRITES;
 use super::RedisOptions;
 use super::script::Script;
 use crate::metrics::Metrics;
 use crate::retry;
-use crate::store::{StoreError, StoreResult};
+use crate::store::{Copies, StoreError, StoreResult};
 
-/// The longest that one operation takes, which keeps a failing call under two seconds.
+/// The longest that one operation usually takes, which keeps a failing call under two seconds.
 pub(super) const OPERATION_TIMEOUT: Duration = Duration::from_millis(1500);
 pub(super) const RETRY_PAUSE: Duration = Duration::from_millis(100);
 /// For redirections, missing scripts and refusals that pass. None of those has run the command.
@@ -39,7 +45,6 @@ const REFUSAL_PAUSE: Duration = Duration::from_millis(50);
 
 pub(super) struct Link {
     pub primaries: Arc<Primaries>,
-    wait_replicas: u32,
     most_waiting_on_sick_shard: usize,
     metrics: Arc<Metrics>,
     _upkeep: AbortOnDropHandle<()>,
@@ -57,7 +62,7 @@ impl Link {
         let dialer = Dialer::new(options)?;
         let seeds = dialer.describe();
         // The crate's errors repeat their own causes, so the outermost says it all.
-        let primaries = Primaries::find(dialer)
+        let primaries = Primaries::find(dialer, Policy::new(options.wait_replicas))
             .await
             .map_err(|error| anyhow!("cannot use Redis at {seeds}: {error}"))?;
         let (followed, dialer) = (primaries.clone(), primaries.dialer.clone());
@@ -66,7 +71,6 @@ impl Link {
         });
         Ok(Link {
             primaries,
-            wait_replicas: options.wait_replicas,
             most_waiting_on_sick_shard: options.most_waiting_on_sick_shard,
             metrics,
             _upkeep: AbortOnDropHandle::new(upkeep),
@@ -78,7 +82,7 @@ impl Link {
     }
 
     pub fn waits_for_replicas(&self) -> bool {
-        self.wait_replicas > 0
+        self.primaries.policy.waits()
     }
 
     /// `key` is the one that the command names.
@@ -88,20 +92,28 @@ impl Link {
         key: &str,
         command: &Cmd,
     ) -> StoreResult<T> {
-        let reply = self.send(key, |_| command.clone(), 0);
+        let reply = self.send(key, |_| command.clone(), None);
         self.operate(name, key, async { read(reply.await) }).await
     }
 
     pub async fn run<T: FromRedisValue, S: Script>(&self, script: S) -> StoreResult<T> {
         let key = script.first_key();
-        let reply = self.send(key, |with_source| script.command(with_source), 0);
+        let reply = self.send(key, |with_source| script.command(with_source), None);
         self.operate(S::NAME, key, async { read(reply.await) })
             .await
     }
 
     /// Like `run`, but succeeds only once enough of Redis's replicas have the script's writes.
     pub async fn run_replicated<T: FromRedisValue, S: Script>(&self, script: S) -> StoreResult<T> {
-        let work = async { read(self.send_replicated(&script).await) };
+        self.run_with_copies(script, Copies::Usual).await
+    }
+
+    pub async fn run_with_copies<T: FromRedisValue, S: Script>(
+        &self,
+        script: S,
+        copies: Copies,
+    ) -> StoreResult<T> {
+        let work = async { read(self.send_replicated(&script, copies).await) };
         self.operate(S::NAME, script.first_key(), work).await
     }
 
@@ -121,16 +133,19 @@ impl Link {
         }
         let _waiter = node.add_waiter();
         let start = Instant::now();
-        let outcome = timeout(OPERATION_TIMEOUT, operation).await;
+        let outcome = timeout(node.time_limit(), operation).await;
         self.metrics.redis_operation(name, start.elapsed());
         outcome.map_err(|_| StoreError::unavailable("Redis is away", "no answer in time"))?
     }
 
     /// It has no time limit of its own, so it belongs inside [`Link::operate`].
-    pub async fn send_replicated(&self, script: &impl Script) -> RedisResult<Reply> {
+    pub async fn send_replicated(
+        &self,
+        script: &impl Script,
+        copies: Copies,
+    ) -> RedisResult<Reply> {
         let command = |with_source| script.command(with_source);
-        self.send(script.first_key(), command, self.wait_replicas)
-            .await
+        self.send(script.first_key(), command, Some(copies)).await
     }
 
     /// `command` is told whether a script needs its source.
@@ -138,7 +153,7 @@ impl Link {
         &self,
         key: &str,
         command: impl Fn(bool) -> Cmd,
-        copies: u32,
+        copies: Option<Copies>,
     ) -> RedisResult<Reply> {
         let mut node = self.primaries.owner_of(key);
         let (mut with_source, mut is_asking) = (false, false);
@@ -146,6 +161,9 @@ impl Link {
         loop {
             let error = match node.send(command(with_source), is_asking, copies).await {
                 Err(error) if resends.next().is_some() => error,
+                Ok(_) if copies.is_some() && self.primaries.has_replaced(&node) => {
+                    return Err(io::Error::other("the write went to a former primary").into());
+                }
                 answer => {
                     return answer.map(|value| Reply {
                         value,
@@ -187,7 +205,7 @@ pub(super) fn explain(code: Option<&str>, detail: impl ToString) -> StoreError {
         Some("WRONGTYPE") => return StoreError::Corrupt("key type"),
         Some("CORRUPT") => return StoreError::Corrupt("log length"),
         Some("OOM") => "Redis is full",
-        Some(waiting::TOO_FEW_COPIES) => "too few Redis replicas have the write",
+        Some(replication::TOO_FEW_COPIES) => "too few Redis replicas have the write",
         None | Some("READONLY" | "NOAUTH") => "Redis is away",
         Some(_) => "Redis refused the command",
     };

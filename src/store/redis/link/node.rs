@@ -1,6 +1,7 @@
 //! One primary. Its shared connection is replaced whenever it fails, stalls or finds a replica
 //! there. The crate's own manager notices neither of the last two.
 
+use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -11,20 +12,28 @@ use parking_lot::Mutex;
 use redis::aio::ConnectionLike;
 use redis::{Cmd, ConnectionInfo, Pipeline, RedisResult, Value};
 use tokio::sync::{Notify, watch};
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
-use super::waiting::{TOO_FEW_COPIES, WaitingConnections};
-use super::{Connection, Dialer, OPERATION_TIMEOUT, RETRY_PAUSE};
+use super::replication::{PATIENCE, Policy, Replication, too_few_copies};
+use super::waiting::WaitingConnections;
+use super::{Connection, Dialer, OPERATION_TIMEOUT, RETRY_PAUSE, Report};
 use crate::retry;
+use crate::store::Copies;
 
 const RECONNECT_WAIT: Duration = Duration::from_millis(300);
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
+const REPORT_INTERVAL: Duration = Duration::from_millis(250);
+/// Each refusal makes an entry in Redis's ACL log.
+const REPORT_INTERVAL_WHILE_REFUSED: Duration = Duration::from_secs(10);
+/// What a write needs beside its wait for replicas.
+const ROUND_TRIP: Duration = Duration::from_millis(200);
 const LONGEST_SILENCE: Duration = Duration::from_millis(250);
 
 pub(in crate::store::redis) struct Node {
     pub info: ConnectionInfo,
     /// As `host:port`.
     pub address: String,
+    pub replication: Replication,
     dialer: Arc<Dialer>,
     shared: watch::Sender<Option<Connection>>,
     suspicion: Notify,
@@ -32,8 +41,6 @@ pub(in crate::store::redis) struct Node {
     activity: Mutex<Activity>,
     /// Whether the shared connection has answered since the last check.
     has_answered: AtomicBool,
-    /// Whether the last `WAIT` came short.
-    lacks_replicas: AtomicBool,
 }
 
 struct Activity {
@@ -54,10 +61,11 @@ impl Drop for Waiter<'_> {
 
 impl Node {
     /// It has no connection until [`Node::keep_connected`] runs.
-    pub(super) fn new(dialer: Arc<Dialer>, info: ConnectionInfo) -> Node {
+    pub(super) fn new(dialer: Arc<Dialer>, policy: Arc<Policy>, info: ConnectionInfo) -> Node {
         Node {
             address: info.addr().to_string(),
             info,
+            replication: Replication::new(policy),
             dialer,
             shared: watch::Sender::new(None),
             suspicion: Notify::new(),
@@ -68,7 +76,6 @@ impl Node {
                 connected_since: Instant::now(),
             }),
             has_answered: AtomicBool::new(false),
-            lacks_replicas: AtomicBool::new(false),
         }
     }
 
@@ -80,9 +87,7 @@ impl Node {
                     if reported.take().is_some() {
                         tracing::info!(node, "a Redis node is back");
                     }
-                    self.activity.lock().connected_since = Instant::now();
-                    self.shared.send_replace(Some(connection.clone()));
-                    let Err(cause) = self.keep_checking(connection).await;
+                    let Err(cause) = self.serve_on(connection).await;
                     tracing::debug!(node, %cause, "reconnecting to Redis");
                     self.shared.send_replace(None);
                     self.waiting.close_idle();
@@ -99,10 +104,35 @@ impl Node {
         }
     }
 
-    async fn keep_checking(
-        &self,
-        mut connection: Connection,
-    ) -> anyhow::Result<std::convert::Infallible> {
+    async fn serve_on(&self, connection: Connection) -> anyhow::Result<Infallible> {
+        // Before any write, which must know how many replicas to wait for.
+        self.replication.forget_offsets();
+        let _ = timeout(OPERATION_TIMEOUT, self.take_report(connection.clone())).await?;
+        self.activity.lock().connected_since = Instant::now();
+        self.shared.send_replace(Some(connection.clone()));
+        tokio::select! {
+            failure = self.keep_checking(connection.clone()) => failure,
+            never = self.keep_taking_reports(connection) => Ok(never),
+        }
+    }
+
+    async fn keep_taking_reports(&self, connection: Connection) -> Infallible {
+        loop {
+            sleep(REPORT_INTERVAL).await;
+            let taken = self.take_report(connection.clone()).await;
+            if taken.is_err_and(|error| matches!(error.code(), Some("NOPERM" | "ERR"))) {
+                sleep(REPORT_INTERVAL_WHILE_REFUSED).await;
+            }
+        }
+    }
+
+    async fn take_report(&self, mut connection: Connection) -> RedisResult<()> {
+        let text: String = Report::question().query_async(&mut *connection).await?;
+        self.replication.note(Report::read(&text));
+        Ok(())
+    }
+
+    async fn keep_checking(&self, mut connection: Connection) -> anyhow::Result<Infallible> {
         // What fails this soon was sent on the connection before.
         retry::pause(RETRY_PAUSE).await;
         loop {
@@ -136,21 +166,43 @@ impl Node {
 
     /// For a command about this very node.
     pub async fn ask(&self, command: Cmd) -> RedisResult<Value> {
-        let answer = timeout(OPERATION_TIMEOUT, self.send(command, false, 0)).await;
+        let answer = timeout(OPERATION_TIMEOUT, self.send(command, false, None)).await;
         answer.map_err(io::Error::from)?
     }
 
-    /// With `copies`, it fails unless that many of Redis's replicas get the write within a second.
+    /// The longest that one operation on it may take.
+    pub(super) fn time_limit(&self) -> Duration {
+        let may_give_up_a_replica = self.replication.is_auto() && self.waits_for(Copies::Usual);
+        match may_give_up_a_replica {
+            true => PATIENCE + ROUND_TRIP,
+            false => OPERATION_TIMEOUT,
+        }
+    }
+
+    fn waits_for(&self, copies: Copies) -> bool {
+        self.replication.demand(copies).replicas > 0
+    }
+
+    /// With `copies`, it answers only once those of Redis's replicas have the write.
     pub(super) async fn send(
         &self,
         command: Cmd,
         is_asking: bool,
-        copies: u32,
+        copies: Option<Copies>,
     ) -> RedisResult<Value> {
         let mut shared = self.connection(RECONNECT_WAIT).await?;
         // Boxed, so that the usual command does not pay for the room that the others take.
-        let answer = if copies > 0 {
-            Box::pin(self.send_and_wait(pipeline(command, is_asking), copies)).await
+        if copies == Some(Copies::All) && self.replication.is_auto() {
+            Box::pin(self.refuse_if_a_replica_lags(shared.clone())).await?;
+        }
+        let answer = if let Some(copies) = copies.filter(|&copies| self.waits_for(copies)) {
+            let write = pipeline(command, is_asking);
+            let (dialer, replication) = (&self.dialer, &self.replication);
+            Box::pin(
+                self.waiting
+                    .send(dialer, &self.info, write, replication, copies),
+            )
+            .await
         } else if is_asking {
             let pipeline = pipeline(command, is_asking);
             let replies = shared.req_packed_commands(&pipeline, 1, 1).await;
@@ -167,13 +219,16 @@ impl Node {
         answer
     }
 
-    async fn send_and_wait(&self, write: Pipeline, copies: u32) -> RedisResult<Value> {
-        let answer = self.waiting.send(&self.dialer, &self.info, write, copies);
-        let answer = answer.await;
-        let code = answer.as_ref().err().and_then(|error| error.code());
-        self.lacks_replicas
-            .store(code == Some(TOO_FEW_COPIES), Relaxed);
-        answer
+    /// Waiting for it instead would take the connections that moves need.
+    async fn refuse_if_a_replica_lags(&self, connection: Connection) -> RedisResult<()> {
+        // The last report may be from before a replica came online.
+        if self.replication.report().is_some() {
+            self.take_report(connection).await?;
+        }
+        match self.replication.has_laggard() {
+            true => Err(too_few_copies("a replica lags")),
+            false => Ok(()),
+        }
     }
 
     pub(super) fn add_waiter(&self) -> Waiter<'_> {
@@ -203,7 +258,7 @@ impl Node {
 
     /// Whether a write would probably wait long, and then fail.
     pub(super) fn is_sick(&self) -> bool {
-        self.is_silent() || self.lacks_replicas.load(Relaxed)
+        self.is_silent() || self.replication.lacks_replicas()
     }
 }
 

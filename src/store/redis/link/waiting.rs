@@ -6,11 +6,11 @@ use redis::aio::ConnectionLike;
 use redis::{ConnectionInfo, Pipeline, RedisResult, Value};
 use tokio::sync::Semaphore;
 
+use super::replication::{Demand, Replication};
 use super::{Connection, Dialer};
+use crate::store::Copies;
+use crate::store::redis::millis;
 
-/// The code of the error that stands for a `WAIT` that came short.
-pub(super) const TOO_FEW_COPIES: &str = "UNREPLICATED";
-const WAIT_MILLIS: u64 = 1000;
 pub(in crate::store::redis) const MOST_WAITING_WRITES: usize = 32;
 
 pub(super) struct WaitingConnections {
@@ -37,43 +37,50 @@ impl WaitingConnections {
         dialer: &Dialer,
         primary: &ConnectionInfo,
         mut write: Pipeline,
-        copies: u32,
+        replication: &Replication,
+        copies: Copies,
     ) -> RedisResult<Value> {
-        write.cmd("WAIT").arg(copies).arg(WAIT_MILLIS);
         let _permit = self.permits.acquire().await;
+        // Only now, since the write that had the permit may have given a replica up.
+        let demand = replication.demand(copies);
+        let Demand {
+            replicas, patience, ..
+        } = demand;
+        write.cmd("WAIT").arg(replicas).arg(millis(patience));
+        let mut replies = self.exchange(dialer, primary, &write).await?;
+        let made = redis::from_redis_value(replies.pop().unwrap_or_default())?;
+        replication.settle(demand, made)?;
+        Ok(replies.pop().unwrap_or_default())
+    }
+
+    async fn exchange(
+        &self,
+        dialer: &Dialer,
+        primary: &ConnectionInfo,
+        pipeline: &Pipeline,
+    ) -> RedisResult<Vec<Value>> {
         let idle = self.idle.lock().pop();
         if let Some(connection) = idle {
-            match self.send_on(connection, &write, copies).await {
+            match self.exchange_on(connection, pipeline).await {
                 // Redis or a proxy has closed it while it lay idle, and so the older ones too.
                 Err(error) if error.is_io_error() => self.close_idle(),
                 answer => return answer,
             }
         }
         let connection = dialer.connect_node(primary).await?;
-        self.send_on(connection, &write, copies).await
+        self.exchange_on(connection, pipeline).await
     }
 
     /// A connection is kept only once it has answered, so none is reused with a `WAIT` still on it.
-    async fn send_on(
+    async fn exchange_on(
         &self,
         mut connection: Connection,
         pipeline: &Pipeline,
-        copies: u32,
-    ) -> RedisResult<Value> {
+    ) -> RedisResult<Vec<Value>> {
         let replies = connection
             .req_packed_commands(pipeline, 0, pipeline.len())
             .await?;
         self.idle.lock().push(connection);
-
-        let mut replies = replies
-            .into_iter()
-            .map(Value::extract_error)
-            .collect::<RedisResult<Vec<_>>>()?;
-        let made: u32 = redis::from_redis_value(replies.pop().unwrap_or_default())?;
-        if made < copies {
-            let detail = Some("WAIT timed out".into());
-            return Err(redis::make_extension_error(TOO_FEW_COPIES.into(), detail));
-        }
-        Ok(replies.pop().unwrap_or_default())
+        replies.into_iter().map(Value::extract_error).collect()
     }
 }
