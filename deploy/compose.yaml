@@ -28,7 +28,8 @@ services:
     deploy: { replicas: 3 }
     environment:
       MEYDAN_REDIS_URL: redis://redis:6379
-      MEYDAN_ARCHIVE_URL: postgres://meydan@postgres/meydan
+      # The image has no TLS, and only this project's network reaches it.
+      MEYDAN_ARCHIVE_URL: postgres://meydan@postgres/meydan?sslmode=disable
       MEYDAN_ARCHIVE_PASSWORD_FILE: /run/secrets/postgres
       MEYDAN_JWT_SECRET_FILE: /run/secrets/jwt
       MEYDAN_METRICS_LISTEN: 0.0.0.0:9090

@@ -35,6 +35,7 @@ pub(crate) struct Metrics {
     pub games_archived: Counter,
     pub archive_failures: Counter,
     pub archive_backlog: Gauge,
+    pub archive_misconfigured: Gauge,
     pub open_streams: Gauge,
     pub open_connections: Gauge,
     pub ready: Gauge,
@@ -165,6 +166,12 @@ impl Metrics {
                 "archive_failures",
                 "Failed tries at archiving or deleting games",
                 Counter::default(),
+            ),
+            archive_misconfigured: add(
+                r,
+                "archive_misconfigured",
+                "1 while this replica lacks the store's archive, or may not use it",
+                Gauge::default(),
             ),
             archive_backlog: add(
                 r,

@@ -47,6 +47,7 @@ async fn main() {
         growth::long_game,
         memory::idle_streams,
         memory::ended_games,
+        memory::taken_ids,
         memory::stream_churn,
         memory::overload,
         players::idle_presence,

@@ -64,6 +64,29 @@ pub async fn ended_games() -> String {
     )
 }
 
+/// It fills one partition's 4,096 sets with made-up members, of the shape that `docs/storage.md` gives.
+pub async fn taken_ids() -> String {
+    const FILL: &str = "
+        for bucket = 0, 4095 do
+          local key = string.format('meydan:{703}:taken:%03x', bucket)
+          for n = 1, ARGV[1] do redis.call('ZADD', key, 1800000000 + n, string.sub(redis.sha1hex(key .. n), 1, 7) .. 'x') end
+          redis.call('EXPIRE', key, 600)
+        end";
+    let mut sizes = Vec::new();
+    for members in [1, 4, 100, 1000] {
+        let redis = Redis::start();
+        let used = || redis.info("used_memory").parse::<f64>().unwrap();
+        let before = used();
+        redis.call::<()>(("EVAL", FILL, 0, members)).unwrap();
+        let (bytes, ids) = (
+            (used() - before) / f64::from(4096 * members),
+            64 * 4096 * members,
+        );
+        sizes.push(format!("{bytes:.0} bytes each among {ids}"));
+    }
+    sizes.join(", ")
+}
+
 pub async fn stream_churn() -> String {
     let rig = Rig::start(&[]).await;
     many(1000, async |n| {

@@ -66,6 +66,11 @@ groups:
         for: 10m
         labels: { severity: ticket }
         annotations: { summary: Games cannot be archived. }
+      - alert: MeydanArchiveMisconfigured
+        expr: meydan_archive_misconfigured > 0
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} lacks the store's archive." }
       - alert: MeydanArchiveBehind
         expr: max(meydan_archive_backlog) > 10000
         for: 15m

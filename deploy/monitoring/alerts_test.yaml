@@ -92,3 +92,13 @@ tests:
         exp_alerts:
           - exp_labels: { severity: page }
             exp_annotations: { summary: "Redis may evict games, so none is created." }
+  - interval: 1m
+    input_series:
+      - { series: 'meydan_archive_misconfigured{instance="a"}', values: 1x3 0x5 }
+      - { series: 'meydan_archive_misconfigured{instance="b"}', values: 1x9 }
+    alert_rule_test:
+      - eval_time: 8m
+        alertname: MeydanArchiveMisconfigured
+        exp_alerts:
+          - exp_labels: { severity: page, instance: b }
+            exp_annotations: { summary: b lacks the store's archive. }

@@ -2,26 +2,33 @@
 
 use std::convert::Infallible;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
-use deadpool_postgres::{ConfigConnectImpl, Connect};
-use futures_util::future::BoxFuture;
-use tokio::task::JoinHandle;
+use tokio_postgres::Config;
 use tokio_postgres::config::SslMode;
-use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::url::{Url, is_on_this_machine, is_unix_socket};
 use crate::renewable::{self, Renewable};
-use crate::tls::{self, Check};
+use crate::tls::{self, Check, Identity};
 
-const EXAMPLE: &str = "--archive-url must read like postgres://user:password@host:5432/database";
-
-#[derive(Clone)]
 pub(crate) struct Address {
-    pub(super) config: Config,
-    pub(super) tls: Arc<Renewable<MakeRustlsConnect>>,
-    password: Option<Arc<Renewable<Vec<u8>>>>,
+    /// One for each host.
+    pub(super) hosts: Vec<Config>,
+    /// What a server must be, most wanted first.
+    pub(super) wishes: &'static [Wish],
+    pub(super) tls: Renewable<MakeRustlsConnect>,
+    pub(super) password: Option<Renewable<Vec<u8>>>,
+}
+
+/// A value of libpq's `target_session_attrs`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wish {
+    Any,
+    ReadWrite,
+    ReadOnly,
+    Primary,
+    Standby,
 }
 
 impl Address {
@@ -31,89 +38,136 @@ impl Address {
         password_file: Option<&PathBuf>,
         ca: Option<&PathBuf>,
     ) -> anyhow::Result<Address> {
-        let scheme = url.split_once("://").map(|(scheme, _)| scheme);
-        ensure!(matches!(scheme, Some("postgres" | "postgresql")), EXAMPLE);
-        let (url, mode) = take_ssl_mode(url);
-        let mut config: Config = url.parse().context(EXAMPLE)?;
-        ensure!(!config.get_hosts().is_empty(), EXAMPLE);
+        let mut url = Url::split(url).context("--archive-url")?;
+        let mut take = |name| url.take(name).context("--archive-url");
+        let (mode, wanted) = (take("sslmode")?, take("target_session_attrs")?);
+        let files = TlsFiles::new(ca, take("sslrootcert")?, take("sslcert")?, take("sslkey")?)?;
+        let mut hosts = url.into_configs().context("--archive-url")?;
 
-        let (ssl_mode, check) = match (mode, &ca) {
-            (Some("disable"), None) => (SslMode::Disable, Check::Nothing),
-            (Some("prefer") | None, None) => (SslMode::Prefer, Check::Nothing),
-            (Some("disable" | "prefer"), Some(_)) => {
-                bail!("--archive-ca needs an sslmode of require, verify-ca or verify-full")
-            }
-            // Any site's certificate would pass with the system's authorities.
-            (Some("verify-ca"), None) => {
-                bail!("--archive-url: sslmode=verify-ca needs --archive-ca")
-            }
-            (Some("verify-ca"), Some(_)) => (SslMode::Require, Check::Issuer),
-            (Some("require" | "verify-full") | None, _) => (SslMode::Require, Check::FULL),
-            (Some(_), _) => bail!(
-                "--archive-url: sslmode must be disable, prefer, require, verify-ca or verify-full"
-            ),
-        };
-        config.ssl_mode(ssl_mode);
-        if config.get_application_name().is_none() {
-            config.application_name("meydan");
+        let (ssl_mode, check) = security(mode.as_deref(), &files.authorities, &hosts)?;
+        for host in &mut hosts {
+            // PostgreSQL speaks no TLS there, so libpq ignores the mode.
+            host.ssl_mode(if is_unix_socket(host) {
+                SslMode::Disable
+            } else {
+                ssl_mode
+            });
         }
-        let password = |path| {
-            renewable::password(
-                "archive password",
-                "--archive-password-file",
-                path,
-                Ok::<_, Infallible>,
-            )
+        let read_password = |path| {
+            let flag = "--archive-password-file";
+            renewable::password("archive password", flag, path, Ok::<_, Infallible>)
         };
-        let password = password_file.map(password).transpose()?.map(Arc::new);
-        let ca_path = ca.cloned();
-        let make_tls = move || connector(check.clone(), ca_path.as_ref());
-        let tls = Arc::new(Renewable::new("archive certificates", ca, make_tls)?);
         Ok(Address {
-            config,
-            tls,
-            password,
+            wishes: wishes(wanted.as_deref(), hosts.len())?,
+            hosts,
+            password: password_file.map(read_password).transpose()?,
+            tls: files.into_connector(check)?,
         })
     }
 }
 
-/// PostgreSQL checks a password only at log-in, so only new connections need a new one.
-impl Connect for Address {
-    fn connect(
-        &self,
-        config: &Config,
-    ) -> BoxFuture<'_, Result<(Client, JoinHandle<()>), tokio_postgres::Error>> {
-        let (mut config, tls) = (config.clone(), self.tls.reload());
-        if let Some(password) = &self.password {
-            config.password(password.reload());
+enum Authorities {
+    Unnamed,
+    OfSystem,
+    /// With the setting that names it.
+    File(PathBuf, &'static str),
+}
+
+struct TlsFiles {
+    authorities: Authorities,
+    certificate_and_key: Option<(PathBuf, PathBuf)>,
+}
+
+impl TlsFiles {
+    fn new(
+        ca: Option<&PathBuf>,
+        root_certificate: Option<String>,
+        certificate: Option<String>,
+        key: Option<String>,
+    ) -> anyhow::Result<TlsFiles> {
+        let authorities = match (ca, root_certificate.as_deref()) {
+            (None, None) => Authorities::Unnamed,
+            (None, Some("system")) => Authorities::OfSystem,
+            (None, Some(path)) => Authorities::File(path.into(), "--archive-url's sslrootcert"),
+            (Some(path), None) => Authorities::File(path.clone(), "--archive-ca"),
+            (Some(_), Some(_)) => bail!("give either --archive-ca or sslrootcert in --archive-url"),
+        };
+        ensure!(
+            certificate.is_some() == key.is_some(),
+            "--archive-url: give both sslcert and sslkey, or neither"
+        );
+        Ok(TlsFiles {
+            authorities,
+            certificate_and_key: certificate.map(Into::into).zip(key.map(Into::into)),
+        })
+    }
+
+    fn into_connector(self, check: Check) -> anyhow::Result<Renewable<MakeRustlsConnect>> {
+        let identity = self.certificate_and_key.clone();
+        let mut paths: Vec<PathBuf> = identity.into_iter().flat_map(<[_; 2]>::from).collect();
+        if let Authorities::File(path, _) = &self.authorities {
+            paths.push(path.clone());
         }
-        Box::pin(async move { ConfigConnectImpl { tls }.connect(&config).await })
+        Renewable::new("archive certificates", &paths, move || {
+            self.connector(check.clone())
+        })
+    }
+
+    fn connector(&self, check: Check) -> anyhow::Result<MakeRustlsConnect> {
+        let authorities = match &self.authorities {
+            Authorities::File(path, setting) => Some(tls::certificates(path).context(*setting)?),
+            Authorities::Unnamed | Authorities::OfSystem => None,
+        };
+        let identity = self.certificate_and_key.as_ref().map(|(chain, key)| {
+            Identity::read((chain, "sslcert"), (key, "sslkey")).context("--archive-url")
+        });
+        let mut config = tls::client(check, authorities, identity.transpose()?)?;
+        config.alpn_protocols = vec![b"postgresql".to_vec()];
+        Ok(MakeRustlsConnect::new(config))
     }
 }
 
-fn connector(check: Check, ca: Option<&PathBuf>) -> anyhow::Result<MakeRustlsConnect> {
-    let authorities = ca.map(|path| tls::certificates(path));
-    let mut config = tls::client(
-        check,
-        authorities.transpose().context("--archive-ca")?,
-        None,
-    )?;
-    config.alpn_protocols = vec![b"postgresql".to_vec()];
-    Ok(MakeRustlsConnect::new(config))
+fn security(
+    mode: Option<&str>,
+    authorities: &Authorities,
+    hosts: &[Config],
+) -> anyhow::Result<(SslMode, Check)> {
+    use Authorities::{File, Unnamed};
+    Ok(match (mode, authorities) {
+        (None, Unnamed) if hosts.iter().all(is_on_this_machine) => {
+            (SslMode::Prefer, Check::Nothing)
+        }
+        (None | Some("require" | "verify-full"), _) => (SslMode::Require, Check::FULL),
+        (Some("verify-ca"), File(..)) => (SslMode::Require, Check::Issuer),
+        // Any site's certificate would pass with the system's authorities.
+        (Some("verify-ca"), _) => bail!("--archive-url: sslmode=verify-ca needs --archive-ca"),
+        (Some("disable"), Unnamed) => (SslMode::Disable, Check::Nothing),
+        (Some("allow" | "prefer"), Unnamed) => (SslMode::Prefer, Check::Nothing),
+        (Some(mode @ ("disable" | "allow" | "prefer")), _) => bail!(
+            "--archive-url: sslmode={mode} would not keep to the authority that is given. Leave \
+             sslmode out, or else --archive-ca and sslrootcert"
+        ),
+        (Some(_), _) => bail!(
+            "--archive-url: sslmode must be disable, allow, prefer, require, verify-ca or verify-full"
+        ),
+    })
 }
 
-/// The driver knows neither `verify-ca` nor `verify-full`, so it never sees the mode.
-fn take_ssl_mode(url: &str) -> (String, Option<&str>) {
-    let host_start = url.find('@').unwrap_or(0);
-    let Some(query_start) = url[host_start..].find('?').map(|at| host_start + at + 1) else {
-        return (url.into(), None);
-    };
-    let (before, query) = url.split_at(query_start);
-    let (modes, others): (Vec<&str>, Vec<&str>) = query
-        .split('&')
-        .partition(|pair| pair.starts_with("sslmode="));
-    let mode = modes.last().and_then(|pair| pair.strip_prefix("sslmode="));
-    (format!("{before}{}", others.join("&")), mode)
+fn wishes(wanted: Option<&str>, host_count: usize) -> anyhow::Result<&'static [Wish]> {
+    Ok(match wanted.unwrap_or("any") {
+        "any" if host_count == 1 => &[Wish::Any],
+        // Otherwise a standby that came first would be chosen again after each failed write.
+        "any" => &[Wish::ReadWrite, Wish::Any],
+        "read-write" => &[Wish::ReadWrite],
+        "read-only" => &[Wish::ReadOnly],
+        "primary" => &[Wish::Primary],
+        "standby" => &[Wish::Standby],
+        "prefer-standby" => &[Wish::Standby, Wish::Any],
+        _ => bail!(
+            "--archive-url: target_session_attrs must be any, read-write, read-only, primary, \
+             standby or prefer-standby"
+        ),
+    })
 }
 
 #[cfg(test)]
@@ -121,26 +175,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_ssl_mode_is_found_only_among_the_parameters() {
-        for (url, rest, mode) in [
-            ("postgres://h/d", "postgres://h/d", None),
-            (
-                "postgres://u:?sslmode=x@h",
-                "postgres://u:?sslmode=x@h",
-                None,
-            ),
-            (
-                "postgres://h?sslmode=require",
-                "postgres://h?",
-                Some("require"),
-            ),
-            (
-                "postgres://u@h/d?a=1&sslmode=verify-ca&b=2",
-                "postgres://u@h/d?a=1&b=2",
-                Some("verify-ca"),
-            ),
+    fn beyond_loopback_the_certificate_is_checked_by_default() {
+        for (hosts, is_checked) in [
+            ("127.0.0.1", false),
+            ("LOCALHOST,[::1]", false),
+            ("db?hostaddr=127.0.0.1", false),
+            ("db", true),
+            ("10.0.0.1", true),
+            ("localhost,db", true),
+            ("localhost?hostaddr=10.0.0.1", true),
         ] {
-            assert_eq!(take_ssl_mode(url), (rest.into(), mode));
+            let url = format!("postgres://{hosts}");
+            let configs = Url::split(&url).unwrap().into_configs().unwrap();
+            let found = security(None, &Authorities::Unnamed, &configs).unwrap();
+            assert_eq!(
+                found == (SslMode::Require, Check::FULL),
+                is_checked,
+                "{hosts}"
+            );
         }
     }
 }

@@ -1,16 +1,15 @@
 //! A pool in which every statement has a deadline, and a connection that fails is not used again.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use deadpool_postgres::{Client, Manager, ManagerConfig, Pool, PoolError};
+use deadpool::managed::{Object, Pool, PoolError};
 use tokio::time::{Instant, timeout, timeout_at};
-use tokio_postgres::Row;
 use tokio_postgres::types::{ToSql, Type};
+use tokio_postgres::{Client, Row};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::{Address, ArchiveError, ArchiveResult};
-use crate::renewable::Renewable;
+use super::dialer::{Connection, Dialer};
+use super::{ArchiveError, ArchiveResult};
 
 const CANCEL_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -48,26 +47,15 @@ enum Request {
 }
 
 pub(super) struct Connections {
-    pool: Pool,
-    tls: Arc<Renewable<MakeRustlsConnect>>,
+    pool: Pool<Dialer>,
     /// For getting a connection and an answer together.
     pub time_limit: Duration,
 }
 
 impl Connections {
-    pub fn new(
-        address: &Address,
-        most: usize,
-        time_limit: Duration,
-    ) -> anyhow::Result<Connections> {
-        let manager = Manager::from_connect(
-            address.config.clone(),
-            address.clone(),
-            ManagerConfig::default(),
-        );
+    pub fn new(dialer: &Dialer, most: usize, time_limit: Duration) -> anyhow::Result<Connections> {
         Ok(Connections {
-            pool: Pool::builder(manager).max_size(most).build()?,
-            tls: address.tls.clone(),
+            pool: Pool::builder(dialer.clone()).max_size(most).build()?,
             time_limit,
         })
     }
@@ -83,14 +71,15 @@ impl Connections {
 
     async fn send(&self, request: Request) -> ArchiveResult<Vec<Row>> {
         let deadline = Instant::now() + self.time_limit;
-        let client = match timeout_at(deadline, self.pool.get()).await {
-            Ok(Ok(client)) => client,
-            Ok(Err(PoolError::Backend(error))) => return Err(ArchiveError::of_connecting(error)),
+        let connection = match timeout_at(deadline, self.pool.get()).await {
+            Ok(Ok(connection)) => connection,
+            Ok(Err(PoolError::Backend(error))) => return Err(error),
             Ok(Err(error)) => return Err(ArchiveError::Away(error.to_string())),
             Err(_) => return Err(ArchiveError::too_slow()),
         };
+        let tls = self.pool.manager().address.tls.current();
         // In a task, or a caller who gave up would put back a connection that is still busy.
-        let exchange = tokio::spawn(exchange(client, request, deadline, self.tls.current()));
+        let exchange = tokio::spawn(exchange(connection, request, deadline, tls));
         exchange
             .await
             .map_err(|error| ArchiveError::Away(error.to_string()))?
@@ -98,14 +87,15 @@ impl Connections {
 }
 
 async fn exchange(
-    client: Client,
+    connection: Object<Dialer>,
     request: Request,
     deadline: Instant,
     tls: MakeRustlsConnect,
 ) -> ArchiveResult<Vec<Row>> {
+    let client = &connection.client;
     let answer = async {
         match &request {
-            Request::Query(statement) => statement.run(&client).await,
+            Request::Query(statement) => statement.run(client).await,
             Request::Script(sql) => client.batch_execute(sql).await.map(|()| Vec::new()),
         }
     };
@@ -113,17 +103,21 @@ async fn exchange(
         Ok(Ok(rows)) => Ok(rows),
         Ok(Err(error)) => {
             // After a failover, the server at its other end may be a standby.
-            drop(Client::take(client));
+            drop(Object::take(connection));
             Err(error.into())
         }
         Err(_) => {
-            tokio::spawn(cancel_and_close(Client::take(client), tls));
+            tokio::spawn(cancel_and_close(Object::take(connection), tls));
             Err(ArchiveError::too_slow())
         }
     }
 }
 
 /// A server that waits for a lock does not notice that its client has gone.
-async fn cancel_and_close(client: deadpool_postgres::ClientWrapper, tls: MakeRustlsConnect) {
-    let _ = timeout(CANCEL_TIMEOUT, client.cancel_token().cancel_query(tls)).await;
+async fn cancel_and_close(connection: Connection, tls: MakeRustlsConnect) {
+    let _ = timeout(
+        CANCEL_TIMEOUT,
+        connection.client.cancel_token().cancel_query(tls),
+    )
+    .await;
 }

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::ops::Range;
 
 use tokio_postgres::Row;
@@ -88,6 +89,19 @@ impl Archive {
         let rows = self.read(statement).await?;
         let listed = |row| Ok((row::entry(row).map_err(damaged)?, ArchivedGame::read(row)));
         rows.iter().map(listed).collect()
+    }
+
+    /// Those of the games that it has.
+    pub async fn among(&self, uids: Vec<Uuid>) -> ArchiveResult<HashSet<Uuid>> {
+        let sql = format!(
+            "SELECT uid FROM {}.game_rows WHERE uid = ANY ($1)",
+            self.schema
+        );
+        // With the writes, so that it takes no connection from callers.
+        let rows = self
+            .write(Statement::new(sql).with(Type::UUID_ARRAY, uids))
+            .await?;
+        rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
     }
 
     pub async fn count(&self, selection: &Selection) -> ArchiveResult<u64> {

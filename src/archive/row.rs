@@ -76,6 +76,10 @@ impl NewRow {
         self.state.lineup(&self.game)
     }
 
+    pub fn end_time(&self) -> Time {
+        self.outcome.end_time
+    }
+
     pub fn log_bytes(&self) -> usize {
         self.log.len()
     }

@@ -7,6 +7,7 @@ use anyhow::ensure;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 use tokio_postgres::types::Type;
+use uuid::Uuid;
 
 use super::connections::{Connections, Statement};
 use super::{ArchiveError, ArchiveResult};
@@ -27,7 +28,8 @@ const RECHECK_AFTER: Duration = Duration::from_secs(5);
 pub(super) struct Schema {
     name: String,
     may_migrate: bool,
-    last_found_sound: Mutex<Option<Instant>>,
+    /// When it was last found sound, and its identity then.
+    last_found: Mutex<Option<(Instant, Uuid)>>,
 }
 
 impl fmt::Display for Schema {
@@ -46,7 +48,7 @@ impl Schema {
         Ok(Schema {
             name: key_prefix.into(),
             may_migrate: false,
-            last_found_sound: Mutex::default(),
+            last_found: Mutex::default(),
         })
     }
 
@@ -57,20 +59,22 @@ impl Schema {
         })
     }
 
-    pub async fn check(&self, connections: &Connections) -> ArchiveResult<()> {
-        let last = *self.last_found_sound.lock();
-        if last.is_some_and(|last| last.elapsed() < RECHECK_AFTER) {
-            return Ok(());
+    /// Gives the archive's identity. That is nil for a reader that may not migrate, and needs none.
+    pub async fn check(&self, connections: &Connections) -> ArchiveResult<Uuid> {
+        let last = *self.last_found.lock();
+        if let Some((_, identity)) = last.filter(|(time, _)| time.elapsed() < RECHECK_AFTER) {
+            return Ok(identity);
         }
-        let mut version = self.version(connections).await?;
-        if version < VERSION && self.may_migrate {
+        let (mut version, has_identity) = self.version(connections).await?;
+        if self.may_migrate && (version < VERSION || !has_identity) {
             connections.run_script(self.migration()).await?;
-            version = self.version(connections).await?;
+            (version, _) = self.version(connections).await?;
         }
         let problem = match version {
             VERSION => {
-                *self.last_found_sound.lock() = Some(Instant::now());
-                return Ok(());
+                let identity = self.identity(connections).await?;
+                *self.last_found.lock() = Some((Instant::now(), identity));
+                return Ok(identity);
             }
             0 => format!("the database has no archive in schema {self}, which --key-prefix names"),
             _ if version < VERSION => format!(
@@ -84,11 +88,26 @@ impl Schema {
         Err(ArchiveError::Misconfigured(problem))
     }
 
-    /// Zero if there is no archive yet.
-    async fn version(&self, connections: &Connections) -> ArchiveResult<i32> {
-        let sql = "SELECT current_setting('server_encoding'), to_regclass($1) IS NOT NULL";
+    async fn identity(&self, connections: &Connections) -> ArchiveResult<Uuid> {
+        if !self.may_migrate {
+            return Ok(Uuid::nil());
+        }
+        let statement = Statement::new(format!("SELECT id FROM {self}.identity"));
+        match &connections.query(statement).await?[..] {
+            [row] => Ok(row.try_get(0)?),
+            _ => Err(ArchiveError::Misconfigured(format!(
+                "{self}.identity must have one row"
+            ))),
+        }
+    }
+
+    /// Zero if there is no archive yet. It also tells whether there is an identity.
+    async fn version(&self, connections: &Connections) -> ArchiveResult<(i32, bool)> {
+        let sql = "SELECT current_setting('server_encoding'), to_regclass($1) IS NOT NULL, to_regclass($2) IS NOT NULL";
         let table = format!("{self}.schema_version");
-        let statement = Statement::new(sql.into()).with(Type::TEXT, table.clone());
+        let statement = Statement::new(sql.into())
+            .with(Type::TEXT, table.clone())
+            .with(Type::TEXT, format!("{self}.identity"));
         let found = &connections.query(statement).await?[0];
         let (encoding, exists): (&str, bool) = (found.try_get(0)?, found.try_get(1)?);
         if encoding != "UTF8" {
@@ -96,14 +115,16 @@ impl Schema {
             return Err(ArchiveError::Misconfigured(problem));
         }
         if !exists {
-            return Ok(0);
+            return Ok((0, false));
         }
         let statement = Statement::new(format!("SELECT coalesce(max(version), 0) FROM {table}"));
-        Ok(connections.query(statement).await?[0].try_get(0)?)
+        let version = connections.query(statement).await?[0].try_get(0)?;
+        Ok((version, found.try_get(2)?))
     }
 
     /// One transaction, under a lock that ends with it. `CREATE SCHEMA IF NOT EXISTS` would need a
-    /// right on the whole database even where the schema exists.
+    /// right on the whole database even where the schema exists. The identity raises no version, so
+    /// that replicas which know nothing of it go on.
     fn migration(&self) -> String {
         let steps: String = (1..)
             .zip(MIGRATIONS)
@@ -127,6 +148,7 @@ impl Schema {
                 END IF;
                 CREATE TABLE IF NOT EXISTS {self}.schema_version (version integer PRIMARY KEY);
                 {steps}
+                CREATE TABLE IF NOT EXISTS {self}.identity AS SELECT gen_random_uuid() AS id;
             END $migration$;
             COMMIT;"
         )

@@ -6,7 +6,7 @@ use clap::builder::BoolishValueParser;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 
-use super::{arbiter, bench, export, health, play, review, serve, token, verify, watch};
+use super::{arbiter, archive, bench, export, health, play, review, serve, token, verify, watch};
 use crate::games::solve;
 
 const VARIABLE_PREFIX: &str = "MEYDAN_";
@@ -38,6 +38,9 @@ pub(super) enum Command {
     Verify(verify::Arguments),
     /// Write a player's or a period's archived games as JSON Lines
     Export(export::Arguments),
+    /// Detach a store's archive, or replace it
+    #[command(subcommand)]
+    Archive(archive::Change),
     /// Keep games going against a server, and report its rate and latency
     Bench(bench::Arguments),
     /// Mint a token for development, or say what the server makes of one

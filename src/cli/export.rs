@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{json, output};
+use super::draft::Draft;
+use super::json;
 use crate::archive::{Archive, ArchivedGame, ArchivedLog, Cursor, Selection};
 use crate::codec::api;
 use crate::server::{ArchiveFlags, parse_prefix};
@@ -37,6 +38,9 @@ pub(super) struct Arguments {
     /// Where to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Replace that file if it exists, once the new one is whole
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     archive: ArchiveFlags,
     /// The replicas' prefix, which names the archive's schema
@@ -53,16 +57,19 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         ended,
     };
 
+    let begin = |path| Draft::begin(path, arguments.force);
+    let draft = arguments.output.as_deref().map(begin).transpose()?;
+
     let address = arguments.archive.address()?.context("give --archive-url")?;
-    let archive = Archive::for_export(&address, &arguments.key_prefix)?;
+    let archive = Archive::for_export(address, &arguments.key_prefix)?;
     archive
-        .check()
+        .identity()
         .await
         .context("cannot use the archive at --archive-url")?;
     let total = archive.count(&selection).await?;
 
-    let out: Box<dyn Write> = match &arguments.output {
-        Some(path) => Box::new(output::create_file(path)?),
+    let out: Box<dyn Write> = match &draft {
+        Some(draft) => Box::new(&draft.file),
         None => Box::new(io::stdout()),
     };
     let would_garble_output = arguments.output.is_none() && io::stdout().is_terminal();
@@ -77,6 +84,13 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let exported = progress.position();
     let unreadable =
         written.with_context(|| format!("stopped after {exported} of {total} games"))?;
+    if let Some(draft) = draft {
+        ensure!(
+            unreadable == 0 || !draft.is_replacing(),
+            "the old file is kept, since games are unreadable: {unreadable}"
+        );
+        draft.finish()?;
+    }
     eprintln!("Games exported: {exported}");
     ensure!(
         unreadable == 0,

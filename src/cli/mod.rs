@@ -1,10 +1,12 @@
 //! The `meydan` command: flags in, library calls out.
 
 mod arbiter;
+mod archive;
 mod arguments;
 mod bench;
 mod clocks;
 mod dialer;
+mod draft;
 mod export;
 mod follow;
 mod health;
@@ -41,6 +43,7 @@ pub fn main() -> ExitCode {
         Command::Play(arguments) => block_on(play::run(arguments)),
         Command::Watch(arguments) => block_on(watch::run(arguments)),
         Command::Arbiter(ruling) => block_on(arbiter::run(ruling)),
+        Command::Archive(change) => block_on(archive::run(change)),
         Command::Export(arguments) => block_on(export::run(arguments)),
         Command::Review(arguments) => block_on(review::run(arguments)),
         Command::Solve(arguments) => solve::run(&arguments).map(|()| ExitCode::SUCCESS),

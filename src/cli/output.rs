@@ -1,9 +1,4 @@
-//! Where the commands write: the terminal, and files.
-
-use std::fs::File;
-use std::path::Path;
-
-use anyhow::Context;
+//! What the commands need to write to a terminal.
 
 pub(super) fn no_color() -> bool {
     std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
@@ -22,14 +17,4 @@ pub(super) fn printable(text: &str) -> String {
             }
         })
         .collect()
-}
-
-/// Empties any file that is there, and says so.
-pub(super) fn create_file(path: &Path) -> anyhow::Result<File> {
-    let was_there = path.is_file();
-    let file = File::create(path).with_context(|| format!("cannot write {path:?}"))?;
-    if was_there {
-        eprintln!("note: replacing {path:?}");
-    }
-    Ok(file)
 }

@@ -7,7 +7,7 @@ use super::auth::{Caller, Right};
 use super::compression::compressed_if_large;
 use super::error::Error;
 use super::generated::game_service_server::GameService;
-use super::page_token;
+use super::page_token::PageTokens;
 use super::service::{Messages, Reply, Service, field, parse_game_id, size_or};
 use crate::codec::api::{self, Frame, ListFrame};
 use crate::runtime::{Applied, Call, Resume, Snapshot, Viewer, Who};
@@ -290,17 +290,16 @@ impl GameService for Service {
         } else {
             Scope::All
         };
-        let before = page_token::parse(&page_token, &owner, scope)?;
-        let (games, next) = self
-            .runtime
-            .listings
-            .page(
-                &owner,
-                call.caller.player(),
-                scope,
-                before,
-                size_or(page_size, 20, 100) as usize,
-            )
+        let (listings, reader) = (&self.runtime.listings, call.caller.player());
+        let tokens = PageTokens {
+            owner: &owner,
+            scope,
+            secret: listings.secret_for_places(&owner, reader).await?,
+        };
+        let before = tokens.parse(&page_token)?;
+        let page_size = size_or(page_size, 20, 100) as usize;
+        let (games, next) = listings
+            .page(&owner, reader, scope, before, page_size)
             .await?;
         let listed = |Snapshot { game, state, .. }: &Snapshot| ListedGame {
             game: Some(api::game(game)),
@@ -308,9 +307,7 @@ impl GameService for Service {
         };
         Ok(compressed_if_large(ListGamesResponse {
             games: games.iter().map(listed).collect(),
-            next_page_token: next
-                .map(|entry| page_token::write(&entry, &owner, scope))
-                .unwrap_or_default(),
+            next_page_token: next.map(|entry| tokens.write(&entry)).unwrap_or_default(),
         }))
     }
 

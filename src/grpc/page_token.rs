@@ -1,3 +1,6 @@
+//! Places in a list of games, as callers hold them.
+
+use aws_lc_rs::aead::{AES_256_GCM_SIV, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use sha2::{Digest, Sha256};
@@ -7,38 +10,71 @@ use crate::vocabulary::api::{InvalidField, Parsed};
 
 const CHECK_BYTES: usize = 4;
 
-/// The check only catches mistakes. A forged token can do no more than pick a place in a
-/// list that the caller may read.
-pub(super) fn write(entry: &Entry, owner: &Owner, scope: Scope) -> String {
-    let (kind, text) = match owner {
-        Owner::Player(_) => (0, entry.to_string()),
-        // The game may be one that the caller is not allowed to read, so its id stays out.
-        Owner::Group(_) => (
-            2,
-            Entry::just_before(entry.create_time, entry.uid).to_string(),
-        ),
-    };
-    let check = Sha256::new()
-        .chain_update([kind + scope as u8])
-        .chain_update(owner.name())
-        .chain_update(&text);
-    BASE64_URL_SAFE_NO_PAD.encode([&check.finalize()[..CHECK_BYTES], text.as_bytes()].concat())
+pub(super) struct PageTokens<'a> {
+    pub owner: &'a Owner,
+    pub scope: Scope,
+    /// For a caller who may not read the whole list, and so may neither read a place nor choose one.
+    pub secret: Option<String>,
 }
 
-pub(super) fn parse(token: &str, owner: &Owner, scope: Scope) -> Parsed<Option<Entry>> {
-    if token.is_empty() {
-        return Ok(None);
+impl PageTokens<'_> {
+    pub fn write(&self, entry: &Entry) -> String {
+        let mut bytes = self.with_check(entry);
+        if let Some(key) = self.key() {
+            let nonce: [u8; NONCE_LEN] = rand::random();
+            key.seal_in_place_append_tag(
+                Nonce::assume_unique_for_key(nonce),
+                Aad::empty(),
+                &mut bytes,
+            )
+            .expect("a place is short");
+            bytes.extend(nonce);
+        }
+        BASE64_URL_SAFE_NO_PAD.encode(bytes)
     }
-    let bytes = BASE64_URL_SAFE_NO_PAD.decode(token).unwrap_or_default();
-    let entry = bytes
-        .get(CHECK_BYTES..)
-        .and_then(|text| Entry::parse(str::from_utf8(text).ok()?));
-    let problem =
-        "must be a next_page_token from a call with the same player_id or group, and active_only";
-    let entry = entry.filter(|entry| write(entry, owner, scope) == token);
-    entry
-        .map(Some)
-        .ok_or_else(|| InvalidField::new("page_token", problem))
+
+    pub fn parse(&self, token: &str) -> Parsed<Option<Entry>> {
+        if token.is_empty() {
+            return Ok(None);
+        }
+        let problem = "must be a next_page_token from a call with the same player_id or group, and active_only";
+        let entry = self.read(token).map(Some);
+        entry.ok_or_else(|| InvalidField::new("page_token", problem))
+    }
+
+    fn read(&self, token: &str) -> Option<Entry> {
+        let mut bytes = BASE64_URL_SAFE_NO_PAD.decode(token).ok()?;
+        if let Some(key) = self.key() {
+            let (sealed, nonce) = bytes.split_last_chunk_mut()?;
+            let nonce = Nonce::assume_unique_for_key(*nonce);
+            bytes = key
+                .open_in_place(nonce, Aad::empty(), sealed)
+                .ok()?
+                .to_vec();
+        }
+        let entry = Entry::parse(str::from_utf8(bytes.get(CHECK_BYTES..)?).ok()?)?;
+        (self.with_check(&entry) == bytes).then_some(entry)
+    }
+
+    /// The check only catches mistakes.
+    fn with_check(&self, entry: &Entry) -> Vec<u8> {
+        let (kind, place) = match self.owner {
+            Owner::Player(_) => (0, entry.clone()),
+            // Without the id, every place has the same length.
+            Owner::Group(_) => (2, Entry::just_before(entry.create_time, entry.uid)),
+        };
+        let text = place.to_string();
+        let check = Sha256::new()
+            .chain_update([kind + self.scope as u8])
+            .chain_update(self.owner.name())
+            .chain_update(&text);
+        [&check.finalize()[..CHECK_BYTES], text.as_bytes()].concat()
+    }
+
+    fn key(&self) -> Option<LessSafeKey> {
+        let key = UnboundKey::new(&AES_256_GCM_SIV, &Sha256::digest(self.secret.as_ref()?));
+        Some(LessSafeKey::new(key.expect("a digest has a key's length")))
+    }
 }
 
 #[cfg(test)]
@@ -61,15 +97,23 @@ mod tests {
             let (player, other) = (Owner::Player(PlayerId::new("a")?), Owner::Player(PlayerId::new("b")?));
             let group = Owner::Group(Group::new("a")?);
             let place = Entry::just_before(entry.create_time, entry.uid);
-            prop_assert_eq!(parse(&write(&entry, &group, Scope::All), &group, Scope::All), Ok(Some(place)));
-            let mut token = write(&entry, &player, Scope::All);
-            prop_assert_eq!(parse(&token, &player, Scope::All), Ok(Some(entry)));
-            prop_assert!(parse(&token, &other, Scope::All).is_err());
-            prop_assert!(parse(&token, &player, Scope::Running).is_err());
-            prop_assert!(parse(&token, &group, Scope::All).is_err());
+            let of = |owner, scope, secret: Option<&str>| PageTokens { owner, scope, secret: secret.map(Into::into) };
+            let (open, sealed) = (of(&group, Scope::All, None), of(&group, Scope::All, Some("a")));
+            for tokens in [&open, &sealed] {
+                prop_assert_eq!(tokens.parse(&tokens.write(&entry)), Ok(Some(place.clone())));
+            }
+            prop_assert!(sealed.parse(&open.write(&entry)).is_err());
+            prop_assert!(of(&group, Scope::All, Some("b")).parse(&sealed.write(&entry)).is_err());
+
+            let own = of(&player, Scope::All, None);
+            let mut token = own.write(&entry);
+            prop_assert_eq!(own.parse(&token), Ok(Some(entry)));
+            for wrong in [of(&other, Scope::All, None), of(&player, Scope::Running, None), open] {
+                prop_assert!(wrong.parse(&token).is_err());
+            }
             token.insert_str(at, &junk);
-            prop_assert!(parse(&token, &player, Scope::All).is_err());
-            prop_assert!(parse(&junk, &player, Scope::All).is_err());
+            prop_assert!(own.parse(&token).is_err());
+            prop_assert!(own.parse(&junk).is_err() && sealed.parse(&junk).is_err());
         }
 
         #[test]

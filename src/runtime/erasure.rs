@@ -6,6 +6,8 @@
 //! A game is renamed in the store only once its result is published and it is no longer held, and the
 //! archive comes after the store. So any copy with the old id that is still on its way to the
 //! archive finds its row there already, and changes nothing.
+//!
+//! Published results cannot be changed, so the erasure is noted beside them and applied at each delivery.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::archive::{Archiver, Setback};
+use super::archive::{Archiver, Attachment, Setback};
 use super::{Failure, Snapshot};
 use crate::retry;
 use crate::store::{Entry, LONGEST_CREATE, Listing, Owner, Records, Rename, Renamed, Scope, Store};
@@ -32,6 +34,7 @@ const RETRY_PAUSE: Duration = Duration::from_millis(50);
 pub(crate) struct Eraser {
     store: Arc<dyn Store>,
     archiver: Option<Arc<Archiver>>,
+    attachment: Arc<Attachment>,
     room: Semaphore,
 }
 
@@ -50,11 +53,16 @@ enum Step {
 }
 
 impl Eraser {
-    pub(super) fn new(store: Arc<dyn Store>, archiver: Option<Arc<Archiver>>) -> Eraser {
+    pub(super) fn new(
+        store: Arc<dyn Store>,
+        archiver: Option<Arc<Archiver>>,
+        attachment: Arc<Attachment>,
+    ) -> Eraser {
         let room = Semaphore::new(ERASURES_AT_ONCE);
         Eraser {
             store,
             archiver,
+            attachment,
             room,
         }
     }
@@ -68,7 +76,13 @@ impl Eraser {
         // Before the index: a listing loses its mark only once its entries are there.
         let unindexed = self.store.unindexed_listings(player).await?;
         self.refuse_if_playing(player, &unindexed).await?;
-        let proposed = PlayerId::pseudonym(rand::random());
+        self.attachment.check().await?;
+        // Results that an earlier erasure covers keep the pseudonym that their games have.
+        let earlier = self.store.erasures(&[player]).await?.pop().flatten();
+        let proposed = earlier.map_or_else(
+            || PlayerId::pseudonym(rand::random()),
+            |earlier| earlier.pseudonym,
+        );
         let pseudonym = self.store.pseudonym_for(player, &proposed).await?;
         let names = Names { player, pseudonym };
 
@@ -81,6 +95,9 @@ impl Eraser {
                 changed += batch.iter().filter(|uid| !in_store.contains(uid)).count();
             }
         }
+        // Another replica may have attached an archive meanwhile.
+        self.attachment.check().await?;
+        self.store.note_erasure(player, &names.pseudonym).await?;
         self.store.forget_pseudonym(player).await?;
         Ok(changed as u64)
     }

@@ -10,13 +10,15 @@ use super::jobs::report_unreadable;
 use super::reader::Reader;
 use super::{Failure, Snapshot, traced};
 use crate::metrics::Metrics;
-use crate::store::{Entry, Owner, Scope, Store};
+use crate::store::{Entry, Fact, Owner, Scope, Store};
 use crate::table::PlayerId;
 use crate::vocabulary::stored::Unreadable;
 
 /// Reads of the index for one page. If stale entries use them up, the page comes back short.
 const MOST_READS: usize = 8;
 const SPARE_ENTRIES: usize = 4;
+/// How many games each further read takes in, for a page that hidden games have left short.
+const FURTHER_SEARCHES: [usize; 3] = [100; 3];
 
 /// Games, newest first, and the entry that the next page starts after if there may be one.
 type GamesPage = (Vec<Snapshot>, Option<Entry>);
@@ -24,37 +26,66 @@ type GamesPage = (Vec<Snapshot>, Option<Entry>);
 pub(crate) struct Listings {
     store: Arc<dyn Store>,
     reader: Reader,
-    history: Option<Arc<History>>,
     metrics: Arc<Metrics>,
 }
 
 impl Listings {
-    pub(super) fn new(
-        store: Arc<dyn Store>,
-        reader: Reader,
-        history: Option<Arc<History>>,
-        metrics: Arc<Metrics>,
-    ) -> Listings {
+    pub(super) fn new(store: Arc<dyn Store>, reader: Reader, metrics: Arc<Metrics>) -> Listings {
         Listings {
             store,
             reader,
-            history,
             metrics,
         }
     }
 
-    /// The games from before that entry. Those that `reader` may not read leave the page short.
+    /// What must hide the places in a list from a reader who may not read all of it.
+    pub async fn secret_for_places(
+        &self,
+        owner: &Owner,
+        reader: Option<&PlayerId>,
+    ) -> Result<Option<String>, Failure> {
+        if !may_hide_games(owner, reader) {
+            return Ok(None);
+        }
+        if let Some(secret) = self.store.fact(Fact::PageKey).await? {
+            return Ok(Some(secret));
+        }
+        let proposed = hex::encode(rand::random::<[u8; 32]>());
+        Ok(Some(
+            self.store.establish_fact(Fact::PageKey, &proposed).await?,
+        ))
+    }
+
+    /// The games from before that entry that `reader` may read.
     pub async fn page(
         &self,
         owner: &Owner,
         reader: Option<&PlayerId>,
         scope: Scope,
-        before: Option<Entry>,
+        mut before: Option<Entry>,
         page_size: usize,
     ) -> Result<GamesPage, Failure> {
-        let (mut games, next) = self.whole_page(owner, scope, before, page_size).await?;
-        games.retain(|game| game.check_reader(reader).is_ok());
-        Ok((games, next))
+        let is_readable = |game: &Snapshot| game.check_reader(reader).is_ok();
+        if !may_hide_games(owner, reader) {
+            let (games, next) = Box::pin(self.whole_page(owner, scope, before, page_size)).await?;
+            return Ok((games.into_iter().filter(is_readable).collect(), next));
+        }
+        // It reads on past hidden games, since short pages would count them.
+        let mut games = Vec::new();
+        for size in [page_size + 1].into_iter().chain(FURTHER_SEARCHES) {
+            let (found, next) = Box::pin(self.whole_page(owner, scope, before, size)).await?;
+            games.extend(found.into_iter().filter(is_readable));
+            if games.len() > page_size {
+                games.truncate(page_size);
+                let last = games.last().map(|last| Entry::of(&last.game));
+                return Ok((games, last));
+            }
+            before = next;
+            if before.is_none() {
+                break;
+            }
+        }
+        Ok((games, before))
     }
 
     async fn whole_page(
@@ -68,7 +99,10 @@ impl Listings {
         let stored = self
             .stored_page(owner, scope, before.clone(), page_size)
             .await?;
-        let (Some(history), Scope::All) = (&self.history, scope) else {
+        if scope == Scope::Running {
+            return Ok(stored);
+        }
+        let Some(history) = self.reader.history_if_any()? else {
             return Ok(stored);
         };
         let archived = self
@@ -162,6 +196,10 @@ impl Listings {
         self.reader.clear_to_show(&found).await?;
         Ok(Some(found))
     }
+}
+
+fn may_hide_games(owner: &Owner, reader: Option<&PlayerId>) -> bool {
+    matches!(owner, Owner::Group(_)) && reader.is_some()
 }
 
 /// A game in both comes from the store. Each page is complete only down to its own next entry, so

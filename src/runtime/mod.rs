@@ -28,7 +28,7 @@ mod tasks;
 mod window;
 mod wiring;
 
-pub(crate) use archive::ArchiveSetup;
+pub(crate) use archive::{ArchiveSetup, detach_archive};
 pub(crate) use error::Failure;
 pub(crate) use games::{Applied, Call, Who};
 pub(crate) use notifications::Notification;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::archive::History;
+use super::archive::{Attachment, History};
 use super::replicated_endings::ReplicatedEndings;
 use super::snapshot::Page;
 use super::{Failure, Snapshot, traced};
@@ -22,15 +22,21 @@ const EVENTS_A_COUNT: u32 = 1000;
 pub(crate) struct Reader {
     store: Arc<dyn Store>,
     history: Option<Arc<History>>,
+    attachment: Arc<Attachment>,
     endings: Arc<ReplicatedEndings>,
 }
 
 impl Reader {
-    pub(super) fn new(store: Arc<dyn Store>, history: Option<Arc<History>>) -> Reader {
+    pub(super) fn new(
+        store: Arc<dyn Store>,
+        history: Option<Arc<History>>,
+        attachment: Arc<Attachment>,
+    ) -> Reader {
         let endings = Arc::new(ReplicatedEndings::new(store.clone()));
         Reader {
             store,
             history,
+            attachment,
             endings,
         }
     }
@@ -103,7 +109,15 @@ impl Reader {
     }
 
     fn history(&self) -> Result<&History, Failure> {
-        self.history.as_deref().ok_or(Failure::GameNotFound)
+        self.history_if_any()?.ok_or(Failure::GameNotFound)
+    }
+
+    /// It fails if the store has an archive that this replica lacks.
+    pub(super) fn history_if_any(&self) -> Result<Option<&History>, Failure> {
+        match self.history.is_none() && self.attachment.is_archiving() {
+            true => Err(Failure::ArchiveUnavailable),
+            false => Ok(self.history.as_deref()),
+        }
     }
 
     /// For the service's own use. It never asks the archive.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::archive::{ArchiveSetup, Archiver, Arrivals, Drain, History, keep_purging};
+use super::archive::{ArchiveSetup, Archiver, Arrivals, Attachment, Drain, History, keep_purging};
 use super::erasure::Eraser;
 use super::followers::Lists;
 use super::games::{Creator, FollowUp, Games, Writer};
@@ -38,6 +38,8 @@ const MOST_ANNOUNCEMENTS: usize = 4096;
 pub(crate) struct Settings {
     pub pace: Pace,
     pub retention: Duration,
+    /// How long after its end an archived game's id stays taken, if that is longer.
+    pub id_retention: Option<Duration>,
     pub result_retention: Duration,
     pub heartbeat: Duration,
     pub bot_threads: usize,
@@ -80,6 +82,7 @@ impl Runtime {
         let Settings {
             pace,
             retention,
+            id_retention,
             result_retention,
             heartbeat,
             bot_threads,
@@ -91,7 +94,9 @@ impl Runtime {
         let history = archive
             .as_ref()
             .map(|setup| History::new(setup, store.clone()));
-        let reader = Reader::new(store.clone(), history.clone());
+        let own_archive = archive.as_ref().map(|setup| setup.archive.clone());
+        let attachment = Attachment::new(store.clone(), own_archive).await;
+        let reader = Reader::new(store.clone(), history, attachment.clone());
         let jobs = Jobs::new(store.clone(), metrics.clone());
         let hub = Arc::new(Hub::new(store.clone()));
         let stalls = Stalls::new(metrics.clone());
@@ -107,7 +112,8 @@ impl Runtime {
             stalls: stalls.clone(),
             windows: Window::for_each(partitions, &tasks),
             retention,
-            arrivals: archive.is_some().then(|| arrivals.clone()),
+            attachment: attachment.clone(),
+            arrivals: arrivals.clone(),
         });
         let indexer = Arc::new(Indexer {
             store: store.clone(),
@@ -115,7 +121,7 @@ impl Runtime {
             stalls: stalls.clone(),
             windows: Window::for_each(partitions, &tasks),
         });
-        let listings = Listings::new(store.clone(), reader.clone(), history, metrics.clone());
+        let listings = Listings::new(store.clone(), reader.clone(), metrics.clone());
 
         // A commit starts a bot's turn, and a bot's turn commits, so a channel lies between them.
         let (bot_turns, begun_turns) = bot_turn_channel();
@@ -165,13 +171,16 @@ impl Runtime {
             let archiver = Arc::new(Archiver {
                 store: store.clone(),
                 archive: setup.archive.clone(),
+                attachment: attachment.clone(),
                 metrics: metrics.clone(),
                 retention,
+                id_retention,
             });
             let drain = Drain {
                 archiver: archiver.clone(),
                 arrivals,
                 stalls: stalls.clone(),
+                kept_for: setup.retention,
             };
             drain.start(&tasks);
             if let Some(kept_for) = setup.retention {
@@ -180,7 +189,7 @@ impl Runtime {
             }
             archiver
         });
-        let eraser = Eraser::new(store.clone(), archiver);
+        let eraser = Eraser::new(store.clone(), archiver, attachment.clone());
         let sweep = Sweep {
             store,
             jobs,
@@ -196,6 +205,7 @@ impl Runtime {
         };
 
         tasks.spawn_until_stop(stalls.keep_forgetting());
+        tasks.spawn_until_stop(attachment.keep_following(metrics.clone()));
         tasks.spawn_until_stop(hub.run(heartbeat));
         tasks.spawn_until_stop(bots.run(begun_turns));
         tasks.spawn_until_stop(readiness.clone().keep_probing());

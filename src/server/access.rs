@@ -25,7 +25,7 @@ pub(crate) struct IssuerFlags {
     /// A file with a secret of at least 32 bytes, which signs tokens with HS256
     #[arg(long, value_name = "FILE")]
     jwt_secret_file: Option<PathBuf>,
-    /// A JSON Web Key Set with RSA, P-256, P-384 or Ed25519 keys
+    /// A JSON Web Key Set with RSA, P-256, P-384 or Ed25519 keys, for players' tokens. It grants no role
     #[arg(long, value_name = "FILE_OR_URL")]
     jwks: Option<String>,
     /// The `aud` that tokens must have
@@ -73,12 +73,12 @@ impl IssuerFlags {
             );
             return Ok(Vec::new());
         }
-        Ok(vec![Issuer::from_flags(FlagSettings {
+        Ok(Issuer::from_flags(FlagSettings {
             secret_file: self.jwt_secret_file.clone(),
             jwks: self.jwks.clone(),
             audience: self.jwt_audience.clone(),
             issuer: self.jwt_issuer.clone(),
-        })])
+        }))
     }
 }
 
@@ -126,7 +126,7 @@ fn acceptor(identity: Identity, client_ca: Option<&PathBuf>) -> anyhow::Result<T
             builder.with_client_cert_verifier(verifier)
         }
     };
-    let mut config = builder.with_single_cert(identity.chain, identity.key)?;
+    let mut config = builder.with_cert_resolver(identity.0);
     config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
     Ok(Arc::new(config).into())
 }

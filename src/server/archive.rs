@@ -16,7 +16,7 @@ const LONGEST_START: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub(crate) struct ArchiveFlags {
-    /// PostgreSQL 13 or later, as postgres://user[:password]@host[:port]/database[?sslmode=require]
+    /// PostgreSQL 13 or later, as postgres://user[:password]@host[:port]/database[?parameters], as psql takes it
     #[arg(long, value_name = "URL")]
     pub archive_url: Option<String>,
     /// A file with the password or token, in place of one in the URL. It may change at any time
@@ -57,13 +57,14 @@ pub(super) async fn open(flags: &Flags) -> anyhow::Result<Option<ArchiveSetup>> 
         );
         return Ok(None);
     };
-    let archive = Archive::for_replica(&address, &flags.redis.key_prefix)?;
-    match timeout(LONGEST_START, archive.check()).await {
-        Ok(Ok(())) => {}
-        Ok(Err(ArchiveError::Misconfigured(problem))) => {
+    let archive = Archive::for_replica(address, &flags.redis.key_prefix)?;
+    let checked = timeout(LONGEST_START, archive.identity()).await;
+    match checked.unwrap_or_else(|_| Err(ArchiveError::too_slow())) {
+        Ok(_) => {}
+        Err(ArchiveError::Misconfigured(problem)) => {
             bail!("cannot use the archive at --archive-url: {problem}")
         }
-        Ok(Err(_)) | Err(_) => tracing::warn!("starting while the archive is away"),
+        Err(cause) => tracing::warn!(%cause, "starting while the archive is away"),
     }
     Ok(Some(ArchiveSetup {
         archive: Arc::new(archive),

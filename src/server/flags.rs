@@ -14,7 +14,7 @@ use crate::runtime::Settings;
 use crate::table::Pace;
 
 const LONGEST_DURATION: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
-const RETENTION: Duration = Duration::from_secs(7 * 24 * 3600);
+pub(crate) const RETENTION: Duration = Duration::from_secs(7 * 24 * 3600);
 const RETENTION_WITH_ARCHIVE: Duration = Duration::from_secs(600);
 
 #[derive(clap::Parser)]
@@ -41,6 +41,9 @@ pub(crate) struct Flags {
     /// About how long a client's connection lasts before it is asked to make another [default: for ever]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     pub max_connection_age: Option<Duration>,
+    /// Keep games in this process, and lose them when it ends [default: on loopback, without --redis-url]
+    #[arg(long)]
+    pub in_memory: bool,
     #[command(flatten, next_help_heading = "Redis")]
     pub redis: RedisFlags,
     #[command(flatten, next_help_heading = "Archive")]
@@ -130,6 +133,7 @@ impl GameFlags {
         Settings {
             pace,
             retention: self.retention.unwrap_or(usual_retention),
+            id_retention: self.retention.is_none().then_some(RETENTION),
             result_retention: self
                 .result_retention
                 .or(self.retention)

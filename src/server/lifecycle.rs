@@ -195,15 +195,21 @@ impl fmt::Debug for Server {
 }
 
 async fn open_store(flags: &Flags, metrics: &Arc<Metrics>) -> anyhow::Result<Arc<dyn Store>> {
-    Ok(
-        match flags.redis.options(flags.listen, &flags.limits.limits())? {
-            Some(options) => Arc::new(RedisStore::connect(options, metrics.clone()).await?),
-            None => {
-                tracing::warn!("games are kept in memory, and lost when this process ends");
-                Arc::new(MemoryStore::new())
-            }
-        },
-    )
+    let most_waiting = flags.limits.limits().calls_in_flight.div_ceil(4);
+    if let Some(options) = flags.redis.options(most_waiting)? {
+        ensure!(!flags.in_memory, "give either --redis-url or --in-memory");
+        return Ok(Arc::new(
+            RedisStore::connect(options, metrics.clone()).await?,
+        ));
+    }
+    ensure!(
+        flags.in_memory || flags.listen.ip().to_canonical().is_loopback(),
+        "no store is named, and {} is beyond loopback. Give --redis-url, or --in-memory to lose \
+         every game when this process ends",
+        flags.listen
+    );
+    tracing::warn!("games are kept in memory, and lost when this process ends");
+    Ok(Arc::new(MemoryStore::new()))
 }
 
 async fn refresh_keys(

@@ -1,12 +1,10 @@
-//! The flags that name the store.
+//! The flags that name Redis.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::ensure;
 
 use super::flags::parse_prefix;
-use crate::grpc::Limits;
 use crate::store::{PubSubMode, RedisFiles, RedisOptions, Topology, WaitReplicas};
 
 #[derive(clap::Args)]
@@ -15,9 +13,6 @@ pub(crate) struct RedisFlags {
     /// nodes or Sentinels
     #[arg(long, value_name = "URL")]
     redis_url: Vec<String>,
-    /// Keep games in this process, and lose them when it ends [default: on loopback, without --redis-url]
-    #[arg(long)]
-    in_memory: bool,
     /// Accept a Redis that may evict games, or that has neither AOF nor a replica
     #[arg(long)]
     allow_volatile_redis: bool,
@@ -51,18 +46,12 @@ pub(crate) struct RedisFlags {
 }
 
 impl RedisFlags {
-    /// `None` means that games are kept in memory.
+    /// `None` without a URL.
     pub fn options(
         &self,
-        listen: SocketAddr,
-        limits: &Limits,
+        most_waiting_on_sick_shard: usize,
     ) -> anyhow::Result<Option<RedisOptions>> {
         if self.redis_url.is_empty() {
-            ensure!(
-                self.in_memory || listen.ip().to_canonical().is_loopback(),
-                "no store is named, and {listen} is beyond loopback. Give --redis-url, or \
-                 --in-memory to lose every game when this process ends"
-            );
             let needs_url = [
                 ("--redis-cluster", self.redis_cluster),
                 ("--redis-sentinel", self.redis_sentinel.is_some()),
@@ -81,7 +70,6 @@ impl RedisFlags {
             })?;
             return Ok(None);
         }
-        ensure!(!self.in_memory, "give either --redis-url or --in-memory");
         let topology = match (self.redis_sentinel.clone(), self.redis_cluster) {
             (None, false) => Topology::Single,
             (None, true) => Topology::Cluster,
@@ -103,7 +91,7 @@ impl RedisFlags {
             wait_replicas: self.wait_replicas,
             allows_volatile: self.allow_volatile_redis,
             pubsub: self.redis_pubsub,
-            most_waiting_on_sick_shard: limits.calls_in_flight.div_ceil(4),
+            most_waiting_on_sick_shard,
             topology,
         }))
     }

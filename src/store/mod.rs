@@ -22,7 +22,7 @@ pub(crate) use games::{
     Check, Commit, Copies, Creation, Games, Glance, Loaded, Log, Records, Relisting, RequestKey,
     Timing, Written,
 };
-pub(crate) use holding::{Held, Holding, Rescued};
+pub(crate) use holding::{Held, Holding, Release, Rescued};
 pub(crate) use index::{
     Entry, INDEX_CHECK_DELAY, Index, Indexed, LONGEST_CREATE, Listing, Owner, Scope,
 };
@@ -31,7 +31,7 @@ pub(crate) use news::{Backlog, NewsId, NewsQueue, Peek, REDELIVERY};
 pub(crate) use notices::{Listener, Notices, Topic};
 pub(crate) use renaming::{Rename, Renamed, Renaming};
 pub(crate) use results::{
-    Delivery, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, Subscription, SubscriptionName,
+    Delivery, Erasure, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, Subscription, SubscriptionName,
 };
 pub(crate) use schedule::{
     Claimed, Job, LEASE, LONGEST_RESULT_DELAY, Queue, Quota, Schedule, Task, Visit,

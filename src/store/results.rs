@@ -4,12 +4,15 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::StoreResult;
-use crate::table::{InvalidId, Time};
+use crate::table::{InvalidId, PlayerId, Time};
 
 pub(crate) const MOST_SUBSCRIPTIONS: usize = 100;
 
 /// How much longer a consumer waits for its own overdue results, so that others get first pick.
 pub(super) const OWN_RESULT_DELAY: Duration = Duration::from_millis(500);
+
+/// An erasure is kept this much longer than the results from before it, for a repeat of one that is on its way.
+pub(super) const ERASURE_SLACK: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SubscriptionName(String);
@@ -76,6 +79,13 @@ pub(crate) struct Fetch<'a> {
     pub reclaim: bool,
 }
 
+/// Results from up to that time have the pseudonym in place of the player's id.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Erasure {
+    pub time: Time,
+    pub pseudonym: PlayerId,
+}
+
 /// Methods that name a subscription give `None` or false if there is no such one.
 #[async_trait]
 pub(crate) trait Results {
@@ -97,7 +107,12 @@ pub(crate) trait Results {
 
     async fn ack_results(&self, name: &SubscriptionName, ids: &[ResultId]) -> StoreResult<bool>;
 
-    /// Drops results from before that time which no subscription needs, and idle consumers that
-    /// hold nothing.
+    async fn note_erasure(&self, player: &PlayerId, pseudonym: &PlayerId) -> StoreResult<()>;
+
+    /// The latest of each player.
+    async fn erasures(&self, players: &[&PlayerId]) -> StoreResult<Vec<Option<Erasure>>>;
+
+    /// Drops results from before that time which no subscription needs, erasures that cover no
+    /// result, and idle consumers that hold nothing.
     async fn trim_results(&self, before: Time) -> StoreResult<()>;
 }

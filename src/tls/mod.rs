@@ -1,5 +1,6 @@
 //! What Meydan's servers and clients share of TLS.
 
+mod certificate;
 mod verifier;
 
 use std::path::Path;
@@ -9,7 +10,7 @@ use anyhow::{Context, ensure};
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::sign::CertifiedKey;
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{ClientConfig, RootCertStore};
 
 pub(crate) use self::verifier::Check;
@@ -18,10 +19,8 @@ use crate::files;
 
 pub(crate) type Certificates = Vec<CertificateDer<'static>>;
 
-pub(crate) struct Identity {
-    pub chain: Certificates,
-    pub key: PrivateKeyDer<'static>,
-}
+/// A certificate chain with its key.
+pub(crate) struct Identity(pub Arc<SingleCertAndKey>);
 
 impl Identity {
     /// Each path comes with its flag.
@@ -31,10 +30,17 @@ impl Identity {
     ) -> anyhow::Result<Identity> {
         let ((chain_path, chain_flag), (key_path, key_flag)) = (chain, key);
         let key = private_key(key_path).context(key_flag)?;
+        let key = provider()
+            .key_provider
+            .load_private_key(key)
+            .context(key_flag)?;
         let chain = certificates(chain_path).context(chain_flag)?;
-        CertifiedKey::from_der(chain.clone(), key.clone_key(), &provider())
-            .with_context(|| format!("{chain_flag} and {key_flag} do not go together"))?;
-        Ok(Identity { chain, key })
+        let certified = certificate::public_key(&chain[0]).context(chain_flag)?;
+        ensure!(
+            key.public_key() == Some(certified),
+            "{chain_flag} and {key_flag} do not go together"
+        );
+        Ok(Identity(Arc::new(CertifiedKey::new(chain, key).into())))
     }
 }
 
@@ -50,6 +56,7 @@ pub(crate) fn client(
     authorities: Option<Certificates>,
     identity: Option<Identity>,
 ) -> anyhow::Result<ClientConfig> {
+    let pinned = authorities.clone().unwrap_or_default();
     let mut roots = RootCertStore::empty();
     if check != Check::Nothing {
         let of_system = || rustls_native_certs::load_native_certs().certs;
@@ -58,6 +65,7 @@ pub(crate) fn client(
     let verifier = Verifier {
         check,
         roots,
+        pinned,
         algorithms: provider().signature_verification_algorithms,
     };
     let builder = ClientConfig::builder_with_provider(provider())
@@ -65,7 +73,7 @@ pub(crate) fn client(
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(verifier));
     Ok(match identity {
-        Some(Identity { chain, key }) => builder.with_client_auth_cert(chain, key)?,
+        Some(Identity(identity)) => builder.with_client_cert_resolver(identity),
         None => builder.with_no_client_auth(),
     })
 }

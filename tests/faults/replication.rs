@@ -59,20 +59,16 @@ async fn play_goes_on_without_a_replica_that_lags_but_a_seed_waits_for_it() {
         "STORE_UNAVAILABLE"
     );
     for client in [&meydan.a, &meydan.b] {
-        let shown = client
-            .get("kös")
-            .await
-            .map(|read| read.state.unwrap().outcome);
-        assert!(!matches!(shown, Ok(Some(_))), "{shown:?}");
+        assert_eq!(reason(client.get("kös").await), "STORE_UNAVAILABLE");
     }
 
     standby.process.signal("CONT");
     meydan.replicas[0].await_risk("replica", false).await;
-    eventually("the ending is shown", async || {
-        let _ = meydan.a.resign("kös", "bora").await;
-        meydan.b.get("kös").await.ok()?.state?.outcome
+    let shown = eventually("the ending is shown", async || {
+        meydan.b.get("kös").await.ok()
     })
     .await;
+    assert!(outcome(&shown.state.unwrap()).is_some());
     assert_eq!(standby.version_of("kös"), meydan.redis().version_of("kös"));
 }
 
@@ -83,5 +79,8 @@ async fn a_seed_is_shown_once_no_replica_is_online() {
     drop(standby);
     meydan.replicas[0].await_risk("replica", true).await;
     let ended = meydan.a.resign("g", "bora").await.unwrap();
-    assert_eq!(ended.state.outcome.unwrap().seed, kos("g", 2).seed);
+    assert_eq!(
+        outcome(&ended.state.unwrap()).unwrap().seed,
+        kos("g", 2).seed
+    );
 }

@@ -7,6 +7,7 @@ const RESULTS: [&str; 1] = ["meydan:{results}:stream"];
 
 on_both_stores!(
     opponents_keep_the_games_under_one_pseudonym,
+    no_result_that_is_delivered_after_an_erasure_has_the_id,
     a_running_game_refuses_an_erasure_and_nothing_changes
 );
 
@@ -148,4 +149,45 @@ async fn the_id_leaves_with_a_late_entry_whose_game_has_gone() {
     service.redis().run::<()>("ZADD meydan:late:ayşe 1 gone");
     service.a.erase("ayşe").await.unwrap();
     assert_eq!(service.redis().keys("*ayşe*"), [""; 0]);
+}
+
+async fn no_result_that_is_delivered_after_an_erasure_has_the_id(store: Store) {
+    let service = Deployment::start(store, &[]).await;
+    service.a.subscribe("early", 60_000).await;
+    service.a.create_ended(mangala("before")).await;
+    for _ in 0..2 {
+        service.b.erase("ayşe").await.unwrap();
+    }
+    let pseudonym = player_in(&service.a, "before", 1).await;
+    service.a.create(mangala("after")).await;
+    service.a.outlast(std::time::SystemTime::now()).await;
+    service.a.abort("after").await;
+    service.a.subscribe("late", 60_000).await;
+
+    for name in ["early", "late"] {
+        let request = meydan::v1::StreamResultsRequest::default().with_subscription(name);
+        let mut feed = service
+            .a
+            .results_v1()
+            .stream_results(request)
+            .await
+            .unwrap()
+            .into_inner();
+        let mut results = Vec::new();
+        while !results
+            .iter()
+            .any(|result: &String| result.contains("\"after\""))
+        {
+            let message = in_time(feed.message()).await.unwrap().unwrap();
+            results.extend(message.results.iter().map(|result| format!("{result:?}")));
+        }
+        for result in results {
+            let is_erased = result.contains("\"before\"");
+            assert_eq!(
+                (result.contains(&pseudonym), !result.contains("ayşe")),
+                (is_erased, is_erased),
+                "{result}"
+            );
+        }
+    }
 }

@@ -259,3 +259,27 @@ async fn a_cluster_that_does_not_tell_its_addresses_is_explained() {
     let message = refusal_of(&flags, &[]);
     assert!(message.contains("cluster-announce-hostname"), "{message}");
 }
+
+#[tokio::test]
+async fn redis_may_be_self_signed_and_take_a_client_certificate_of_version_1() {
+    let [own, own_key, root, client, client_key] =
+        ["self.crt", "self.key", "root.crt", "v1.crt", "v1.key"].map(crate::transport::fixture);
+    let port = Port::reserve();
+    let config = format!(
+        "tls-port {}\ntls-cert-file {own}\ntls-key-file {own_key}\ntls-ca-cert-file {root}",
+        port.number
+    );
+    let _redis = Redis::with(&config, &[]);
+    let url = format!("rediss://localhost:{}", port.number);
+    let flags = [
+        "--redis-url",
+        &url,
+        "--redis-ca",
+        &own,
+        "--redis-cert",
+        &client,
+        "--redis-key",
+        &client_key,
+    ];
+    assert_plays_and_streams(&Deployment::pair(&flags).await, "g").await;
+}

@@ -87,7 +87,6 @@ async fn one_issuers_key_never_vouches_for_anothers_token() {
             );
         }
     }
-    assert!(!replica.log().contains("same player_prefix"));
 }
 
 #[tokio::test]
@@ -142,13 +141,24 @@ async fn prefixes_keep_issuers_players_apart_and_a_role_holds_only_for_its_issue
 }
 
 #[tokio::test]
-async fn start_up_warns_of_issuers_that_share_their_players() {
-    let issuer = |name| {
-        format!("[[issuer]]\nname = '{name}'\nsecret_file = 'secret'\nany_audience = true\n")
+async fn issuers_share_their_players_only_if_both_say_so() {
+    let config = |first, second| {
+        let issuer = |name, line| {
+            format!(
+                "[[issuer]]\nname = '{name}'\nsecret_file = 'secret'\nany_audience = true\n{line}\n"
+            )
+        };
+        AuthConfig::new(issuer("a", first) + &issuer("b", second))
     };
-    let config = AuthConfig::new(issuer("a") + &issuer("b"));
-    let log = Replica::start(&config.flag()).await.log();
-    assert!(log.contains("same player_prefix"), "{log}");
+    const WRITTEN: &str = "player_prefix = ''";
+    for (first, second) in [("", ""), (WRITTEN, ""), ("", WRITTEN)] {
+        let message = refusal_of(&config(first, second).flag(), &[]);
+        assert!(
+            message.contains("line 7, name: this issuer could speak for"),
+            "{message}"
+        );
+    }
+    Replica::start(&config(WRITTEN, WRITTEN).flag()).await;
 }
 
 #[test]

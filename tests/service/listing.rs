@@ -147,3 +147,56 @@ async fn a_page_loads_one_game_more_than_it_shows() {
         11.0
     );
 }
+
+#[tokio::test]
+async fn a_groups_pages_and_tokens_tell_a_stranger_nothing_of_its_private_games() {
+    use base64::Engine;
+
+    use crate::tokens::{SECRET, backend_token, claims, file, path, sign};
+
+    let secret = file(SECRET);
+    let service = Deployment::start(Store::Redis, &["--jwt-secret-file", path(&secret)]).await;
+    let backend = service.replicas[0].client().with_token(&backend_token());
+    for number in 0..30 {
+        let game = in_v1(mangala(&format!("g{number}"))).with_group("round");
+        backend
+            .create_v1(game.with_allow_spectators(number % 10 == 5))
+            .await;
+    }
+    let list = async |client: &Client, token: &str| {
+        let request = meydan::v1::ListGamesRequest::default()
+            .with_group("round")
+            .with_page_size(1);
+        client
+            .games_v1()
+            .list_games(request.with_page_token(token))
+            .await
+    };
+    let stranger = |turn: usize| {
+        service.replicas[turn % 2]
+            .client()
+            .with_token(&sign(&claims("can", 600)))
+    };
+
+    let mut token = String::new();
+    for (turn, expected) in ["g25", "g15", "g5"].into_iter().enumerate() {
+        let page = list(&stranger(turn), &token).await.unwrap().into_inner();
+        let game = page.games[0].game.as_ref().unwrap();
+        assert_eq!(game.game_id, expected);
+        token = page.next_page_token;
+        let bytes = base64::prelude::BASE64_URL_SAFE_NO_PAD
+            .decode(&token)
+            .unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains(&game.uid[..8]));
+    }
+    assert_eq!(token, "");
+    let chosen_place = list(&backend, "")
+        .await
+        .unwrap()
+        .into_inner()
+        .next_page_token;
+    assert_eq!(
+        reason(list(&stranger(0), &chosen_place).await),
+        "INVALID_FIELD"
+    );
+}

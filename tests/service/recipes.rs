@@ -122,6 +122,14 @@ async fn cognito() {
         common,
         [
             (user("players-client-id"), "player aaaaaaaa-"),
+            (
+                with(
+                    user("players-client-id"),
+                    "iss",
+                    "https://issuer-cognito-idp.eu-west-1.amazonaws.com/eu-west-1_Example",
+                ),
+                "player aaaaaaaa-",
+            ),
             (machine, "roles backend subject backends-client-id"),
             (
                 user("another-app"),

@@ -203,12 +203,19 @@ async fn odd_keys_work_and_each_unusable_one_is_logged_with_its_cause() {
     let with_modulus = |bytes: &[u8]| with(rsa.clone(), "n", BASE64_URL_SAFE_NO_PAD.encode(bytes));
     let unusable = [
         (with(rsa.clone(), "use", "enc"), "not signing"),
+        (
+            with(rsa.clone(), "key_ops", json!(["encrypt"])),
+            "without verify",
+        ),
         (with(rsa.clone(), "alg", "ES256"), "its alg is \"ES256\""),
         (with_modulus(&modulus[..128]), "it has 1024 bits"),
         (json!({"kty": "oct", "k": "c2VjcmV0"}), "shared secret"),
     ];
     let mut keys: Vec<&Value> = unusable.iter().map(|(key, _)| key).collect();
-    let usable = [json!(pss.jwk), with_modulus(&[&[0], &modulus[..]].concat())];
+    let usable = [
+        with(json!(pss.jwk), "key_ops", json!(["verify"])),
+        with_modulus(&[&[0], &modulus[..]].concat()),
+    ];
     keys.extend(&usable);
     let jwks = file(json!({"keys": keys}).to_string());
 
@@ -224,7 +231,7 @@ async fn odd_keys_work_and_each_unusable_one_is_logged_with_its_cause() {
     for (line, (_, cause)) in left_out.iter().zip(&unusable) {
         assert!(line.contains(cause), "{line}");
     }
-    assert!(log.contains("lets users ask for scopes") && !log.contains("c2VjcmV0"));
+    assert!(!log.contains("c2VjcmV0"));
 }
 
 #[tokio::test]
@@ -287,4 +294,75 @@ async fn keys_at_a_url_rotate_without_a_restart() {
         judge(&regular, &old_token).await == "BAD_TOKEN"
     })
     .await;
+}
+
+#[tokio::test]
+async fn keys_from_the_jwks_flag_grant_no_role_and_a_secret_beside_them_does() {
+    let provider = Signer::new("key", Algorithm::ES256);
+    let (jwks, secret) = (
+        file(json!({"keys": [provider.jwk]}).to_string()),
+        file(SECRET),
+    );
+    let replica =
+        Replica::start(&["--jwks", path(&jwks), "--jwt-secret-file", path(&secret)]).await;
+    let backend = replica.client().with_token(&backend_token());
+    backend.create(mangala("g")).await;
+
+    let token = provider.sign(&with(claims("ayşe", 600), "scope", "meydan.backend"));
+    let player = replica.client().with_token(&token);
+    assert_eq!(reason(player.resign("g", "bora").await), "FORBIDDEN");
+    player.resign("g", "ayşe").await.unwrap();
+}
+
+#[tokio::test]
+async fn the_header_may_say_ed25519_and_may_not_name_another_purpose() {
+    let signer = Signer::new("key", Algorithm::EdDSA);
+    let jwks = file(json!({"keys": [with(json!(signer.jwk), "alg", "Ed25519")]}).to_string());
+    let replica = Replica::start(&["--jwks", path(&jwks)]).await;
+    let good = claims("ayşe", 600);
+    let log_out = json!({"http://schemas.openid.net/event/backchannel-logout": {}});
+    for (header, claims, expected) in [
+        (json!({"alg": "Ed25519"}), &good, "ok"),
+        (
+            json!({"alg": "EdDSA", "typ": "application/AT+JWT"}),
+            &good,
+            "ok",
+        ),
+        (
+            json!({"alg": "EdDSA", "typ": "logout+jwt"}),
+            &good,
+            "BAD_TOKEN",
+        ),
+        (
+            json!({"alg": "EdDSA", "typ": "application/secevent+JWT"}),
+            &good,
+            "BAD_TOKEN",
+        ),
+        (
+            json!({"alg": "EdDSA", "crit": ["new"], "new": 1}),
+            &good,
+            "BAD_TOKEN",
+        ),
+        (
+            json!({"alg": "EdDSA"}),
+            &with(good.clone(), "events", log_out),
+            "BAD_TOKEN",
+        ),
+        (
+            json!({"alg": "EdDSA"}),
+            &with(good.clone(), "nbf", "soon"),
+            "BAD_TOKEN",
+        ),
+    ] {
+        let message = [&header, claims]
+            .map(|part| BASE64_URL_SAFE_NO_PAD.encode(part.to_string()))
+            .join(".");
+        let signature =
+            jsonwebtoken::crypto::sign(message.as_bytes(), &signer.key, Algorithm::EdDSA).unwrap();
+        assert_eq!(
+            judge(&replica, &format!("{message}.{signature}")).await,
+            expected,
+            "{header} {claims}"
+        );
+    }
 }

@@ -329,3 +329,11 @@ async fn both_versions_of_reflection_describe_the_service() {
     lists_the_service!(v1);
     lists_the_service!(v1alpha);
 }
+
+/// The path of one of the certificates or keys that OpenSSL has made.
+pub fn fixture(name: &str) -> String {
+    format!(
+        "{}/tests/fixtures/certificates/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    )
+}

@@ -29,6 +29,7 @@ async fn exported() -> (Output, String) {
             id,
             "--target",
             &target,
+            "--force",
             "--export",
             file.path().to_str().unwrap(),
         ])
@@ -52,10 +53,6 @@ async fn exported() -> (Output, String) {
         .filter_map(|line| line.split_whitespace().next()?.parse().ok());
     assert_eq!(numbered.collect::<Vec<u32>>(), Vec::from_iter(1..=version));
     assert!(printed.contains("the service drew the seed.") && !printed.contains("not signed"));
-    assert!(
-        text(&output.stderr).contains("note: replacing"),
-        "{output:?}"
-    );
     (output, std::fs::read_to_string(&file).unwrap())
 }
 

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use meydan::v1::arbiter_service_client::ArbiterServiceClient;
-use meydan::v1::result_service_client::ResultServiceClient;
 use meydan::v1::*;
 use tonic::Status;
 
@@ -131,9 +130,7 @@ impl Client {
 
     pub async fn next_result_v1(&self, subscription: &str) -> GameResult {
         let request = StreamResultsRequest::default().with_subscription(subscription);
-        let results = ResultServiceClient::new(self.service())
-            .stream_results(request)
-            .await;
+        let results = self.results_v1().stream_results(request).await;
         let mut results = Stream::new(results.unwrap().into_inner());
         loop {
             if let Some(result) = results.next().await.results.pop() {

@@ -78,6 +78,12 @@ impl Client {
         ResultServiceClient::new(self.service())
     }
 
+    pub fn results_v1(
+        &self,
+    ) -> v1::result_service_client::ResultServiceClient<InterceptedService<Channel, Client>> {
+        v1::result_service_client::ResultServiceClient::new(self.service())
+    }
+
     pub async fn create(&self, request: CreateGameRequest) -> GameState {
         self.games()
             .create_game(request)

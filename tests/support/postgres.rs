@@ -37,7 +37,7 @@ impl Postgres {
         home.write("data/postgresql.conf", config);
         home.write(
             "data/pg_hba.conf",
-            "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n",
+            "local all postgres trust\nhost all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n",
         );
         let process = Postgres::spawn(&home);
         Postgres {
@@ -129,11 +129,16 @@ pub struct PgBouncer {
 
 impl PgBouncer {
     pub fn before(postgres: &Postgres) -> PgBouncer {
+        PgBouncer::with(postgres, "auth_type = trust")
+    }
+
+    /// It also knows the role `games`, with the password `secret`.
+    pub fn with(postgres: &Postgres, auth: &str) -> PgBouncer {
         let (home, port) = (Home::new(), Port::reserve());
-        home.write("users", "\"postgres\" \"\"\n");
+        home.write("users", "\"postgres\" \"\"\n\"games\" \"secret\"\n");
         let config = format!(
             "[databases]\npostgres = host=127.0.0.1 port={}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n\
-             listen_port = {}\nunix_socket_dir =\nauth_type = trust\nauth_file = users\n\
+             listen_port = {}\nunix_socket_dir =\n{auth}\nauth_file = users\n\
              pool_mode = transaction\ndefault_pool_size = 2\n\
              server_reset_query = DISCARD ALL\nserver_reset_query_always = 1\n",
             postgres.port.number, port.number

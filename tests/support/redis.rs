@@ -173,10 +173,17 @@ impl Redis {
               for _, listing in ipairs(redis.call('ZRANGE', key, 0, -1)) do
                 if is_chosen[string.match(listing, '^%d+ %x+ ([^\\n]+)')] then
                   redis.call('ZADD', key, 0, listing)
+                  redis.call('ZREM', string.gsub(key, 'archived$', 'leaving'), string.match(listing, '^[^\\n]*'))
                 end
               end
             end";
         self.call::<()>(("EVAL", HASTEN, 0, games)).unwrap();
+    }
+
+    /// Makes an archived game due to leave, as if its time had come.
+    pub fn hasten_departure(&self, game: &str) {
+        let leaving = self.partition_key("leaving", game);
+        self.run::<()>(&format!("ZUNIONSTORE {leaving} 1 {leaving} WEIGHTS 0"));
     }
 
     /// Makes the notifications that await their acknowledgement due again, as if their time had come.

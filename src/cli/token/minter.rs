@@ -16,12 +16,12 @@ pub(in crate::cli) struct Minter {
 impl Minter {
     /// For a server with only `--jwt-secret-file`.
     pub fn with_secret(path: PathBuf) -> anyhow::Result<Minter> {
-        Minter::among(vec![Issuer::from_flags(FlagSettings {
+        Minter::among(Issuer::from_flags(FlagSettings {
             secret_file: Some(path),
             jwks: None,
             audience: "meydan".into(),
             issuer: None,
-        })])
+        }))
     }
 
     /// For the one issuer that has a secret.

@@ -15,6 +15,7 @@ use anyhow::{Context, ensure};
 
 use self::file::ExportedFile;
 use self::replay::Sound;
+use super::draft::Draft;
 use super::json::TooNew;
 use super::target::Target;
 use super::{json, narrate, output};
@@ -36,9 +37,12 @@ pub(super) struct Arguments {
     /// Check a file that --export or `meydan export` wrote, without a server
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
-    /// Also save the game as protobuf JSON, in place of any file of that name
+    /// Also save the game as protobuf JSON
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     server: Target,
 }
@@ -66,9 +70,10 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     if let Some(path) = &arguments.export {
         let text = json::write(&record)?;
-        output::create_file(path)?
-            .write_all(text.as_bytes())
-            .with_context(|| format!("cannot write {path:?}"))?;
+        let mut draft = Draft::begin(path, arguments.force)?;
+        let written = draft.file.write_all(text.as_bytes());
+        written.with_context(|| format!("cannot write {path:?}"))?;
+        draft.finish()?;
     }
     verify_one(&record, arguments.file.is_some())
 }

@@ -8,7 +8,7 @@ use super::read_game;
 use super::seats::{BOTS, micros, read_occupant, write_occupant};
 use super::state::{read_outcome, write_outcome};
 use super::storage::check_format;
-use crate::table::{Game, Lineup, Outcome, SeatSummary, Tally};
+use crate::table::{Game, Lineup, Occupant, Outcome, PlayerId, SeatSummary, Tally};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Read, decode, need, record};
 
@@ -18,6 +18,18 @@ pub(crate) struct GameResult {
     pub outcome: Outcome,
     /// Empty if the first release wrote it.
     pub seats: Vec<SeatSummary>,
+}
+
+impl GameResult {
+    /// A player comes once for each place that names them.
+    pub fn players_mut(&mut self) -> impl Iterator<Item = &mut PlayerId> {
+        let at_end = self.seats.iter_mut().map(|seat| &mut seat.occupant);
+        let occupants = self.game.terms.seats.iter_mut().chain(at_end);
+        occupants.filter_map(|occupant| match occupant {
+            Occupant::Player(player) => Some(player),
+            Occupant::Bot(_) => None,
+        })
+    }
 }
 
 pub(super) fn write_result(

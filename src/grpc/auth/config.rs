@@ -17,6 +17,9 @@ use crate::table::PlayerId;
 
 const MOST_BYTES: usize = 1 << 20;
 const MOST_ISSUERS: usize = 64;
+const SHARED_PLAYERS: &str = "this issuer could speak for an earlier one's players. Give it a \
+    player_prefix of its own, or players = false. If they are the same people, write \
+    player_prefix = \"\" in both";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -108,7 +111,9 @@ impl Document<'_> {
             return mistake(0..0, format!("it needs 1 to {MOST_ISSUERS} of [[issuer]]"));
         }
         let mut issuers: Vec<Issuer> = Vec::new();
+        let mut is_prefix_written = Vec::new();
         for entry in file.issuer {
+            let has_prefix = entry.get_ref().player_prefix.is_some();
             let name = entry.get_ref().name.as_ref();
             let name_span = name.map_or(entry.span(), Spanned::span);
             let issuer = self.issuer(entry)?;
@@ -118,6 +123,20 @@ impl Document<'_> {
                     None => mistake(name_span, "only one issuer may leave out name"),
                 };
             }
+            let shares_players_unasked = |(earlier, &is_written): (&Issuer, &bool)| {
+                let have_players = earlier.has_players && issuer.has_players;
+                have_players
+                    && earlier.player_prefix == issuer.player_prefix
+                    && !(is_written && has_prefix)
+            };
+            if issuers
+                .iter()
+                .zip(&is_prefix_written)
+                .any(shares_players_unasked)
+            {
+                return mistake(name_span, SHARED_PLAYERS);
+            }
+            is_prefix_written.push(has_prefix);
             issuers.push(issuer);
         }
         keep_players_apart(&mut issuers);
@@ -141,7 +160,7 @@ impl Document<'_> {
         Ok(Issuer {
             name: entry.name.map(|name| name.into_inner().0),
             is_from_flags: false,
-            keys: vec![keys],
+            keys,
             audiences,
             audience_claim: audience_claim.unwrap_or(Claim::named("aud")),
             has_players: without_players.is_none(),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -13,14 +14,16 @@ use super::{Caller, Holder, Role};
 use crate::table::{PlayerId, Time};
 
 const BACKEND_SCOPE: &str = "meydan.backend";
+/// For `nbf` only, which issuers often set to their own now.
+const CLOCK_SKEW: Duration = Duration::from_secs(5);
 /// Where providers name a service whose token has no `sub`.
 const SERVICE_CLAIMS: [&str; 4] = ["client_id", "azp", "appid", "cid"];
 
 pub(crate) struct Issuer {
     pub(super) name: Option<String>,
-    /// It is the only one, it reads any `iss` unless it has a name, and its claims have fixed types.
+    /// It reads any `iss` unless it has a name, and its claims have fixed types.
     pub(super) is_from_flags: bool,
-    pub(super) keys: Vec<KeySource>,
+    pub(super) keys: KeySource,
     /// Empty for any.
     pub(super) audiences: Vec<String>,
     pub(super) audience_claim: Claim,
@@ -37,7 +40,7 @@ pub(super) struct Grants {
     pub values: BTreeMap<Role, Vec<String>>,
 }
 
-/// The flags that stand for one issuer.
+/// The flags that stand for an issuer with a secret, one with public keys, or both.
 pub(crate) struct FlagSettings {
     pub secret_file: Option<PathBuf>,
     pub jwks: Option<String>,
@@ -62,7 +65,7 @@ impl Rejection {
 }
 
 impl Issuer {
-    pub fn from_flags(flags: FlagSettings) -> Issuer {
+    pub fn from_flags(flags: FlagSettings) -> Vec<Issuer> {
         let secret = flags.secret_file.map(|path| KeySource {
             setting: "--jwt-secret-file".into(),
             location: Location::SecretFile(path),
@@ -71,21 +74,23 @@ impl Issuer {
             setting: "--jwks".into(),
             location: Location::of_jwks(&location, "".as_ref()),
         });
-        Issuer {
-            name: flags.issuer,
+        let issuer = |keys: KeySource| Issuer {
+            name: flags.issuer.clone(),
             is_from_flags: true,
-            keys: secret.into_iter().chain(jwks).collect(),
-            audiences: vec![flags.audience],
+            audiences: vec![flags.audience.clone()],
             audience_claim: Claim::named("aud"),
             has_players: true,
             player_claim: Claim::named("sub"),
             player_prefix: String::new(),
             foreign_prefixes: Vec::new(),
-            grants: Some(Grants {
+            // Many providers give a player any scope that the app asks for.
+            grants: (!keys.is_jwks()).then(|| Grants {
                 claim: Claim::named("scope"),
                 values: [(Role::Backend, vec![BACKEND_SCOPE.into()])].into(),
             }),
-        }
+            keys,
+        };
+        secret.into_iter().chain(jwks).map(issuer).collect()
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -94,7 +99,7 @@ impl Issuer {
 
     /// `None` if it has only public keys.
     pub fn secret(&self) -> Option<anyhow::Result<Vec<u8>>> {
-        self.keys.iter().find_map(KeySource::secret)
+        self.keys.secret()
     }
 
     /// Whether a token with that `iss` is this issuer's to judge.
@@ -110,6 +115,7 @@ impl Issuer {
             let detail = format!("its exp is {}", claims["exp"]);
             return Err(Rejection::new("the token has no time of expiry", detail));
         };
+        check_start(&claims["nbf"])?;
         self.check_audience(claims)?;
         let roles = self.roles_in(claims);
         let holder = if roles.is_empty() {
@@ -121,7 +127,7 @@ impl Issuer {
                 issuer: claims["iss"].as_str().map(Into::into),
             }))
         };
-        let expires = Some(Time((exp * 1e6) as u64));
+        let expires = Some(time_of(exp));
         Ok(Caller { holder, expires })
     }
 
@@ -196,10 +202,31 @@ impl Issuer {
     /// Why the claims grant no role.
     pub(super) fn describe_roles_in(&self, claims: &Value) -> String {
         let Some(Grants { claim, values }) = &self.grants else {
-            return "its issuer grants no roles".into();
+            return match self.is_from_flags {
+                true => {
+                    "keys from --jwks grant no role. Add --jwt-secret-file, or use --auth-config"
+                }
+                false => "its issuer grants no roles",
+            }
+            .into();
         };
         let granting: Vec<&String> = values.values().flatten().collect();
         let found = claim.of(claims);
         format!("its {claim} is {found}, and a role needs one of {granting:?}")
     }
+}
+
+fn check_start(nbf: &Value) -> Result<(), Rejection> {
+    let has_come = |seconds| time_of(seconds) <= Time::of_this_machine() + CLOCK_SKEW;
+    match nbf.is_null() || nbf.as_f64().is_some_and(has_come) {
+        true => Ok(()),
+        false => Err(Rejection::new(
+            "the token is not valid yet",
+            format!("its nbf is {nbf}"),
+        )),
+    }
+}
+
+fn time_of(seconds: f64) -> Time {
+    Time((seconds * 1e6) as u64)
 }

@@ -3,20 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use jsonwebtoken::errors::ErrorKind;
-use jsonwebtoken::{Header, Validation};
 use parking_lot::RwLock;
-use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::Issuer;
 use super::issuer::Rejection;
+use super::jwt::Jwt;
 use super::keys::Key;
 
 /// The least time between reloads that unknown keys cause.
 const RELOAD_SPACING: Duration = Duration::from_secs(1);
-/// For `nbf` only, which issuers often set to their own now.
-const CLOCK_SKEW_SECONDS: u64 = 5;
 
 /// It changes whenever the keys do.
 pub(super) type Edition = [u8; 32];
@@ -50,20 +46,12 @@ impl Keyring {
 
     /// True if they have changed.
     async fn read_keys(&self) -> anyhow::Result<bool> {
-        let (mut materials, mut digest) = (Vec::new(), Sha256::new());
-        for source in &self.issuer.keys {
-            let material = source.read().await?;
-            digest.update(&material);
-            materials.push((source, material));
-        }
-        let edition: Edition = digest.finalize().into();
+        let material = self.issuer.keys.read().await?;
+        let edition: Edition = Sha256::digest(&material).into();
         if edition == self.edition() {
             return Ok(false);
         }
-        let mut keys = Vec::new();
-        for (source, material) in materials {
-            keys.extend(source.parse(&material)?);
-        }
+        let keys = self.issuer.keys.parse(&material)?;
         *self.current.write() = Arc::new(Keys { edition, keys });
         Ok(true)
     }
@@ -88,54 +76,30 @@ impl Keyring {
         let _ = reloading.await;
     }
 
-    /// The claims of a token that one of the keys has signed, and the edition of those keys.
-    pub async fn open(
-        self: &Arc<Self>,
-        token: &str,
-        header: &Header,
-    ) -> Result<(Value, Edition), Rejection> {
-        let fits = |key: &&Key| key.may_have_signed(header);
+    /// Gives the edition of the keys, if one of them has signed the token.
+    pub async fn check_signature(self: &Arc<Self>, token: &Jwt<'_>) -> Result<Edition, Rejection> {
+        let fits = |key: &&Key| token.may_be_signed_by(key);
         let is_known = self.current.read().keys.iter().any(|key| fits(&key));
-        if !is_known && self.issuer.keys.iter().any(|source| source.is_jwks()) {
+        if !is_known && self.issuer.keys.is_jwks() {
             self.reload().await;
         }
         let current = self.current.read().clone();
         let mut detail = "no key has its";
         for key in current.keys.iter().filter(fits) {
-            if let Some(claims) = open_with(key, token)? {
-                return Ok((claims, current.edition));
+            if token.is_signed_by(key) {
+                return Ok(current.edition);
             }
             detail = "its signature is wrong for the key with its";
         }
-        let kid = header.kid.as_ref().map(|kid| format!(" and kid {kid:?}"));
-        let detail = format!("{detail} alg {:?}{}", header.alg, kid.unwrap_or_default());
+        let kid = token.key_id.as_ref().map(|kid| format!(" and kid {kid:?}"));
+        let detail = format!(
+            "{detail} alg {:?}{}",
+            token.algorithm,
+            kid.unwrap_or_default()
+        );
         Err(Rejection::new(
             "the token is not signed by a key of its issuer's",
             detail,
         ))
-    }
-}
-
-/// `None` if another key has signed it.
-fn open_with(key: &Key, token: &str) -> Result<Option<Value>, Rejection> {
-    // The issuer judges the other claims.
-    let mut validation = Validation::new(key.algorithm);
-    validation.required_spec_claims.clear();
-    validation.validate_exp = false;
-    validation.validate_aud = false;
-    validation.validate_nbf = true;
-    validation.leeway = CLOCK_SKEW_SECONDS;
-    let decoded = jsonwebtoken::decode(token, &key.material, &validation);
-    match decoded.map_err(|error| error.into_kind()) {
-        Ok(decoded) => Ok(Some(decoded.claims)),
-        Err(ErrorKind::InvalidSignature) => Ok(None),
-        Err(ErrorKind::ImmatureSignature) => Err(Rejection::new(
-            "the token is not valid yet",
-            "its nbf is in the future",
-        )),
-        Err(other) => Err(Rejection::new(
-            "the token is malformed",
-            format!("{other:?}"),
-        )),
     }
 }

@@ -6,9 +6,10 @@ use anyhow::{Context, bail, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use jsonwebtoken::jwk::{AlgorithmParameters, EllipticCurve, Jwk, RSAKeyParameters};
-use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey, Header};
+use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey};
 use serde_json::Value;
 
+use super::claims::strings;
 use crate::files;
 
 /// What aws-lc verifies with.
@@ -52,13 +53,20 @@ impl Key {
             usage.is_null() || usage == "sig",
             "its use is {usage}, not signing"
         );
+        let operations = &json["key_ops"];
+        // A set that was made from private keys may still say `sign`.
+        let is_signing = |name: &&str| matches!(*name, "verify" | "sign");
+        ensure!(
+            operations.is_null() || strings(operations).iter().any(is_signing),
+            "its key_ops is {operations}, without verify"
+        );
         let jwk: Jwk = serde_json::from_value(json.clone())
             .ok()
             .context("it is malformed")?;
         let fitting = algorithms_for(&jwk.algorithm)?;
         let algorithm = match named.as_str() {
             None => Some(fitting[0]),
-            Some(name) => name.parse().ok().filter(|named| fitting.contains(named)),
+            Some(name) => algorithm_named(name).filter(|named| fitting.contains(named)),
         };
         let algorithm =
             algorithm.with_context(|| format!("its alg is {named}, not one of {fitting:?}"))?;
@@ -74,10 +82,13 @@ impl Key {
             material,
         })
     }
+}
 
-    pub fn may_have_signed(&self, header: &Header) -> bool {
-        self.algorithm == header.alg
-            && (self.id.is_none() || header.kid.is_none() || self.id == header.kid)
+/// RFC 9864 gave EdDSA on that curve a name of its own.
+pub(super) fn algorithm_named(name: &str) -> Option<Algorithm> {
+    match name {
+        "Ed25519" => Some(Algorithm::EdDSA),
+        _ => name.parse().ok(),
     }
 }
 

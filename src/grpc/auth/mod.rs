@@ -4,6 +4,7 @@ mod caller;
 mod claims;
 mod config;
 mod issuer;
+mod jwt;
 mod keyring;
 mod keys;
 mod minting;

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use futures_util::future::{join_all, try_join_all};
 use http::HeaderValue;
-use jsonwebtoken::dangerous::insecure_decode;
+use jsonwebtoken::Algorithm;
 use quick_cache::sync::Cache;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::issuer::Rejection;
+use super::jwt::Jwt;
 use super::keyring::{Edition, Keyring};
 use super::{Caller, Holder, Issuer};
 use crate::grpc::error::Error;
@@ -40,7 +41,14 @@ pub(crate) struct Explanation {
 
 impl Auth {
     pub async fn new(issuers: Vec<Issuer>) -> anyhow::Result<Auth> {
-        warn_of_risks(&issuers);
+        for Issuer { keys, .. } in &issuers {
+            if keys.is_unprotected() {
+                tracing::warn!(
+                    "{} is fetched without TLS, so whoever can alter that traffic can mint tokens",
+                    keys.setting
+                );
+            }
+        }
         Ok(Auth {
             keyrings: try_join_all(issuers.into_iter().map(Keyring::load)).await?,
             verified: Cache::new(TOKENS_CACHED),
@@ -102,59 +110,31 @@ impl Auth {
     }
 
     async fn verify(&self, token: &str) -> Result<(Verified, Value), Rejection> {
-        // Unverified, it serves only to choose whose keys are tried.
-        let unverified = insecure_decode::<Value>(token).map_err(|_| {
-            let detail = "it must be three parts in base64url, with a known alg";
-            Rejection::new("the token is not a signed JWT", detail)
-        })?;
-        let index = self.keyring_for(&unverified.claims["iss"])?;
+        let token = Jwt::read(token)?;
+        let index = self.keyring_for(&token)?;
         let keyring = &self.keyrings[index];
-        let (claims, edition) = keyring.open(token, &unverified.header).await?;
+        let edition = keyring.check_signature(&token).await?;
         let verified = Verified {
-            caller: keyring.issuer.judge(&claims)?,
+            caller: keyring.issuer.judge(&token.claims)?,
             keyring: index,
             edition,
         };
-        Ok((verified, claims))
+        Ok((verified, token.claims))
     }
 
-    fn keyring_for(&self, iss: &Value) -> Result<usize, Rejection> {
+    fn keyring_for(&self, token: &Jwt<'_>) -> Result<usize, Rejection> {
+        let iss = &token.claims["iss"];
         let issuers = || self.keyrings.iter().map(|keyring| &keyring.issuer);
-        issuers()
-            .position(|issuer| issuer.answers_for(iss))
-            .ok_or_else(|| {
-                let names: Vec<&str> = issuers().filter_map(Issuer::name).collect();
-                let detail = format!("its iss is {iss}, and the known names are {names:?}");
-                Rejection::new("the token is from an unknown issuer", detail)
-            })
-    }
-}
-
-fn warn_of_risks(issuers: &[Issuer]) {
-    for (index, issuer) in issuers.iter().enumerate() {
-        for source in &issuer.keys {
-            if source.is_unprotected() {
-                tracing::warn!(
-                    "{} is fetched without TLS, so whoever can alter that traffic can mint tokens",
-                    source.setting
-                );
-            }
-            if source.is_jwks() && issuer.is_from_flags {
-                tracing::warn!(
-                    "with --jwks, any token with the scope meydan.backend is a backend's. If your \
-                     provider lets users ask for scopes, use --auth-config instead"
-                );
-            }
-        }
-        let shares_players = |other: &&Issuer| {
-            other.has_players && issuer.has_players && other.player_prefix == issuer.player_prefix
-        };
-        if let Some(other) = issuers[..index].iter().find(shares_players) {
-            tracing::warn!(
-                first = other.name(),
-                second = issuer.name(),
-                "two issuers have the same player_prefix, so each can speak for the other's players"
-            );
-        }
+        let answering = issuers()
+            .enumerate()
+            .filter(|(_, issuer)| issuer.answers_for(iss));
+        // The flags' secret and their public keys answer for the same names.
+        let has_public_key = token.algorithm != Algorithm::HS256;
+        let chosen = answering.max_by_key(|(_, issuer)| issuer.keys.is_jwks() == has_public_key);
+        chosen.map(|(index, _)| index).ok_or_else(|| {
+            let names: Vec<&str> = issuers().filter_map(Issuer::name).collect();
+            let detail = format!("its iss is {iss}, and the known names are {names:?}");
+            Rejection::new("the token is from an unknown issuer", detail)
+        })
     }
 }

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 
+use super::Attachment;
 use crate::archive::{Archive, ArchiveError, NewRow};
 use crate::codec::stored::{LogWriter, TaggedEvents};
 use crate::metrics::Metrics;
 use crate::retry;
 use crate::runtime::jobs::report_unreadable;
-use crate::store::{Copies, Held, Listing, Records, Store, StoreError};
+use crate::store::{Copies, Held, Listing, Records, Release, Store, StoreError};
 use crate::vocabulary::stored::Unreadable;
 
 /// A move waits in Redis behind all the reads that were sent before it.
@@ -24,9 +25,12 @@ const BAD_GAME_RETRY: Duration = Duration::from_secs(60);
 pub(in crate::runtime) struct Archiver {
     pub store: Arc<dyn Store>,
     pub archive: Arc<Archive>,
+    pub attachment: Arc<Attachment>,
     pub metrics: Arc<Metrics>,
     /// How long a game stays in the store afterwards.
     pub retention: Duration,
+    /// How long after its end its id stays taken, if that is longer.
+    pub id_retention: Option<Duration>,
 }
 
 /// Why a game stays held.
@@ -178,8 +182,17 @@ impl Archiver {
 
         let expiry = self.store.now() + self.retention;
         let release = async |game: &Packed<'_>| {
-            let listing = Listing::of(game.row.lineup());
-            self.store.release(&listing, &game.records, expiry).await
+            let lineup = game.row.lineup();
+            // An id that the service chose is in no request that could be repeated.
+            let has_chosen_id = lineup.game.id.as_uid() != Some(lineup.game.uid);
+            let id_retention = self.id_retention.filter(|_| has_chosen_id);
+            let release = Release {
+                listing: &Listing::of(lineup),
+                records: &game.records,
+                expiry,
+                id_taken_until: id_retention.map(|length| game.row.end_time() + length),
+            };
+            self.store.release(release).await
         };
         let released = join_all(batch.iter().map(release)).await;
         Ok(released.into_iter().collect::<Result<(), _>>()?)

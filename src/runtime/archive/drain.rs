@@ -7,6 +7,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::departures::Departures;
 use super::{Archiver, Arrivals, Setback};
 use crate::retry;
 use crate::runtime::stalls::{Stalls, Streak, Work};
@@ -25,17 +26,25 @@ pub(in crate::runtime) struct Drain {
     pub archiver: Arc<Archiver>,
     pub arrivals: Arc<Arrivals>,
     pub stalls: Arc<Stalls>,
+    /// `--archive-retention`.
+    pub kept_for: Option<Duration>,
 }
 
 impl Drain {
     pub fn start(self, tasks: &Tasks) {
         let count = self.archiver.store.partitions();
+        let departures = Arc::new(Departures {
+            archiver: self.archiver.clone(),
+            arrivals: self.arrivals.clone(),
+            kept_for: self.kept_for,
+        });
         let drain = Arc::new(self);
         for partition in 0..count {
             tasks.spawn_until_stop(drain.clone().keep_rescuing(partition));
         }
         for first in (0..count).step_by(PARTITIONS_A_LANE) {
             let lane = first..count.min(first + PARTITIONS_A_LANE);
+            tasks.spawn_until_stop(departures.clone().keep_checking(lane.clone()));
             tasks.spawn_until_stop(drain.clone().keep_archiving(lane));
         }
     }
@@ -84,8 +93,10 @@ impl Drain {
     }
 
     async fn archive_batch(&self, lane: Range<usize>) -> Result<Batch, Setback> {
-        let Archiver { store, archive, .. } = &*self.archiver;
-        archive.check().await?;
+        let Archiver {
+            store, attachment, ..
+        } = &*self.archiver;
+        attachment.check().await?;
         let most = GAMES_A_BATCH / lane.len();
         let busy = lane.filter(|&partition| self.arrivals.has_had_some(partition));
         let claims = join_all(busy.map(|partition| store.claim_held(partition, most))).await;

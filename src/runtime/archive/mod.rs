@@ -2,6 +2,9 @@
 
 mod archiver;
 mod arrivals;
+mod attachment;
+mod departures;
+mod detach;
 mod drain;
 mod history;
 mod purge;
@@ -11,6 +14,8 @@ use std::time::Duration;
 
 pub(super) use archiver::{Archiver, Setback};
 pub(super) use arrivals::Arrivals;
+pub(super) use attachment::Attachment;
+pub(crate) use detach::detach_archive;
 pub(super) use drain::Drain;
 pub(super) use history::History;
 pub(super) use purge::keep_purging;

@@ -38,11 +38,19 @@ impl Creator {
         let mut tolerance = Tolerance::FIRST_TRY;
         for _ in 0..ATTEMPTS {
             let uid = uuid::Builder::from_random_bytes(rand::random()).into_uuid();
+            let is_chosen = id.is_some();
             let id = id.clone().unwrap_or_else(|| GameId::from_uid(uid));
-            let log = traced("read_log", self.store.read_log(&id, 1, 0)).await?;
+            // An id is marked minutes before its game leaves, so the order of these does not matter.
+            let (log, is_taken) =
+                tokio::try_join!(traced("read_log", self.store.read_log(&id, 1, 0)), async {
+                    Ok(is_chosen && self.store.is_id_taken(&id).await?)
+                },)?;
             let create_time = log.now;
             if log.records.is_some() {
                 return self.replay(Page::read(log, None, 1, 0)?, &terms).await;
+            }
+            if is_taken {
+                return self.replay_archived(&id, &terms).await;
             }
 
             let random_seed = || {
@@ -71,12 +79,23 @@ impl Creator {
         Err(Failure::CONTENDED)
     }
 
+    async fn replay_archived(&self, id: &GameId, terms: &Terms) -> Result<Applied, Failure> {
+        let snapshot = match self.reader.get_archived(id, None).await {
+            Err(Failure::GameNotFound) => return Err(Failure::GameExists),
+            found => found?,
+        };
+        check_same_terms(&snapshot.game, terms)?;
+        Ok(Applied {
+            snapshot,
+            events: Vec::new(),
+            replayed: true,
+        })
+    }
+
     /// Answers a create whose id is taken, given the page after that game's first event.
     async fn replay(&self, page: Page, terms: &Terms) -> Result<Applied, Failure> {
         let mut snapshot = page.snapshot;
-        if snapshot.game.terms.clone().with_rated_defaults() != *terms {
-            return Err(Failure::GameExists);
-        }
+        check_same_terms(&snapshot.game, terms)?;
         let first = Head {
             version: 1,
             tag: page.tag_before.ok_or(Failure::CONTENDED)?,
@@ -92,4 +111,9 @@ impl Creator {
             replayed: true,
         })
     }
+}
+
+fn check_same_terms(game: &Game, terms: &Terms) -> Result<(), Failure> {
+    let is_same = game.terms.clone().with_rated_defaults() == *terms;
+    is_same.then_some(()).ok_or(Failure::GameExists)
 }

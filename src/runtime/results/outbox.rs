@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::retry;
-use crate::runtime::archive::Arrivals;
+use crate::runtime::archive::{Arrivals, Attachment};
 use crate::runtime::jobs::Jobs;
 use crate::runtime::presence::Register;
 use crate::runtime::reader::Reader;
@@ -23,8 +23,8 @@ pub(in crate::runtime) struct Outbox {
     /// One for each partition.
     pub windows: Vec<Window>,
     pub retention: Duration,
-    /// `None` without an archive.
-    pub arrivals: Option<Arc<Arrivals>>,
+    pub attachment: Arc<Attachment>,
+    pub arrivals: Arc<Arrivals>,
 }
 
 impl Outbox {
@@ -81,9 +81,9 @@ impl Outbox {
             ..
         } = ended;
         // First, so that the archive does not wait for the results' shard.
-        if let Some(arrivals) = &self.arrivals {
+        if self.attachment.is_archiving() {
             self.store.hold(&ended.held(), state.head).await?;
-            arrivals.note(self.store.partition_of(&game.id));
+            self.arrivals.note(self.store.partition_of(&game.id));
         }
         let copies = ended.copies_needed();
         self.store.confirm(&game.id, state.head, copies).await?;

@@ -11,6 +11,7 @@ use crate::runtime::outage_retry::OutageRetry;
 use crate::runtime::streams::{Following, Hub};
 use crate::runtime::{Failure, traced};
 use crate::store::{Fetch, ResultId, Store, Subscription, SubscriptionName, Topic};
+use crate::table::PlayerId;
 use crate::vocabulary::stored::Unreadable;
 
 const SHORTEST_TRIM_INTERVAL: Duration = Duration::from_secs(1);
@@ -87,6 +88,23 @@ impl Subscriptions {
             .await?
             .then_some(())
             .ok_or(Failure::SubscriptionNotFound)
+    }
+
+    async fn apply_erasures(&self, results: &mut [GameResult]) -> Result<(), Failure> {
+        let mut named = Vec::new();
+        for (id, result) in results {
+            // A repeat can be published late, and a game's shard can have a clock that is ahead.
+            let time = result.outcome.end_time.millis().min(id.millis);
+            named.extend(result.players_mut().map(|player| (player, time)));
+        }
+        let players: Vec<&PlayerId> = named.iter().map(|(player, _)| &**player).collect();
+        let erasures = self.store.erasures(&players).await?;
+        for ((player, time), erasure) in named.into_iter().zip(erasures) {
+            if let Some(erasure) = erasure.filter(|erasure| time <= erasure.time.millis()) {
+                *player = erasure.pseudonym;
+            }
+        }
+        Ok(())
     }
 
     /// The stream's first results, which may be none, and the source of the rest.
@@ -176,6 +194,7 @@ impl Consumer {
                 }
             }
         }
+        subscriptions.apply_erasures(&mut results).await?;
         self.retry.succeeded();
         if reclaim && !may_have_more_overdue {
             self.next_reclaim = Instant::now() + RECLAIM_INTERVAL;

@@ -4,6 +4,7 @@ use super::*;
 
 contract!(
     a_held_game_expires_only_once_it_is_both_retired_and_released,
+    a_leaving_game_can_be_held_again_and_its_id_stays_taken,
     a_held_entry_is_leased_postponed_and_dropped_only_as_found,
     a_game_is_renamed_only_when_nothing_is_under_way_with_its_old_names,
     an_unfinished_erasure_keeps_its_pseudonym,
@@ -33,6 +34,22 @@ async fn records(store: &dyn Store, name: &str) -> Option<Records> {
     store.load(&id(name), None).await.unwrap().records
 }
 
+fn release<'a>(listing: &'a Listing, records: &'a Records, expiry: Time) -> Release<'a> {
+    Release {
+        listing,
+        records,
+        expiry,
+        id_taken_until: None,
+    }
+}
+
+async fn leaving(store: &dyn Store, name: &str) -> Vec<Entry> {
+    store
+        .leaving(store.partition_of(&id(name)), 9)
+        .await
+        .unwrap()
+}
+
 async fn claim_all(store: &dyn Store, most: usize) -> (Vec<Held>, u64) {
     let (mut claimed, mut size) = (Vec::new(), 0);
     for partition in 0..store.partitions() {
@@ -43,29 +60,72 @@ async fn claim_all(store: &dyn Store, most: usize) -> (Vec<Held>, u64) {
 }
 
 async fn a_held_game_expires_only_once_it_is_both_retired_and_released(store: &dyn Store) {
-    let past = Time::from_millis(1);
+    let past = store.now().earlier_by(HOUR);
     for (name, is_retired_first) in [("a", true), ("b", false)] {
         let (listing, stored) = end_and_hold(store, name).await;
         let retire = store.retire(&listing, Format::FIRST, stored.head, past);
-        let release = store.release(&listing, &stored, past);
+        let released = store.release(release(&listing, &stored, past));
         let (first, second) = if is_retired_first {
-            (retire, release)
+            (retire, released)
         } else {
-            (release, retire)
+            (released, retire)
         };
         first.await.unwrap();
         let outdated = Records {
             game: b"other".into(),
             ..stored.clone()
         };
-        store.release(&listing, &outdated, past).await.unwrap();
+        store
+            .release(release(&listing, &outdated, past))
+            .await
+            .unwrap();
         store.hold(&held(name), stored.head).await.unwrap();
-        assert_eq!(records(store, name).await, Some(stored.clone()));
+        store.let_go(&listing.entry).await.unwrap();
+        assert_eq!(leaving(store, name).await, []);
 
         second.await.unwrap();
+        assert_eq!(records(store, name).await, Some(stored.clone()));
+        assert_eq!(
+            leaving(store, name).await,
+            std::slice::from_ref(&listing.entry)
+        );
+        store.let_go(&listing.entry).await.unwrap();
         assert_eq!(records(store, name).await, None);
     }
     assert_eq!(claim_all(store, 9).await, (vec![], 0));
+}
+
+async fn a_leaving_game_can_be_held_again_and_its_id_stays_taken(store: &dyn Store) {
+    let (past, later) = (store.now().earlier_by(HOUR), store.now() + HOUR);
+    let (listing, stored) = &end_and_hold(store, "g").await;
+    store
+        .retire(listing, Format::FIRST, stored.head, past)
+        .await
+        .unwrap();
+    for (until, is_taken) in [(past, false), (later, true)] {
+        let id_taken_until = Some(until);
+        store
+            .release(Release {
+                id_taken_until,
+                ..release(listing, stored, past)
+            })
+            .await
+            .unwrap();
+        assert_eq!(store.is_id_taken(&id("g")).await, Ok(is_taken));
+
+        store
+            .hold_again(&listing.entry, Format::FIRST)
+            .await
+            .unwrap();
+        store.let_go(&listing.entry).await.unwrap();
+        assert_eq!(leaving(store, "g").await, []);
+        assert_eq!(
+            store.held(store.partition_of(&id("g")), 9).await,
+            Ok(vec![held("g")])
+        );
+        assert_eq!(records(store, "g").await.as_ref(), Some(stored));
+    }
+    assert_eq!(store.is_id_taken(&id("other")).await, Ok(false));
 }
 
 async fn a_held_entry_is_leased_postponed_and_dropped_only_as_found(store: &dyn Store) {
@@ -103,7 +163,7 @@ async fn a_game_is_renamed_only_when_nothing_is_under_way_with_its_old_names(sto
         .unwrap();
     assert_eq!(store.rename(rename).await, Ok(Renamed::Unarchived));
     store
-        .release(old_listing, old_records, expiry)
+        .release(release(old_listing, old_records, expiry))
         .await
         .unwrap();
 

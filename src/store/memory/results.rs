@@ -1,21 +1,22 @@
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::time::Duration;
 
 use async_trait::async_trait;
 
 use super::{MOST_RESULTS, MemoryStore};
-use crate::store::results::OWN_RESULT_DELAY;
+use crate::store::results::{ERASURE_SLACK, OWN_RESULT_DELAY};
 use crate::store::{
-    Delivery, Fetch, Games, MOST_SUBSCRIPTIONS, ResultId, Results, StoreError, StoreResult,
-    Subscription, SubscriptionName, Topic,
+    Delivery, Erasure, Fetch, Games, MOST_SUBSCRIPTIONS, ResultId, Results, StoreError,
+    StoreResult, Subscription, SubscriptionName, Topic,
 };
-use crate::table::Time;
+use crate::table::{PlayerId, Time};
 
 #[derive(Default)]
 pub(super) struct Stream {
     entries: VecDeque<Delivery>,
     last_serial: u64,
     groups: BTreeMap<SubscriptionName, Group>,
+    erasures: HashMap<PlayerId, Erasure>,
 }
 
 #[derive(Default)]
@@ -147,9 +148,33 @@ impl Results for MemoryStore {
         Ok(true)
     }
 
+    async fn note_erasure(&self, player: &PlayerId, pseudonym: &PlayerId) -> StoreResult<()> {
+        let erasure = Erasure {
+            time: self.now(),
+            pseudonym: pseudonym.clone(),
+        };
+        self.data
+            .lock()
+            .results
+            .erasures
+            .insert(player.clone(), erasure);
+        Ok(())
+    }
+
+    async fn erasures(&self, players: &[&PlayerId]) -> StoreResult<Vec<Option<Erasure>>> {
+        let erasures = &self.data.lock().results.erasures;
+        Ok(players
+            .iter()
+            .map(|&player| erasures.get(player).cloned())
+            .collect())
+    }
+
     async fn trim_results(&self, before: Time) -> StoreResult<()> {
         let Stream {
-            entries, groups, ..
+            entries,
+            groups,
+            erasures,
+            ..
         } = &mut self.data.lock().results;
         let is_spent = |id: ResultId| {
             id.millis < before.millis() && !groups.values().any(|group| group.needs(id))
@@ -160,6 +185,10 @@ impl Results for MemoryStore {
                 .take_while(|entry| is_spent(entry.id))
                 .count(),
         );
+        let oldest = entries
+            .front()
+            .map_or(self.now(), |oldest| Time::from_millis(oldest.id.millis));
+        erasures.retain(|_, erasure| erasure.time + ERASURE_SLACK > oldest);
         Ok(())
     }
 }

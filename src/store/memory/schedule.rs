@@ -4,12 +4,13 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::MemoryStore;
+use crate::store::holding::DEPARTURE_GRACE;
 use crate::store::schedule::{
     DEADLINE_LEASE, JOINABLE_GAP, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage,
 };
 use crate::store::{
-    Claimed, Games, HOST_LEASE, Job, LEASE, Listing, Queue, Quota, Schedule, StoreResult, Task,
-    Visit,
+    Claimed, Entry, Games, HOST_LEASE, Job, LEASE, Listing, Queue, Quota, Schedule, StoreResult,
+    Task, Visit,
 };
 use crate::table::{GameId, Head, HostId, Outage, Time};
 use crate::vocabulary::Format;
@@ -23,6 +24,8 @@ pub(super) struct Timetable {
     /// The count of rewrites of each host whose lease has not lapsed.
     pub leases: HashMap<HostId, u64>,
     expiries: Timers<GameId>,
+    pub leaving: Timers<Entry>,
+    pub taken_ids: Timers<GameId>,
     /// The end of the latest gap in the heartbeat.
     resumed: Time,
     heartbeat: Option<Time>,
@@ -43,7 +46,23 @@ impl Timetable {
         self.queue(Queue::outbox(format)).time_of(id).is_none()
     }
 
-    pub fn expire_at(&mut self, listing: &Listing, expiry: Time) {
+    pub fn schedule_departure(&mut self, listing: &Listing, expiry: Time) {
+        self.leaving.set(listing.entry.clone(), expiry);
+        self.expire_at(listing, expiry + DEPARTURE_GRACE);
+    }
+
+    /// Stops the expiry of a game that is due to leave, and gives its listing.
+    pub fn take_leaving(&mut self, entry: &Entry, now: Time) -> Option<String> {
+        self.leaving.time_of(entry).filter(|&due| due <= now)?;
+        self.leaving.remove(entry);
+        let text = entry.to_string();
+        let (listing, _) = self.listings.times.range(text.clone()..).next()?;
+        let listing = listing.starts_with(&text).then(|| listing.clone())?;
+        self.listings.remove(&listing);
+        self.expiries.remove(&entry.id).then_some(listing)
+    }
+
+    fn expire_at(&mut self, listing: &Listing, expiry: Time) {
         self.expiries.set(listing.entry.id.clone(), expiry);
         self.listings.set(listing.text(), expiry);
     }
@@ -196,6 +215,9 @@ impl Schedule for MemoryStore {
             schedule.expiries.remove(&id);
             data.games.remove(&id);
         }
+        for id in schedule.taken_ids.lease(now, LEASE, usize::MAX) {
+            schedule.taken_ids.remove(&id);
+        }
 
         for queue in Queue::all() {
             let (most, lease) = match queue.task {
@@ -275,7 +297,10 @@ impl Schedule for MemoryStore {
             .is_some_and(|game| game.records.head == head);
         let has_left_outbox = is_at_head && data.schedule.queue(Queue::outbox(format)).remove(id);
         if has_left_outbox && data.schedule.held(format).time_of(id).is_none() {
-            data.schedule.expire_at(listing, expiry);
+            match data.games[id].is_archived {
+                true => data.schedule.schedule_departure(listing, expiry),
+                false => data.schedule.expire_at(listing, expiry),
+            }
         }
         Ok(())
     }

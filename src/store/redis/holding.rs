@@ -6,9 +6,9 @@ use super::keys::Partition;
 use super::schedule::Members;
 use super::{RedisStore, millis, scripts};
 use crate::codec::stored;
-use crate::store::holding::HOLD_LEASE;
-use crate::store::{Entry, Games, Held, Holding, Listing, Records, Rescued, StoreResult};
-use crate::table::{Head, Time};
+use crate::store::holding::{DEPARTURE_GRACE, HOLD_LEASE};
+use crate::store::{Entry, Games, Held, Holding, Release, Rescued, StoreResult};
+use crate::table::{GameId, Head, Time};
 use crate::vocabulary::Format;
 
 const MOST_EXAMINED: usize = 16;
@@ -40,6 +40,22 @@ impl RedisStore {
             has_more: found > 0,
         };
         Ok((rescued, listings.len()))
+    }
+
+    async fn depart(&self, entry: &Entry, held_as: Option<Format>) -> StoreResult<()> {
+        let (id, partition) = (&entry.id, self.keys.of(&entry.id));
+        let held = held_as.map(|format| partition.held(format));
+        let script = scripts::Depart {
+            game: &partition.game(id),
+            log: &partition.events(id),
+            requests: &partition.requests(id),
+            archived_listings: &partition.archived_listings,
+            leaving: &partition.leaving,
+            held: held.as_deref(),
+            id: id.as_str(),
+            entry: &entry.to_string(),
+        };
+        self.redis.run(script).await
     }
 
     async fn hold_if_unarchived(&self, partition: &Partition, listing: &[u8]) -> StoreResult<bool> {
@@ -97,6 +113,18 @@ impl Holding for RedisStore {
         Ok(self.rescue_from(partition, true).await?.0)
     }
 
+    async fn held(&self, partition: usize, most: usize) -> StoreResult<Vec<Held>> {
+        let (partition, mut found) = (&self.keys.partitions[partition], Vec::new());
+        for format in stored::known_formats() {
+            let queue = &partition.held(format);
+            let command = redis::cmd("ZRANGE").arg((queue, 0, most - 1)).take();
+            let members = self.redis.query("held", queue, &command).await?;
+            let ids = self.parse_ids(partition, queue, members).await?;
+            found.extend(ids.into_iter().map(|id| Held { id, format }));
+        }
+        Ok(found)
+    }
+
     async fn claim_held(&self, partition: usize, most: usize) -> StoreResult<Vec<Held>> {
         let partition = &self.keys.partitions[partition];
         let queues = partition.all_held();
@@ -136,15 +164,24 @@ impl Holding for RedisStore {
         self.redis.run(script).await
     }
 
-    async fn release(&self, listing: &Listing, records: &Records, expiry: Time) -> StoreResult<()> {
+    async fn release(&self, release: Release<'_>) -> StoreResult<()> {
+        let Release {
+            listing,
+            records,
+            expiry,
+            id_taken_until,
+        } = release;
         let id = &listing.entry.id;
         let partition = self.keys.of(id);
+        let (taken_ids, id_digest) = &partition.taken_id(id);
         let script = scripts::Release {
             game: &partition.game(id),
             log: &partition.events(id),
             requests: &partition.requests(id),
             listings: &partition.listings,
             archived_listings: &partition.archived_listings,
+            leaving: &partition.leaving,
+            taken_ids,
             held: &partition.held(records.format),
             last_queue: partition.last_queue(records.format),
             id: id.as_str(),
@@ -152,7 +189,41 @@ impl Holding for RedisStore {
             record: &records.game,
             listing: &listing.text(),
             expiry: expiry.millis(),
+            latest: (expiry + DEPARTURE_GRACE).millis(),
+            id_digest,
+            taken_until: id_taken_until.map(|time| time.millis().div_ceil(1000)),
         };
         self.redis.run(script).await
+    }
+
+    async fn leaving(&self, partition: usize, most: usize) -> StoreResult<Vec<Entry>> {
+        let key = &self.keys.partitions[partition].leaving;
+        let range = (
+            key,
+            "-inf",
+            self.now().millis(),
+            "BYSCORE",
+            "LIMIT",
+            0,
+            most,
+        );
+        let command = redis::cmd("ZRANGE").arg(range).take();
+        let members = self.redis.query("leaving", key, &command).await?;
+        self.parse_members(key, members, Entry::parse).await
+    }
+
+    async fn let_go(&self, entry: &Entry) -> StoreResult<()> {
+        self.depart(entry, None).await
+    }
+
+    async fn hold_again(&self, entry: &Entry, format: Format) -> StoreResult<()> {
+        self.depart(entry, Some(format)).await
+    }
+
+    async fn is_id_taken(&self, id: &GameId) -> StoreResult<bool> {
+        let (key, member) = self.keys.of(id).taken_id(id);
+        let command = redis::cmd("ZSCORE").arg((&key, member)).take();
+        let until: Option<u64> = self.redis.query("taken", &key, &command).await?;
+        Ok(until.is_some_and(|seconds| self.now().millis() < seconds * 1000))
     }
 }

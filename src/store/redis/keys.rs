@@ -24,6 +24,8 @@ pub(super) struct Keys {
     pub results: String,
     pub subscriptions: String,
     pub facts: String,
+    pub erasures: String,
+    pub erasure_times: String,
 }
 
 pub(super) struct Partition {
@@ -31,10 +33,13 @@ pub(super) struct Partition {
     events_prefix: String,
     requests_prefix: String,
     held_prefix: String,
+    taken_prefix: String,
     queues: Vec<(Queue, String)>,
     pub listings: String,
     /// Apart from `listings`, so that the games that were never archived are found without a scan.
     pub archived_listings: String,
+    /// Archived games, by when they are due to leave.
+    pub leaving: String,
     /// On a Cluster, the listings of new games, until their entries have been seen in the indexes.
     pub unindexed: String,
     pub sweep: String,
@@ -55,6 +60,8 @@ impl Keys {
                 events_prefix: key("events:"),
                 requests_prefix: key("requests:"),
                 held_prefix: key("held:"),
+                taken_prefix: key("taken:"),
+                leaving: key("leaving"),
                 queues: Queue::all()
                     .map(|queue| (queue, key(&queue_name(queue))))
                     .collect(),
@@ -73,6 +80,8 @@ impl Keys {
             partitions: TAGS.into_iter().map(partition).collect(),
             results: format!("{prefix}:{{results}}:stream"),
             subscriptions: format!("{prefix}:{{results}}:subscriptions"),
+            erasures: format!("{prefix}:{{results}}:erasures"),
+            erasure_times: format!("{prefix}:{{results}}:erasure-times"),
             facts: format!("{prefix}:{{results}}:facts"),
         }
     }
@@ -161,6 +170,14 @@ impl Partition {
 
     pub fn held(&self, format: Format) -> String {
         format!("{}{}", self.held_prefix, format.0)
+    }
+
+    /// The key and the member that mark an id as taken. Many small sets take far less memory than
+    /// one large one, or a key for each id.
+    pub fn taken_id(&self, id: &GameId) -> (String, Vec<u8>) {
+        let digest = Sha256::digest(id.as_str());
+        let bucket = &hex::encode(&digest[1..3])[..3];
+        ([&self.taken_prefix, bucket].concat(), digest[3..11].into())
     }
 
     /// For each format that this build knows.

@@ -1,16 +1,17 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use sha2::{Digest, Sha256};
 
 use super::link::read;
 use super::script::Script;
 use super::{RedisStore, millis, scripts};
-use crate::store::results::OWN_RESULT_DELAY;
+use crate::store::results::{ERASURE_SLACK, OWN_RESULT_DELAY};
 use crate::store::{
-    Copies, Delivery, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, StoreResult, Subscription,
-    SubscriptionName,
+    Copies, Delivery, Erasure, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, StoreResult,
+    Subscription, SubscriptionName,
 };
-use crate::table::Time;
+use crate::table::{PlayerId, Time};
 
 impl RedisStore {
     async fn append_all(&self, records: Vec<Vec<u8>>) -> StoreResult<Vec<StoreResult<()>>> {
@@ -110,12 +111,47 @@ impl Results for RedisStore {
         self.redis.run(script).await
     }
 
+    async fn note_erasure(&self, player: &PlayerId, pseudonym: &PlayerId) -> StoreResult<()> {
+        let script = scripts::NoteErasure {
+            erasures: &self.keys.erasures,
+            erasure_times: &self.keys.erasure_times,
+            player_digest: &digest_of(player),
+            pseudonym: pseudonym.as_str(),
+        };
+        self.redis.run_replicated(script).await
+    }
+
+    async fn erasures(&self, players: &[&PlayerId]) -> StoreResult<Vec<Option<Erasure>>> {
+        if players.is_empty() {
+            return Ok(Vec::new());
+        }
+        let digests: Vec<Vec<u8>> = players.iter().copied().map(digest_of).collect();
+        let key = &self.keys.erasures;
+        let command = redis::cmd("HMGET").arg(key).arg(digests).take();
+        let notes: Vec<Option<String>> = self.redis.query("erasures", key, &command).await?;
+        let read = |note: Option<String>| {
+            let (millis, pseudonym) = note.as_ref()?.split_once(' ')?;
+            Some(Erasure {
+                time: Time::from_millis(millis.parse().ok()?),
+                pseudonym: PlayerId::new(pseudonym).ok()?,
+            })
+        };
+        Ok(notes.into_iter().map(read).collect())
+    }
+
     async fn trim_results(&self, before: Time) -> StoreResult<()> {
         let script = scripts::TrimResults {
             stream: &self.keys.results,
             timeouts: &self.keys.subscriptions,
+            erasures: &self.keys.erasures,
+            erasure_times: &self.keys.erasure_times,
+            erasure_slack: millis(ERASURE_SLACK),
             before: before.millis(),
         };
         self.redis.run(script).await
     }
+}
+
+fn digest_of(player: &PlayerId) -> Vec<u8> {
+    Sha256::digest(player.as_str())[..16].into()
 }

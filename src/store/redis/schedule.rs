@@ -5,6 +5,7 @@ use async_trait::async_trait;
 use super::games::write_head;
 use super::keys::{PARTITIONS, Partition};
 use super::{RedisStore, millis, scripts};
+use crate::store::holding::DEPARTURE_GRACE;
 use crate::store::schedule::{
     DEADLINE_LEASE, JOINABLE_GAP, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage,
 };
@@ -209,6 +210,7 @@ impl Schedule for RedisStore {
             requests: &partition.requests(id),
             listings: &partition.listings,
             archived_listings: &partition.archived_listings,
+            leaving: &partition.leaving,
             held: &partition.held(format),
             outbox: partition.queue(Queue::outbox(format)),
             last_queue: partition.last_queue(format),
@@ -216,6 +218,7 @@ impl Schedule for RedisStore {
             head: &write_head(head),
             listing: &listing.text(),
             expiry: expiry.millis(),
+            latest: (expiry + DEPARTURE_GRACE).millis(),
         };
         self.redis.run(script).await
     }

@@ -145,19 +145,20 @@ scripts! {
         args { id: &'a str, head: &'a [u8] }
     }
 
-    Retire = "retire" {
+    Retire = "retire" after "expiry" {
         keys {
             game: &'a str,
             log: &'a str,
             requests: &'a str,
             listings: &'a str,
             archived_listings: &'a str,
+            leaving: &'a str,
             held: &'a str,
             outbox: &'a str,
             /// The queue that the game leaves last.
             last_queue: &'a str,
         }
-        args { id: &'a str, head: &'a [u8], listing: &'a str, expiry: u64 }
+        args { id: &'a str, head: &'a [u8], listing: &'a str, expiry: u64, latest: u64 }
     }
 
     Hold = "hold" {
@@ -207,17 +208,41 @@ scripts! {
         }
     }
 
-    Release = "release" {
+    Release = "release" after "expiry" {
         keys {
             game: &'a str,
             log: &'a str,
             requests: &'a str,
             listings: &'a str,
             archived_listings: &'a str,
+            leaving: &'a str,
             held: &'a str,
             last_queue: &'a str,
+            taken_ids: &'a str,
         }
-        args { id: &'a str, head: &'a [u8], record: &'a [u8], listing: &'a str, expiry: u64 }
+        args {
+            id: &'a str,
+            head: &'a [u8],
+            record: &'a [u8],
+            listing: &'a str,
+            expiry: u64,
+            latest: u64,
+            id_digest: &'a [u8],
+            /// In seconds, which Redis packs into fewer bytes.
+            taken_until: Option<u64>,
+        }
+    }
+
+    Depart = "depart" after "clock" {
+        keys {
+            game: &'a str,
+            log: &'a str,
+            requests: &'a str,
+            archived_listings: &'a str,
+            leaving: &'a str,
+            held: Option<&'a str>,
+        }
+        args { id: &'a str, entry: &'a str }
     }
 
     LoadAttended = "load_attended" {
@@ -336,9 +361,15 @@ scripts! {
         arg_list { ids: Vec<String> }
     }
 
-    TrimResults = "results_trim" after "results_prelude" {
-        keys { stream: &'a str, timeouts: &'a str }
+    NoteErasure = "results_erasure" after "clock" {
+        keys { erasures: &'a str, erasure_times: &'a str }
+        args { player_digest: &'a [u8], pseudonym: &'a str }
+    }
+
+    TrimResults = "results_trim" after "results_prelude", "clock" {
+        keys { stream: &'a str, timeouts: &'a str, erasures: &'a str, erasure_times: &'a str }
         args {
+            erasure_slack: u64,
             /// Results from before this time may go.
             before: u64,
         }

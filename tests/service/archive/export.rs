@@ -137,3 +137,52 @@ async fn verify_takes_an_export_however_it_is_saved_and_names_a_game_that_does_n
         "{legacy:?}"
     );
 }
+
+#[tokio::test]
+async fn a_file_is_replaced_only_with_force_and_only_by_a_whole_one() {
+    let postgres = Postgres::start();
+    let service = Deployment::archiving(Store::Redis, &postgres, &SHORT_RETENTION).await;
+    service.a.create_all_ended(&["g".into(), "h".into()]).await;
+    service.until_no_game_is_in_redis().await;
+    let folder = tempfile::tempdir().unwrap();
+    let out = &folder.path().join("out").display().to_string();
+    let contents = || std::fs::read_to_string(out).unwrap();
+    assert!(
+        export(&postgres, &["--player", "ayşe", "--output", out])
+            .status
+            .success()
+    );
+    let only_copy = contents();
+
+    service.a.erase("ayşe").await.unwrap();
+    let verify = [
+        "verify",
+        "g",
+        "--target",
+        &service.replicas[0].address(),
+        "--export",
+        out,
+    ];
+    for refused in [
+        export(&postgres, &["--player", "ayşe", "--output", out]),
+        meydan(&verify).finish(),
+    ] {
+        assert!(
+            !refused.status.success() && text(&refused.stderr).contains("--force"),
+            "{refused:?}"
+        );
+    }
+    postgres
+        .rows("UPDATE meydan.game_rows SET log = '' WHERE game_id = 'h'")
+        .await;
+    assert!(
+        !export(&postgres, &["--force", "--output", out])
+            .status
+            .success()
+    );
+    assert_eq!(contents(), only_copy);
+
+    assert!(meydan(&verify).arg("--force").finish().status.success());
+    assert!(contents().contains("erased-"));
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}

@@ -8,7 +8,7 @@ use crate::support::*;
 use crate::tokens::{file, path};
 use crate::transport::Pki;
 
-async fn deploy(url: &str, flags: &[&str]) -> Deployment {
+pub async fn deploy(url: &str, flags: &[&str]) -> Deployment {
     let flags = [&["--archive-url", url], &SHORT_RETENTION[..], flags].concat();
     Deployment::start(Store::Redis, &flags).await
 }

@@ -1,11 +1,14 @@
 //! The archive, on a real PostgreSQL. Its outages are among the tests of faults.
 
+mod attachment;
+mod certificates;
 mod export;
 mod format;
 mod groups;
 mod history;
 mod hosting;
 mod retention;
+mod urls;
 mod views;
 
 use crate::support::*;

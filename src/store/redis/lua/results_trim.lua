@@ -29,4 +29,13 @@ for _, group in ipairs(groups()) do
     end
   end
 end
-return redis.call('XTRIM', stream, 'MINID', id_of(keep_millis, keep_serial))
+local trimmed = redis.call('XTRIM', stream, 'MINID', id_of(keep_millis, keep_serial))
+
+local oldest = describe_stream()['first-entry']
+local needed_from = (oldest and parts(oldest[1]) or now_in_millis()) - erasure_slack
+local spent = redis.call('ZRANGE', erasure_times, '-inf', needed_from, 'BYSCORE', 'LIMIT', 0, 1000)
+if #spent > 0 then
+  redis.call('HDEL', erasures, unpack(spent))
+  redis.call('ZREM', erasure_times, unpack(spent))
+end
+return trimmed
