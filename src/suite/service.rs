@@ -16,6 +16,7 @@ async fn a_person_plays_bots_to_the_end_and_the_stream_verifies() {
         "127.0.0.1:0",
         "--redis-url",
         &redis.url(),
+        "--allow-volatile-redis",
         "--bot-delay",
         "0s",
     ];

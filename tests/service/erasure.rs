@@ -181,6 +181,9 @@ async fn no_result_that_is_delivered_after_an_erasure_has_the_id(store: Store) {
             let message = in_time(feed.message()).await.unwrap().unwrap();
             results.extend(message.results.iter().map(|result| format!("{result:?}")));
         }
+        // Without the game that only told the time.
+        results.retain(|result| !result.contains("\"kum\""));
+        assert_eq!(results.len(), 2, "{results:?}");
         for result in results {
             let is_erased = result.contains("\"before\"");
             assert_eq!(
