@@ -16,14 +16,14 @@ pub(crate) struct Address {
     /// One for each host.
     pub(super) hosts: Vec<Config>,
     /// What a server must be, most wanted first.
-    pub(super) wishes: &'static [Wish],
+    pub(super) session_kinds: &'static [SessionKind],
     pub(super) tls: Renewable<MakeRustlsConnect>,
     pub(super) password: Option<Renewable<Vec<u8>>>,
 }
 
 /// A value of libpq's `target_session_attrs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Wish {
+pub(super) enum SessionKind {
     Any,
     ReadWrite,
     ReadOnly,
@@ -58,7 +58,7 @@ impl Address {
             renewable::password("archive password", flag, path, Ok::<_, Infallible>)
         };
         Ok(Address {
-            wishes: wishes(wanted.as_deref(), hosts.len())?,
+            session_kinds: session_kinds(wanted.as_deref(), hosts.len())?,
             hosts,
             password: password_file.map(read_password).transpose()?,
             tls: files.into_connector(check)?,
@@ -153,16 +153,19 @@ fn security(
     })
 }
 
-fn wishes(wanted: Option<&str>, host_count: usize) -> anyhow::Result<&'static [Wish]> {
+fn session_kinds(
+    wanted: Option<&str>,
+    host_count: usize,
+) -> anyhow::Result<&'static [SessionKind]> {
     Ok(match wanted.unwrap_or("any") {
-        "any" if host_count == 1 => &[Wish::Any],
+        "any" if host_count == 1 => &[SessionKind::Any],
         // Otherwise a standby that came first would be chosen again after each failed write.
-        "any" => &[Wish::ReadWrite, Wish::Any],
-        "read-write" => &[Wish::ReadWrite],
-        "read-only" => &[Wish::ReadOnly],
-        "primary" => &[Wish::Primary],
-        "standby" => &[Wish::Standby],
-        "prefer-standby" => &[Wish::Standby, Wish::Any],
+        "any" => &[SessionKind::ReadWrite, SessionKind::Any],
+        "read-write" => &[SessionKind::ReadWrite],
+        "read-only" => &[SessionKind::ReadOnly],
+        "primary" => &[SessionKind::Primary],
+        "standby" => &[SessionKind::Standby],
+        "prefer-standby" => &[SessionKind::Standby, SessionKind::Any],
         _ => bail!(
             "--archive-url: target_session_attrs must be any, read-write, read-only, primary, \
              standby or prefer-standby"

@@ -1,4 +1,4 @@
-//! Opens connections, each to the first host that answers and is what the URL wishes for.
+//! Opens connections, each to the first host that answers and is of a kind that the URL accepts.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -10,7 +10,7 @@ use tokio_postgres::config::LoadBalanceHosts;
 use tokio_postgres::{Client, Config};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::address::Wish;
+use super::address::SessionKind;
 use super::{Address, ArchiveError, ArchiveResult};
 
 /// For each of several hosts, unless the URL has a `connect_timeout`. It leaves a read time for the next.
@@ -58,19 +58,19 @@ impl Dialer {
         }
     }
 
-    async fn connect_in_time(&self, host: &Config, wish: Wish) -> ArchiveResult<Connection> {
+    async fn connect_in_time(&self, host: &Config, kind: SessionKind) -> ArchiveResult<Connection> {
         let usual = if self.address.hosts.len() > 1 {
             HOST_TIMEOUT
         } else {
             Duration::MAX
         };
         let limit = host.get_connect_timeout().copied().unwrap_or(usual);
-        let connected = timeout(limit, self.connect(host.clone(), wish)).await;
+        let connected = timeout(limit, self.connect(host.clone(), kind)).await;
         connected.unwrap_or_else(|_| Err(ArchiveError::too_slow()))
     }
 
     /// PostgreSQL checks a password only at log-in, so only new connections need a new one.
-    async fn connect(&self, mut host: Config, wish: Wish) -> ArchiveResult<Connection> {
+    async fn connect(&self, mut host: Config, kind: SessionKind) -> ArchiveResult<Connection> {
         if let Some(password) = &self.address.password {
             host.password(password.reload());
         }
@@ -80,12 +80,12 @@ impl Dialer {
             client,
             _driving: AbortOnDropHandle::new(tokio::spawn(driving)),
         };
-        let question = match wish {
-            Wish::Any => return Ok(connection),
-            Wish::ReadWrite => "SELECT current_setting('transaction_read_only') = 'off'",
-            Wish::ReadOnly => "SELECT current_setting('transaction_read_only') = 'on'",
-            Wish::Primary => "SELECT NOT pg_is_in_recovery()",
-            Wish::Standby => "SELECT pg_is_in_recovery()",
+        let question = match kind {
+            SessionKind::Any => return Ok(connection),
+            SessionKind::ReadWrite => "SELECT current_setting('transaction_read_only') = 'off'",
+            SessionKind::ReadOnly => "SELECT current_setting('transaction_read_only') = 'on'",
+            SessionKind::Primary => "SELECT NOT pg_is_in_recovery()",
+            SessionKind::Standby => "SELECT pg_is_in_recovery()",
         };
         match connection.client.query_typed(question, &[]).await?[0].try_get(0)? {
             true => Ok(connection),
@@ -101,12 +101,16 @@ impl Manager for Dialer {
     type Error = ArchiveError;
 
     async fn create(&self) -> ArchiveResult<Connection> {
-        let Address { hosts, wishes, .. } = &*self.address;
+        let Address {
+            hosts,
+            session_kinds,
+            ..
+        } = &*self.address;
         let (first, mut failure) = (self.first.load(Relaxed), ArchiveError::too_slow());
-        for &wish in *wishes {
+        for &kind in *session_kinds {
             for host in (first..hosts.len()).chain(0..first) {
                 let trial = Trial { dialer: self, host };
-                match self.connect_in_time(&hosts[host], wish).await {
+                match self.connect_in_time(&hosts[host], kind).await {
                     Ok(connection) => {
                         std::mem::forget(trial);
                         return Ok(connection);

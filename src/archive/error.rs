@@ -95,7 +95,7 @@ fn mend_of(flaw: &CertificateError) -> &'static str {
             ". Give its authority as --archive-ca"
         }
         CertificateError::NotValidForName | CertificateError::NotValidForNameContext { .. } => {
-            ". Use a host that it names, or sslmode=verify-ca with --archive-ca"
+            ". Use a host that its subjectAltName lists, or sslmode=verify-ca with --archive-ca"
         }
         _ => "",
     }

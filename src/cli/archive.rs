@@ -2,19 +2,26 @@
 
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
 
 use crate::archive::Archive;
 use crate::metrics::Metrics;
 use crate::runtime::detach_archive;
-use crate::server::{ArchiveFlags, RETENTION, RedisFlags};
+use crate::server::{ArchiveFlags, RedisFlags, parse_duration};
 use crate::store::{Fact, Facts, RedisStore};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Change {
     /// Go on without an archive. First take --archive-url from every replica
-    Detach(RedisFlags),
+    Detach {
+        #[command(flatten)]
+        redis: RedisFlags,
+        /// How long Redis keeps the games that still waited for the archive, and a day more
+        #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = parse_duration)]
+        retention: Duration,
+    },
     /// Tie the store to the archive at --archive-url. No game is copied from the old one
     Replace {
         #[command(flatten)]
@@ -26,10 +33,10 @@ pub(super) enum Change {
 
 pub(super) async fn run(change: Change) -> anyhow::Result<ExitCode> {
     match change {
-        Change::Detach(redis) => {
-            let released = detach_archive(&connect(&redis).await?, RETENTION).await?;
+        Change::Detach { redis, retention } => {
+            let released = detach_archive(&connect(&redis).await?, retention).await?;
             println!(
-                "The store has no archive now. Games that waited for it, and now expire in a week: {released}"
+                "The store has no archive now. Games that waited for it, and will now expire: {released}"
             );
         }
         Change::Replace { redis, archive } => {

@@ -17,8 +17,9 @@ use crate::vocabulary::stored::Unreadable;
 /// Reads of the index for one page. If stale entries use them up, the page comes back short.
 const MOST_READS: usize = 8;
 const SPARE_ENTRIES: usize = 4;
-/// How many games each further read takes in, for a page that hidden games have left short.
-const FURTHER_SEARCHES: [usize; 3] = [100; 3];
+/// For a page that hidden games have left short.
+const FURTHER_SEARCHES: usize = 3;
+const GAMES_A_FURTHER_SEARCH: usize = 100;
 
 /// Games, newest first, and the entry that the next page starts after if there may be one.
 type GamesPage = (Vec<Snapshot>, Option<Entry>);
@@ -72,7 +73,8 @@ impl Listings {
         }
         // It reads on past hidden games, since short pages would count them.
         let mut games = Vec::new();
-        for size in [page_size + 1].into_iter().chain(FURTHER_SEARCHES) {
+        let further_sizes = [GAMES_A_FURTHER_SEARCH; FURTHER_SEARCHES];
+        for size in [page_size + 1].into_iter().chain(further_sizes) {
             let (found, next) = Box::pin(self.whole_page(owner, scope, before, size)).await?;
             games.extend(found.into_iter().filter(is_readable));
             if games.len() > page_size {

@@ -14,7 +14,7 @@ use crate::runtime::Settings;
 use crate::table::Pace;
 
 const LONGEST_DURATION: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
-pub(crate) const RETENTION: Duration = Duration::from_secs(7 * 24 * 3600);
+const RETENTION: Duration = Duration::from_secs(7 * 24 * 3600);
 const RETENTION_WITH_ARCHIVE: Duration = Duration::from_secs(600);
 
 #[derive(clap::Parser)]

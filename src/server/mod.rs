@@ -30,6 +30,6 @@ mod unvectored;
 
 pub(crate) use access::IssuerFlags;
 pub(crate) use archive::ArchiveFlags;
-pub(crate) use flags::{Flags, RETENTION, parse_duration, parse_prefix};
+pub(crate) use flags::{Flags, parse_duration, parse_prefix};
 pub use lifecycle::{Server, StartError};
 pub(crate) use redis::RedisFlags;

@@ -87,3 +87,17 @@ async fn a_redis_that_denies_info_is_used_with_a_warning() {
     assert!(replica.log().contains("Redis refuses INFO"));
     replica.client().create(mangala("g")).await;
 }
+
+#[tokio::test]
+async fn a_failover_to_a_replica_without_aof_stops_no_restart() {
+    let primary = Redis::primary();
+    primary.run::<()>("CONFIG SET appendonly yes");
+    let _running = start_on(&primary).await;
+    let standby = primary.add_replica().await;
+    until("the standby knows that it was seen", async || {
+        standby.run("HEXISTS meydan:{results}:facts had_replica")
+    })
+    .await;
+    standby.run::<()>("REPLICAOF NO ONE");
+    start_on(&standby).await.await_risk("volatile", true).await;
+}

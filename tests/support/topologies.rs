@@ -30,6 +30,11 @@ impl Redis {
             &[],
         );
         await_sync(&replica).await;
+        let online = format!("port={},state=online", replica.port.number);
+        until("the primary lists it", async || {
+            self.run::<String>("INFO replication").contains(&online)
+        })
+        .await;
         replica
     }
 }

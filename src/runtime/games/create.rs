@@ -40,7 +40,7 @@ impl Creator {
             let uid = uuid::Builder::from_random_bytes(rand::random()).into_uuid();
             let is_chosen = id.is_some();
             let id = id.clone().unwrap_or_else(|| GameId::from_uid(uid));
-            // An id is marked minutes before its game leaves, so the order of these does not matter.
+            // Both reads can go at once, since an id is marked as taken minutes before its game leaves.
             let (log, is_taken) =
                 tokio::try_join!(traced("read_log", self.store.read_log(&id, 1, 0)), async {
                     Ok(is_chosen && self.store.is_id_taken(&id).await?)

@@ -76,16 +76,17 @@ impl RedisStore {
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<RedisStore> {
         let redis = Arc::new(Link::connect(&options, metrics.clone()).await?);
+        let keys = Arc::new(keys::Keys::new(&options.key_prefix));
         let mut store = RedisStore {
-            keys: Arc::new(keys::Keys::new(&options.key_prefix)),
             clock: Clock::new(),
             pubsub: options.pubsub,
             topics: notices::Topics::default(),
             commits: commits::Lanes::new(redis.is_cluster()),
             // One at a time, so that the busier the results' shard is, the less each result costs it.
             results: Batches::new(1),
-            risks: Risks::new(redis.clone(), options.allows_volatile),
+            risks: Risks::new(redis.clone(), keys.facts.clone(), options.allows_volatile),
             watching_risks: None,
+            keys,
             redis,
         };
         store.check_settings().await?;

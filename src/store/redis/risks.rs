@@ -8,7 +8,7 @@ use anyhow::{bail, ensure};
 use tokio::time::{Instant, sleep};
 
 use super::link::{Link, Report};
-use super::{RedisStore, WaitReplicas};
+use super::{RedisStore, WaitReplicas, scripts};
 use crate::metrics::Metrics;
 use crate::store::{Fact, Facts, StoreError, StoreResult};
 
@@ -36,15 +36,19 @@ pub(super) struct Risks {
     redis: Arc<Link>,
     /// The operator has accepted eviction and the lack of a second copy.
     allows_volatile: bool,
+    facts_key: String,
     is_evicting: AtomicBool,
+    has_recorded_replica: AtomicBool,
 }
 
 impl Risks {
-    pub fn new(redis: Arc<Link>, allows_volatile: bool) -> Arc<Risks> {
+    pub fn new(redis: Arc<Link>, facts_key: String, allows_volatile: bool) -> Arc<Risks> {
         Arc::new(Risks {
             redis,
             allows_volatile,
+            facts_key,
             is_evicting: AtomicBool::new(false),
+            has_recorded_replica: AtomicBool::new(false),
         })
     }
 
@@ -70,7 +74,25 @@ impl Risks {
                 }
             }
             before = now;
+            self.record_any_replica().await;
             sleep(INTERVAL).await;
+        }
+    }
+
+    /// Even beside AOF, since a failover may promote a replica that has none.
+    async fn record_any_replica(&self) {
+        let nodes = self.redis.primaries.nodes();
+        let mut reports = nodes.iter().filter_map(|node| node.replication.report());
+        let has_replica = reports.any(|report| report.connected_replicas > 0);
+        if has_replica && !self.has_recorded_replica.load(Relaxed) {
+            let script = scripts::SetFact {
+                facts: &self.facts_key,
+                name: Fact::HadReplica.name(),
+                keeps_old: false,
+                value: Some("1"),
+            };
+            let recorded: StoreResult<()> = self.redis.run(script).await;
+            self.has_recorded_replica.store(recorded.is_ok(), Relaxed);
         }
     }
 
@@ -159,11 +181,8 @@ impl RedisStore {
                 "Redis at {address} has neither AOF nor a replica, so its restart would lose \
                  games. Set appendonly yes. {WAY_OUT}"
             );
-        } else if reports.iter().any(|(_, report)| report.lacks_aof)
-            && let Err(error) = self.establish_fact(Fact::HadReplica, "1").await
-        {
-            tracing::warn!(%error, "cannot record that Redis has a replica");
         }
+        self.risks.record_any_replica().await;
         Ok(())
     }
 }

@@ -24,7 +24,7 @@ use crate::retry;
 const CLUSTER_INTERVAL: Duration = Duration::from_secs(5);
 const INTERVAL: Duration = Duration::from_millis(500);
 /// A primary that the Sentinels have replaced goes on taking writes. That must be known before a
-/// write gives up waiting for the replica that they promoted.
+/// write gives up waiting for the replica that they promoted. [`RETRY_PAUSE`] comes on top.
 const SENTINEL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The crate keeps a slot's number to itself.

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use redis::aio::ConnectionLike;
 use redis::{Cmd, ConnectionInfo, Pipeline, RedisResult, Value};
 use tokio::sync::{Notify, watch};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::replication::{PATIENCE, Policy, Replication, too_few_copies};
 use super::waiting::WaitingConnections;
@@ -172,15 +172,10 @@ impl Node {
 
     /// The longest that one operation on it may take.
     pub(super) fn time_limit(&self) -> Duration {
-        let may_give_up_a_replica = self.replication.is_auto() && self.waits_for(Copies::Usual);
-        match may_give_up_a_replica {
+        match self.replication.is_patient() {
             true => PATIENCE + ROUND_TRIP,
             false => OPERATION_TIMEOUT,
         }
-    }
-
-    fn waits_for(&self, copies: Copies) -> bool {
-        self.replication.demand(copies).replicas > 0
     }
 
     /// With `copies`, it answers only once those of Redis's replicas have the write.
@@ -193,9 +188,10 @@ impl Node {
         let mut shared = self.connection(RECONNECT_WAIT).await?;
         // Boxed, so that the usual command does not pay for the room that the others take.
         if copies == Some(Copies::All) && self.replication.is_auto() {
-            Box::pin(self.refuse_if_a_replica_lags(shared.clone())).await?;
+            Box::pin(self.take_stock_of_replicas(shared.clone())).await?;
         }
-        let answer = if let Some(copies) = copies.filter(|&copies| self.waits_for(copies)) {
+        let awaited = copies.filter(|&copies| self.replication.demand(copies).replicas > 0);
+        let answer = if let Some(copies) = awaited {
             let write = pipeline(command, is_asking);
             let (dialer, replication) = (&self.dialer, &self.replication);
             Box::pin(
@@ -219,12 +215,16 @@ impl Node {
         answer
     }
 
-    /// Waiting for it instead would take the connections that moves need.
-    async fn refuse_if_a_replica_lags(&self, connection: Connection) -> RedisResult<()> {
-        // The last report may be from before a replica came online.
+    /// Comes before a write that every replica must have, to be sure which those are.
+    async fn take_stock_of_replicas(&self, connection: Connection) -> RedisResult<()> {
+        // The last report may be from before a replica came or went.
         if self.replication.report().is_some() {
             self.take_report(connection).await?;
         }
+        if let Some(end_of_doubt) = self.replication.end_of_doubt() {
+            sleep_until(end_of_doubt).await;
+        }
+        // Waiting for it instead would take the connections that moves need.
         match self.replication.has_laggard() {
             true => Err(too_few_copies("a replica lags")),
             false => Ok(()),

@@ -1,7 +1,7 @@
 //! Decides how many of a primary's replicas a write waits for.
 //!
-//! With `auto`, that is those which keep up. A write that waits for one in vain is acknowledged all
-//! the same, and later writes leave that replica out until a report shows that it has caught up.
+//! With `auto`, that is those which keep up. A replica is left out once a write has waited for it in
+//! vain, or once it has been behind for as long. It counts again when a report shows it caught up.
 
 use std::collections::VecDeque;
 use std::str::FromStr;
@@ -18,13 +18,13 @@ use crate::store::Copies;
 
 /// The code of the error that stands for a `WAIT` that came short.
 pub(super) const TOO_FEW_COPIES: &str = "UNREPLICATED";
-/// How long a write waits for a replica that it will then do without. It is long enough for the
-/// Sentinels to tell that they have promoted that replica.
+/// How long a write waits for a replica under `auto`. It is long enough for the Sentinels to tell
+/// that they have promoted that replica.
 pub(super) const PATIENCE: Duration = Duration::from_millis(1700);
-/// How long a write waits for a replica that it cannot do without.
-const STRICT_PATIENCE: Duration = Duration::from_secs(1);
-/// A replica that is not asked tells its offset once a second.
-const USUAL_LAG: Duration = Duration::from_millis(1250);
+/// How long a write waits when `--wait-replicas` is a number.
+const FIXED_COUNT_PATIENCE: Duration = Duration::from_secs(1);
+/// A replica that lacks writes older than this is behind.
+const USUAL_LAG: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WaitReplicas {
@@ -89,6 +89,24 @@ struct Seen {
     report: Option<Report>,
     /// The primary's offsets, back to the newest that is older than [`USUAL_LAG`].
     offsets: VecDeque<(Instant, u64)>,
+    /// Since when every report has shown fewer replicas caught up than writes wait for.
+    behind_since: Option<Instant>,
+    /// When a report last showed fewer online than the one before.
+    last_loss: Option<Instant>,
+}
+
+impl Seen {
+    /// How many of the report's replicas are not behind.
+    fn count_caught_up(&mut self, report: &Report) -> u32 {
+        self.offsets.push_back((Instant::now(), report.offset));
+        let is_old = |&(time, _): &(Instant, u64)| time.elapsed() >= USUAL_LAG;
+        while self.offsets.get(1).is_some_and(is_old) {
+            self.offsets.pop_front();
+        }
+        let (_, earlier_offset) = self.offsets[0];
+        let offsets = report.replica_offsets.iter();
+        offsets.filter(|&&offset| offset >= earlier_offset).count() as u32
+    }
 }
 
 impl Replication {
@@ -116,26 +134,38 @@ impl Replication {
             self.policy.has_seen_replica.store(true, Relaxed);
         }
         let mut seen = self.seen.lock();
-        let is_first = seen.offsets.is_empty();
-        seen.offsets.push_back((Instant::now(), report.offset));
-        let is_old = |&(time, _): &(Instant, u64)| time.elapsed() >= USUAL_LAG;
-        while seen.offsets.get(1).is_some_and(is_old) {
-            seen.offsets.pop_front();
+        let caught_up = seen.count_caught_up(&report);
+        let online = report.online_replicas();
+        let Some(previous) = seen.report.replace(report) else {
+            self.keeping_up.store(online, Relaxed);
+            return;
+        };
+        if online < previous.online_replicas() {
+            seen.last_loss = Some(Instant::now());
         }
-        if is_first {
-            self.keeping_up.store(report.online_replicas(), Relaxed);
-        } else {
-            let (_, earlier_offset) = seen.offsets[0];
-            let offsets = report.replica_offsets.iter();
-            let caught_up = offsets.filter(|&&offset| offset >= earlier_offset).count();
-            // Only a wait lowers it, so that a replica gets its time to come back.
-            self.keeping_up.fetch_max(caught_up as u32, Relaxed);
+        // One report proves no lag, since a replica that is not asked tells its offset once a second.
+        if caught_up < self.keeping_up.load(Relaxed) {
+            let behind_since = seen.behind_since.get_or_insert_with(Instant::now);
+            if behind_since.elapsed() < PATIENCE {
+                return;
+            }
         }
-        seen.report = Some(report);
+        seen.behind_since = None;
+        self.keeping_up.store(caught_up, Relaxed);
+    }
+
+    /// Until then, a replica that has gone may turn out to have been promoted.
+    pub(super) fn end_of_doubt(&self) -> Option<Instant> {
+        Some(self.seen.lock().last_loss? + PATIENCE)
     }
 
     pub(super) fn is_auto(&self) -> bool {
         self.policy.setting == WaitReplicas::Auto
+    }
+
+    /// Whether a write may wait for as long as [`PATIENCE`].
+    pub(super) fn is_patient(&self) -> bool {
+        self.is_auto() && self.policy.waits()
     }
 
     /// Whether a replica is online that writes no longer wait for.
@@ -150,16 +180,17 @@ impl Replication {
     }
 
     pub(super) fn demand(&self, copies: Copies) -> Demand {
-        let strict = |replicas| Demand {
-            replicas,
-            patience: STRICT_PATIENCE,
-            is_strict: true,
-        };
         match (self.policy.setting, copies) {
-            (WaitReplicas::Exactly(count), _) => strict(count),
-            (WaitReplicas::Auto, Copies::All) => {
-                strict(self.report().as_ref().map_or(0, Report::online_replicas))
-            }
+            (WaitReplicas::Exactly(count), _) => Demand {
+                replicas: count,
+                patience: FIXED_COUNT_PATIENCE,
+                is_strict: true,
+            },
+            (WaitReplicas::Auto, Copies::All) => Demand {
+                replicas: self.report().as_ref().map_or(0, Report::online_replicas),
+                patience: PATIENCE,
+                is_strict: true,
+            },
             (WaitReplicas::Auto, Copies::Usual) => Demand {
                 replicas: self.keeping_up.load(Relaxed),
                 patience: PATIENCE,
@@ -200,28 +231,73 @@ mod tests {
         }
     }
 
+    /// Reports four times a second, on a primary that writes a byte a millisecond.
+    struct Primary {
+        replication: Replication,
+        offset: u64,
+    }
+
+    impl Primary {
+        fn with_replicas(count: usize) -> Primary {
+            let (replication, offset) = (Replication::new(Policy::new(WaitReplicas::Auto)), 10_000);
+            replication.note(report(offset, &vec![offset; count]));
+            Primary {
+                replication,
+                offset,
+            }
+        }
+
+        /// Gives how many replicas a write waits for afterwards.
+        async fn run(&mut self, millis: u64, lags: &[u64]) -> u32 {
+            for _ in 0..millis / 250 {
+                tokio::time::advance(Duration::from_millis(250)).await;
+                self.offset += 250;
+                let offsets: Vec<u64> = lags.iter().map(|lag| self.offset - lag).collect();
+                self.replication.note(report(self.offset, &offsets));
+            }
+            self.replication.demand(Copies::Usual).replicas
+        }
+    }
+
     #[tokio::test(start_paused = true)]
     async fn a_replica_is_left_out_from_a_wait_in_vain_until_it_has_caught_up() {
-        let replication = Replication::new(Policy::new(WaitReplicas::Auto));
-        let awaited = || replication.demand(Copies::Usual).replicas;
-        replication.note(report(10, &[10, 10]));
-        let demand = replication.demand(Copies::Usual);
-        for _ in 0..7 {
-            tokio::time::advance(Duration::from_millis(250)).await;
-            replication.note(report(20, &[20, 10]));
+        let mut primary = Primary::with_replicas(2);
+        assert_eq!(primary.run(1000, &[0, 5000]).await, 2);
+        let demand = primary.replication.demand(Copies::Usual);
+        primary.replication.settle(demand, 1).unwrap();
+        assert_eq!(primary.run(250, &[0, 5000]).await, 1);
+        assert!(primary.replication.has_laggard());
+        let for_a_seed = primary.replication.demand(Copies::All);
+        assert!(primary.replication.settle(for_a_seed, 1).is_err());
+
+        assert_eq!(primary.run(250, &[0, 100]).await, 2);
+        assert!(!primary.replication.has_laggard());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_steady_lag_leaves_a_replica_out_though_no_wait_is_in_vain() {
+        let mut primary = Primary::with_replicas(1);
+        assert_eq!(primary.run(1500, &[1200]).await, 1);
+        assert_eq!(primary.run(500, &[1200]).await, 0);
+        assert_eq!(primary.run(5000, &[1200]).await, 0);
+        assert!(primary.replication.has_laggard());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_replica_that_tells_its_offset_once_a_second_is_keeping_up() {
+        let mut primary = Primary::with_replicas(1);
+        for age_of_answer in [200, 450, 700, 950].repeat(10) {
+            assert_eq!(primary.run(250, &[age_of_answer]).await, 1);
         }
-        assert_eq!((awaited(), replication.has_laggard()), (2, false));
+    }
 
-        replication.settle(demand, 1).unwrap();
-        replication.note(report(30, &[30, 10]));
-        assert_eq!((awaited(), replication.has_laggard()), (1, true));
-        assert!(
-            replication
-                .settle(replication.demand(Copies::All), 1)
-                .is_err()
-        );
-
-        replication.note(report(40, &[40, 30]));
-        assert_eq!((awaited(), replication.has_laggard()), (2, false));
+    #[tokio::test(start_paused = true)]
+    async fn a_new_connection_changes_nothing_about_who_is_waited_for() {
+        let mut primary = Primary::with_replicas(1);
+        primary.replication.forget_offsets();
+        assert_eq!(primary.run(250, &[]).await, 1);
+        assert_eq!(primary.run(2000, &[5000]).await, 0);
+        primary.replication.forget_offsets();
+        assert_eq!(primary.run(250, &[5000]).await, 0);
     }
 }

@@ -48,9 +48,11 @@ impl WaitingConnections {
         } = demand;
         write.cmd("WAIT").arg(replicas).arg(millis(patience));
         let mut replies = self.exchange(dialer, primary, &write).await?;
-        let made = redis::from_redis_value(replies.pop().unwrap_or_default())?;
-        replication.settle(demand, made)?;
-        Ok(replies.pop().unwrap_or_default())
+        let made = redis::from_redis_value(replies.pop().unwrap_or_default().extract_error()?)?;
+        // Even if the write was refused, or else sending it again would wait in vain once more.
+        let settled = replication.settle(demand, made);
+        let reply = replies.pop().unwrap_or_default().extract_error()?;
+        settled.map(|()| reply)
     }
 
     async fn exchange(
@@ -81,6 +83,6 @@ impl WaitingConnections {
             .req_packed_commands(pipeline, 0, pipeline.len())
             .await?;
         self.idle.lock().push(connection);
-        replies.into_iter().map(Value::extract_error).collect()
+        Ok(replies)
     }
 }
