@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::retry;
 use crate::store::{Claimed, Visit};
@@ -19,7 +19,9 @@ const OVERLAP: Duration = Duration::from_millis(100);
 /// Some replica begins a turn before a deadline that is this far off, and so learns of it.
 const SURE_NOTICE: Duration = Duration::from_millis(950);
 /// A turn has been missed, so the other bookings are not to be trusted either.
-const LONGEST_NEGLECT: Duration = Duration::from_millis(1200);
+const LONGEST_NEGLECT: Duration = Duration::from_millis(1000);
+/// With the longest turn and the neglect, it makes about the two seconds that count as an outage.
+const SPOT_CHECK_INTERVAL: Duration = Duration::from_millis(200);
 /// Alarms ring only on these ticks, which limits claims and lets them share one write to Redis.
 const TICK_MILLIS: u64 = 50;
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -152,7 +154,7 @@ impl Rota {
     /// In a large fleet a turn is far off, and those booked before it may all have gone.
     pub async fn keep_spot_checking(&self) {
         loop {
-            retry::pause(SHORTEST_TURN).await;
+            sleep(SPOT_CHECK_INTERVAL).await;
             self.visit_now(rand::random_range(0..self.duties.len()));
         }
     }
