@@ -64,27 +64,34 @@ pub async fn ended_games() -> String {
     )
 }
 
-/// It fills one partition's 4,096 sets with made-up members, of the shape that `docs/storage.md` gives.
+/// It fills a sample of the sets with made-up members, of the shape that `docs/storage.md` gives.
 pub async fn taken_ids() -> String {
+    const SETS: u64 = 64 * 65_536;
+    const SAMPLE: u64 = 1024;
     const FILL: &str = "
-        for bucket = 0, 4095 do
-          local key = string.format('meydan:{703}:taken:%03x', bucket)
-          for n = 1, ARGV[1] do redis.call('ZADD', key, 1800000000 + n, string.sub(redis.sha1hex(key .. n), 1, 7) .. 'x') end
+        for bucket = 1, ARGV[1] do
+          local key = string.format('meydan:{703}:taken:%04x', bucket)
+          for n = 1, ARGV[2] do redis.call('ZADD', key, 1800000000 + n, string.sub(redis.sha1hex(key .. n), 1, 7) .. 'x') end
           redis.call('EXPIRE', key, 600)
         end";
     let mut sizes = Vec::new();
-    for members in [1, 4, 100, 1000] {
-        let redis = Redis::start();
+    for (members, most_packed) in [(1, 128), (7, 128), (65, 128), (650, 128), (650, 1024)] {
+        let redis = Redis::with(&format!("zset-max-listpack-entries {most_packed}"), &[]);
         let used = || redis.info("used_memory").parse::<f64>().unwrap();
+        // Redis allocates its statistics for a command at the first call.
+        redis.call::<()>(("EVAL", FILL, 0, 1, 1)).unwrap();
+        used();
         let before = used();
-        redis.call::<()>(("EVAL", FILL, 0, members)).unwrap();
-        let (bytes, ids) = (
-            (used() - before) / f64::from(4096 * members),
-            64 * 4096 * members,
-        );
-        sizes.push(format!("{bytes:.0} bytes each among {ids}"));
+        redis
+            .call::<()>(("EVAL", FILL, 0, SAMPLE, members))
+            .unwrap();
+        let bytes = (used() - before) / (SAMPLE * members) as f64;
+        let ids = SETS * members;
+        sizes.push(format!(
+            "{bytes:.0} bytes each among {ids}, packed up to {most_packed}"
+        ));
     }
-    sizes.join(", ")
+    sizes.join("; ")
 }
 
 pub async fn stream_churn() -> String {

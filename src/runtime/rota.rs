@@ -1,5 +1,5 @@
 //! When this replica visits each partition. Replicas take turns, booked in the store, so a larger
-//! fleet makes no more claims. Whoever has the turn also comes back for each deadline within it.
+//! fleet makes few more claims. Whoever has the turn also comes back for each deadline within it.
 
 use std::time::Duration;
 

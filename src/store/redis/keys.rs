@@ -176,8 +176,8 @@ impl Partition {
     /// one large one, or a key for each id.
     pub fn taken_id(&self, id: &GameId) -> (String, Vec<u8>) {
         let digest = Sha256::digest(id.as_str());
-        let bucket = &hex::encode(&digest[1..3])[..3];
-        ([&self.taken_prefix, bucket].concat(), digest[3..11].into())
+        let key = format!("{}{}", self.taken_prefix, hex::encode(&digest[1..3]));
+        (key, digest[3..11].into())
     }
 
     /// For each format that this build knows.
