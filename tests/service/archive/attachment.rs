@@ -95,7 +95,7 @@ async fn an_archive_is_detached_once_no_replica_has_it_and_nothing_stays_held() 
     assert!(text(&output.stdout).ends_with(": 1\n"), "{output:?}");
     await_alert(&without, false).await;
     let seconds_left: u64 = redis.run(&format!("TTL {}", redis.key_of("game", "held")));
-    assert_eq!(seconds_left / (24 * 3600), 30);
+    assert_eq!(seconds_left.div_ceil(3600), 31 * 24);
     assert_eq!(reason(client.get("none").await), "GAME_NOT_FOUND");
     assert_eq!(client.erase("ayşe").await.unwrap(), 1);
 }
