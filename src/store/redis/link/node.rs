@@ -186,8 +186,9 @@ impl Node {
         copies: Option<Copies>,
     ) -> RedisResult<Value> {
         let mut shared = self.connection(RECONNECT_WAIT).await?;
+        let needs_all_online = copies == Some(Copies::All) && self.replication.is_auto();
         // Boxed, so that the usual command does not pay for the room that the others take.
-        if copies == Some(Copies::All) && self.replication.is_auto() {
+        if needs_all_online {
             Box::pin(self.take_stock_of_replicas(shared.clone())).await?;
         }
         let awaited = copies.filter(|&copies| self.replication.demand(copies).replicas > 0);
@@ -211,6 +212,9 @@ impl Node {
         match answer.as_ref().map_err(|error| error.code()) {
             Err(None | Some("READONLY" | "NOAUTH")) => self.suspicion.notify_waiters(),
             _ => self.activity.lock().quiet_since = Instant::now(),
+        }
+        if needs_all_online && self.replication.end_of_doubt().is_some() {
+            return answer.and(Err(too_few_copies("a replica has just gone")));
         }
         answer
     }

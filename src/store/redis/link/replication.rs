@@ -1,7 +1,7 @@
 //! Decides how many of a primary's replicas a write waits for.
 //!
 //! With `auto`, that is those which keep up. A replica is left out once a write has waited for it in
-//! vain, or once it has been behind for as long. It counts again when a report shows it caught up.
+//! vain, or once it has stayed behind. It counts again when a report shows it caught up.
 
 use std::collections::VecDeque;
 use std::str::FromStr;
@@ -25,6 +25,8 @@ pub(super) const PATIENCE: Duration = Duration::from_millis(1700);
 const FIXED_COUNT_PATIENCE: Duration = Duration::from_secs(1);
 /// A replica that lacks writes older than this is behind.
 const USUAL_LAG: Duration = Duration::from_millis(400);
+/// How often a replica tells its offset when no write asks. In between it may seem behind.
+const ACK_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WaitReplicas {
@@ -78,6 +80,7 @@ pub(super) struct Demand {
 
 pub(in crate::store::redis) struct Replication {
     policy: Arc<Policy>,
+    /// A copy of [`Seen::awaited`], so that a move takes no lock.
     keeping_up: AtomicU32,
     /// Whether the last wait for a fixed number came short.
     lacks_replicas: AtomicBool,
@@ -89,23 +92,68 @@ struct Seen {
     report: Option<Report>,
     /// The primary's offsets, back to the newest that is older than [`USUAL_LAG`].
     offsets: VecDeque<(Instant, u64)>,
-    /// Since when every report has shown fewer replicas caught up than writes wait for.
-    behind_since: Option<Instant>,
+    /// When each awaited replica was last seen caught up. They go by their places in the reports,
+    /// since behind a proxy they may all have one address.
+    caught_up_at: Vec<Option<Instant>>,
+    last_report_time: Option<Instant>,
     /// When a report last showed fewer online than the one before.
     last_loss: Option<Instant>,
 }
 
 impl Seen {
-    /// How many of the report's replicas are not behind.
-    fn count_caught_up(&mut self, report: &Report) -> u32 {
-        self.offsets.push_back((Instant::now(), report.offset));
+    fn note(&mut self, report: Report) {
+        let now = Instant::now();
+        let online = report.replica_offsets.len();
+        match self.last_report_time.replace(now) {
+            None => self.caught_up_at = vec![Some(now); online],
+            // The primary's silence says nothing against its replicas.
+            Some(time) if now - time > ACK_INTERVAL => {
+                let awaited = self.caught_up_at.iter_mut().flatten();
+                awaited.for_each(|time| *time = now);
+            }
+            Some(_) => {}
+        }
+        if report.online_replicas() < self.online() {
+            self.last_loss = Some(now);
+        }
+
+        let needed_offset = self.offset_before_usual_lag(report.offset);
+        let places = online.max(self.caught_up_at.len());
+        self.caught_up_at.resize(places, None);
+        for (place, time) in self.caught_up_at.iter_mut().enumerate() {
+            let offset = report.replica_offsets.get(place);
+            if offset.is_some_and(|&offset| offset >= needed_offset) {
+                *time = Some(now);
+            }
+            time.take_if(|time| now - *time > ACK_INTERVAL + PATIENCE);
+        }
+        self.report = Some(report);
+    }
+
+    fn offset_before_usual_lag(&mut self, offset_now: u64) -> u64 {
+        self.offsets.push_back((Instant::now(), offset_now));
         let is_old = |&(time, _): &(Instant, u64)| time.elapsed() >= USUAL_LAG;
         while self.offsets.get(1).is_some_and(is_old) {
             self.offsets.pop_front();
         }
-        let (_, earlier_offset) = self.offsets[0];
-        let offsets = report.replica_offsets.iter();
-        offsets.filter(|&&offset| offset >= earlier_offset).count() as u32
+        self.offsets[0].1
+    }
+
+    /// It leaves out those that have been behind for longest.
+    fn await_at_most(&mut self, count: u32) {
+        let mut awaited: Vec<_> = self.caught_up_at.iter_mut().collect();
+        awaited.sort();
+        for time in awaited.into_iter().rev().skip(count as usize) {
+            *time = None;
+        }
+    }
+
+    fn awaited(&self) -> u32 {
+        self.caught_up_at.iter().flatten().count() as u32
+    }
+
+    fn online(&self) -> u32 {
+        self.report.as_ref().map_or(0, Report::online_replicas)
     }
 }
 
@@ -134,29 +182,14 @@ impl Replication {
             self.policy.has_seen_replica.store(true, Relaxed);
         }
         let mut seen = self.seen.lock();
-        let caught_up = seen.count_caught_up(&report);
-        let online = report.online_replicas();
-        let Some(previous) = seen.report.replace(report) else {
-            self.keeping_up.store(online, Relaxed);
-            return;
-        };
-        if online < previous.online_replicas() {
-            seen.last_loss = Some(Instant::now());
-        }
-        // One report proves no lag, since a replica that is not asked tells its offset once a second.
-        if caught_up < self.keeping_up.load(Relaxed) {
-            let behind_since = seen.behind_since.get_or_insert_with(Instant::now);
-            if behind_since.elapsed() < PATIENCE {
-                return;
-            }
-        }
-        seen.behind_since = None;
-        self.keeping_up.store(caught_up, Relaxed);
+        seen.note(report);
+        self.keeping_up.store(seen.awaited(), Relaxed);
     }
 
     /// Until then, a replica that has gone may turn out to have been promoted.
     pub(super) fn end_of_doubt(&self) -> Option<Instant> {
-        Some(self.seen.lock().last_loss? + PATIENCE)
+        let end = self.seen.lock().last_loss? + PATIENCE;
+        (end > Instant::now()).then_some(end)
     }
 
     pub(super) fn is_auto(&self) -> bool {
@@ -171,8 +204,7 @@ impl Replication {
     /// Whether a replica is online that writes no longer wait for.
     pub fn has_laggard(&self) -> bool {
         let seen = self.seen.lock();
-        let online = seen.report.as_ref().map_or(0, Report::online_replicas);
-        self.is_auto() && online > self.keeping_up.load(Relaxed)
+        self.is_auto() && seen.online() > seen.awaited()
     }
 
     pub(super) fn lacks_replicas(&self) -> bool {
@@ -187,7 +219,7 @@ impl Replication {
                 is_strict: true,
             },
             (WaitReplicas::Auto, Copies::All) => Demand {
-                replicas: self.report().as_ref().map_or(0, Report::online_replicas),
+                replicas: self.seen.lock().online(),
                 patience: PATIENCE,
                 is_strict: true,
             },
@@ -209,7 +241,9 @@ impl Replication {
             return Err(too_few_copies("WAIT timed out"));
         }
         if is_short {
-            self.keeping_up.fetch_min(made, Relaxed);
+            let mut seen = self.seen.lock();
+            seen.await_at_most(made);
+            self.keeping_up.store(seen.awaited(), Relaxed);
         }
         Ok(())
     }
@@ -277,26 +311,34 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_steady_lag_leaves_a_replica_out_though_no_wait_is_in_vain() {
         let mut primary = Primary::with_replicas(1);
-        assert_eq!(primary.run(1500, &[1200]).await, 1);
-        assert_eq!(primary.run(500, &[1200]).await, 0);
+        assert_eq!(primary.run(2500, &[1200]).await, 1);
+        assert_eq!(primary.run(250, &[1200]).await, 0);
         assert_eq!(primary.run(5000, &[1200]).await, 0);
         assert!(primary.replication.has_laggard());
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_replica_that_tells_its_offset_once_a_second_is_keeping_up() {
-        let mut primary = Primary::with_replicas(1);
-        for age_of_answer in [200, 450, 700, 950].repeat(10) {
-            assert_eq!(primary.run(250, &[age_of_answer]).await, 1);
+    async fn idle_replicas_that_tell_their_offsets_at_different_times_stay_awaited() {
+        let mut primary = Primary::with_replicas(2);
+        let ages_of_answers = [[200, 700], [450, 950], [700, 200], [950, 450]];
+        for ages in ages_of_answers.repeat(10) {
+            assert_eq!(primary.run(250, &ages).await, 2);
         }
+        // The first goes, and is awaited for as long as the Sentinels may need.
+        let mut counts = Vec::new();
+        for [_, age] in ages_of_answers.repeat(5) {
+            counts.push(primary.run(250, &[age]).await);
+        }
+        assert_eq!((&counts[..7], &counts[11..]), (&[2; 7][..], &[1; 9][..]));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_new_connection_changes_nothing_about_who_is_waited_for() {
         let mut primary = Primary::with_replicas(1);
+        tokio::time::advance(Duration::from_secs(60)).await;
         primary.replication.forget_offsets();
         assert_eq!(primary.run(250, &[]).await, 1);
-        assert_eq!(primary.run(2000, &[5000]).await, 0);
+        assert_eq!(primary.run(3000, &[5000]).await, 0);
         primary.replication.forget_offsets();
         assert_eq!(primary.run(250, &[5000]).await, 0);
     }
