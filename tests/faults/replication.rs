@@ -14,19 +14,21 @@ async fn start() -> (Deployment, Redis) {
 async fn a_move_is_acknowledged_only_once_the_replica_has_it() {
     let (meydan, standby) = start().await;
     meydan.a.create(mangala("g")).await;
+    // So that Redis has the script. Otherwise the move would do its waiting before it is written.
+    meydan.a.make_move(sow("g", "ayşe", 1)).await.unwrap();
     standby.process.signal("STOP");
     let client = meydan.a.clone();
-    let moving = tokio::spawn(async move { client.make_move(sow("g", "ayşe", 1)).await });
+    let moving = tokio::spawn(async move { client.make_move(sow("g", "bora", 1)).await });
     until("the move waits for the replica", async || {
         let is_waiting = meydan.redis().info("blocked_clients") != "0";
-        is_waiting && meydan.redis().version_of("g") == 2
+        is_waiting && meydan.redis().version_of("g") == 3
     })
     .await;
     assert!(!moving.is_finished());
 
     standby.process.signal("CONT");
     moving.await.unwrap().unwrap();
-    assert_eq!(standby.version_of("g"), 2);
+    assert_eq!(standby.version_of("g"), 3);
 }
 
 #[tokio::test]
