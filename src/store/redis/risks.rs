@@ -81,10 +81,8 @@ impl Risks {
 
     /// Even beside AOF, since a failover may promote a replica that has none.
     async fn record_any_replica(&self) {
-        let nodes = self.redis.primaries.nodes();
-        let mut reports = nodes.iter().filter_map(|node| node.replication.report());
-        let has_replica = reports.any(|report| report.connected_replicas > 0);
-        if has_replica && !self.has_recorded_replica.load(Relaxed) {
+        let has_seen_replica = self.redis.primaries.policy.has_seen_replica();
+        if has_seen_replica && !self.has_recorded_replica.load(Relaxed) {
             let script = scripts::SetFact {
                 facts: &self.facts_key,
                 name: Fact::HadReplica.name(),

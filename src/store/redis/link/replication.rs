@@ -60,10 +60,14 @@ impl Policy {
         })
     }
 
+    pub fn has_seen_replica(&self) -> bool {
+        self.has_seen_replica.load(Relaxed)
+    }
+
     /// It stays true when the replicas go, since one of them may have become the primary.
     pub fn waits(&self) -> bool {
         match self.setting {
-            WaitReplicas::Auto => self.has_seen_replica.load(Relaxed),
+            WaitReplicas::Auto => self.has_seen_replica(),
             WaitReplicas::Exactly(count) => count > 0,
         }
     }
