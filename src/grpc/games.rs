@@ -200,7 +200,7 @@ impl GameService for Service {
         let (call, GetStateRequest { game_id }) = self.admit(request, Right::Read)?;
         let (id, reader) = (parse_game_id(&game_id)?, call.caller.player());
         let found = self.runtime.reader.get(&id, reader).await?;
-        let absences = self.runtime.register.absences(&found).await?;
+        let absences = self.runtime.attendances.absences(&found).await?;
         Ok(Response::new(GetStateResponse {
             game: Some(api::game(&found.game)),
             state: Some(api::state(&found.game, &found.state)),
@@ -266,7 +266,7 @@ impl GameService for Service {
         };
         let permit = self.open_stream(&call)?;
         let reader = call.caller.player().cloned();
-        let (first, follower) = self.runtime.lists.follow(owner, reader).await?;
+        let (first, follower) = self.runtime.followers.follow(owner, reader).await?;
         let rest = stream::try_unfold(follower, |mut follower| async {
             Ok(Some((follower.next().await?, follower)))
         });
@@ -290,15 +290,15 @@ impl GameService for Service {
         } else {
             Scope::All
         };
-        let (listings, reader) = (&self.runtime.listings, call.caller.player());
+        let (game_pages, reader) = (&self.runtime.game_pages, call.caller.player());
         let tokens = PageTokens {
             owner: &owner,
             scope,
-            secret: listings.secret_for_places(&owner, reader).await?,
+            secret: game_pages.secret_for_places(&owner, reader).await?,
         };
         let before = tokens.parse(&page_token)?;
         let page_size = size_or(page_size, 20, 100) as usize;
-        let (games, next) = listings
+        let (games, next) = game_pages
             .page(&owner, reader, scope, before, page_size)
             .await?;
         let listed = |Snapshot { game, state, .. }: &Snapshot| ListedGame {

@@ -6,7 +6,7 @@ use super::generated::notification_service_server::NotificationService;
 use super::service::{Messages, Reply, Service, parse_acks, size_or};
 use crate::codec::api;
 use crate::runtime;
-use crate::store::NewsId;
+use crate::store::NotificationId;
 use crate::v1::*;
 
 #[tonic::async_trait]
@@ -36,7 +36,7 @@ impl NotificationService for Service {
         let ids = parse_acks(
             "ids",
             &ids,
-            NewsId::parse,
+            NotificationId::parse,
             "must be the id of a notification",
         )?;
         self.runtime.notifications.ack(ids).await?;
@@ -44,9 +44,14 @@ impl NotificationService for Service {
     }
 }
 
-fn message(notifications: &[runtime::Notification]) -> StreamNotificationsResponse {
-    let notification = |runtime::Notification { id, news, game, .. }: &runtime::Notification| {
-        api::notification(id.to_string(), news, &game.game, &game.state)
+fn message(notifications: &[runtime::DueNotification]) -> StreamNotificationsResponse {
+    let notification = |runtime::DueNotification {
+                            id,
+                            notification,
+                            game,
+                            ..
+                        }: &runtime::DueNotification| {
+        api::notification(id.to_string(), notification, &game.game, &game.state)
     };
     StreamNotificationsResponse {
         notifications: notifications.iter().map(notification).collect(),

@@ -18,7 +18,7 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::archive::{Archiver, Attachment, Setback};
+use super::archive::{Archiver, ArchivingError, Attachment};
 use super::{Failure, Snapshot};
 use crate::retry;
 use crate::store::{Entry, LONGEST_CREATE, Listing, Owner, Records, Rename, Renamed, Scope, Store};
@@ -252,12 +252,12 @@ impl Eraser {
     }
 }
 
-impl From<Setback> for Failure {
-    fn from(setback: Setback) -> Failure {
-        match setback {
-            Setback::Store(error) => error.into(),
-            Setback::Archive(error) => error.into(),
-            Setback::Unreadable(error) => error.into(),
+impl From<ArchivingError> for Failure {
+    fn from(error: ArchivingError) -> Failure {
+        match error {
+            ArchivingError::Store(error) => error.into(),
+            ArchivingError::Archive(error) => error.into(),
+            ArchivingError::Unreadable(error) => error.into(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::reader::Reader;
-use super::stalls::{Stalls, Work};
+use super::stuck_work::{StuckWork, Work};
 use super::window::Window;
 use super::{Failure, Snapshot};
 use crate::store::{Listing, Scope, Store, StoreError};
@@ -13,7 +13,7 @@ use crate::table::Time;
 pub(super) struct Indexer {
     pub store: Arc<dyn Store>,
     pub reader: Reader,
-    pub stalls: Arc<Stalls>,
+    pub stuck_work: Arc<StuckWork>,
     /// One for each partition.
     pub windows: Vec<Window>,
 }
@@ -40,7 +40,9 @@ impl Indexer {
     pub fn complete_soon(self: &Arc<Self>, marked: Listing) {
         let indexer = self.clone();
         self.window_of(&marked).spawn(async move {
-            let Indexer { store, stalls, .. } = &*indexer;
+            let Indexer {
+                store, stuck_work, ..
+            } = &*indexer;
             let (completed, marked_at) = match indexer.reader.load_entry(&marked.entry).await {
                 Ok(game) => (
                     indexer.complete(&marked, game.as_ref()).await,
@@ -49,7 +51,7 @@ impl Indexer {
                 Err(failure) => (Err(failure), None),
             };
             let age = marked_at.map_or(Duration::ZERO, |time| store.now().since(time));
-            stalls.note(Work::Index, age, &completed);
+            stuck_work.note(Work::Index, age, &completed);
             match completed {
                 Err(Failure::Unavailable { .. }) => false,
                 Err(_) => store.check_again_later(&marked).await.is_ok(),

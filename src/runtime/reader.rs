@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::archive::{Attachment, History};
 use super::replicated_endings::ReplicatedEndings;
-use super::snapshot::Page;
+use super::snapshot::LogPage;
 use super::{Failure, Snapshot, traced};
 use crate::codec::stored::{self, Receipt};
 use crate::store::{Entry, RequestKey, Store};
@@ -69,12 +69,12 @@ impl Reader {
         reader: Option<&PlayerId>,
         after: u32,
         limit: u32,
-    ) -> Result<Page, Failure> {
+    ) -> Result<LogPage, Failure> {
         let log = traced("read_log", self.store.read_log(id, after, limit)).await?;
         if log.records.is_none() {
             return Box::pin(self.history()?.events(id, reader, after, limit)).await;
         }
-        let mut page = Page::read(log, reader, after, limit)?;
+        let mut page = LogPage::read(log, reader, after, limit)?;
         self.count_if_need_be(&mut page.snapshot).await?;
         self.clear_to_show(&page.snapshot).await?;
         Ok(page)
@@ -86,11 +86,11 @@ impl Reader {
         game: &Game,
         after: u32,
         limit: u32,
-    ) -> Result<Page, Failure> {
+    ) -> Result<LogPage, Failure> {
         let log = traced("read_log", self.store.read_log(&game.id, after, limit)).await?;
         match Snapshot::read(log.records, log.now) {
             Ok(stored) if stored.game.uid == game.uid => {
-                let mut page = Page::of(stored, log.tag_before, &log.events, after, limit)?;
+                let mut page = LogPage::of(stored, log.tag_before, &log.events, after, limit)?;
                 self.count_if_need_be(&mut page.snapshot).await?;
                 self.clear_to_show(&page.snapshot).await?;
                 Ok(page)

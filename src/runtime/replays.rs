@@ -7,7 +7,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Failure;
 use super::reader::Reader;
-use super::snapshot::Page;
+use super::snapshot::LogPage;
 use crate::table::{self, GameId, PlayerId, State};
 use crate::vocabulary::Refusal;
 
@@ -25,10 +25,10 @@ pub(crate) struct Replays {
 }
 
 /// A game's first events.
-struct Log {
-    page: Page,
+struct LogStart {
+    page: LogPage,
     /// A long log holds it until it has been retraced, even if its caller has gone.
-    turn: Option<OwnedSemaphorePermit>,
+    permit: Option<OwnedSemaphorePermit>,
 }
 
 impl Replays {
@@ -46,7 +46,7 @@ impl Replays {
         player: Option<&PlayerId>,
         after: u32,
         limit: u32,
-    ) -> Result<(Page, Vec<State>), Failure> {
+    ) -> Result<(LogPage, Vec<State>), Failure> {
         let last = after.saturating_add(limit);
         // The next event shows whether the last one ends its call.
         let log = self.log(id, player, last.min(MOST_RETRACED) + 1).await?;
@@ -77,7 +77,7 @@ impl Replays {
         &self,
         id: &GameId,
         player: Option<&PlayerId>,
-    ) -> Result<Page, Failure> {
+    ) -> Result<LogPage, Failure> {
         let first = self.reader.events(id, player, 0, EVENTS_A_READ).await?;
         if !first.snapshot.state.has_ended() {
             return Err(Failure::TooSoonToReview(id.clone()));
@@ -92,7 +92,7 @@ impl Replays {
         id: &GameId,
         player: Option<&PlayerId>,
         count: u32,
-    ) -> Result<Log, Failure> {
+    ) -> Result<LogStart, Failure> {
         let first = self
             .reader
             .events(id, player, 0, count.min(EVENTS_A_READ))
@@ -100,10 +100,10 @@ impl Replays {
         self.read_on(first, count).await
     }
 
-    async fn read_on(&self, mut log: Page, count: u32) -> Result<Log, Failure> {
+    async fn read_on(&self, mut log: LogPage, count: u32) -> Result<LogStart, Failure> {
         let is_long = count.min(log.snapshot.state.head.version) > EVENTS_A_READ;
-        let turn = is_long.then(|| self.long_replays.clone().try_acquire_owned());
-        let turn = turn.transpose().map_err(|_| Failure::TooManyReplays)?;
+        let permit = is_long.then(|| self.long_replays.clone().try_acquire_owned());
+        let permit = permit.transpose().map_err(|_| Failure::TooManyReplays)?;
         while let Some(last) = log.events.last()
             && last.version < count.min(log.snapshot.state.head.version)
         {
@@ -122,21 +122,21 @@ impl Replays {
                 Err(failure) => return Err(failure),
             }
         }
-        Ok(Log { page: log, turn })
+        Ok(LogStart { page: log, permit })
     }
 }
 
 /// A long log would hold up moves, so it is retraced on another thread.
 async fn states_in(
-    Log { page: log, turn }: Log,
+    LogStart { page: log, permit }: LogStart,
     versions: RangeInclusive<u32>,
-) -> Result<(Page, Vec<State>), Failure> {
+) -> Result<(LogPage, Vec<State>), Failure> {
     let retrace = move || {
         let mut states = Vec::new();
         for call in table::retrace(log.snapshot.lineup(), &log.events) {
             states.extend(Some(call?.state).filter(|state| versions.contains(&state.head.version)));
         }
-        drop(turn);
+        drop(permit);
         Ok((log, states))
     };
     tokio::task::spawn_blocking(retrace)

@@ -122,23 +122,23 @@ impl Snapshot {
 }
 
 /// Some of a game's events, and its state when they were read.
-pub(crate) struct Page {
+pub(crate) struct LogPage {
     pub snapshot: Snapshot,
     /// The tag of the event that the page starts after, if there is one.
     pub tag_before: Option<Tag>,
     pub events: Vec<Event>,
 }
 
-impl Page {
+impl LogPage {
     pub(super) fn read(
         log: Log,
         reader: Option<&PlayerId>,
         after: u32,
         limit: u32,
-    ) -> Result<Page, Failure> {
+    ) -> Result<LogPage, Failure> {
         let snapshot = Snapshot::read(log.records, log.now)?;
         snapshot.check_reader(reader)?;
-        Page::of(snapshot, log.tag_before, &log.events, after, limit)
+        LogPage::of(snapshot, log.tag_before, &log.events, after, limit)
     }
 
     /// Checks that `log` is all that the game has after that version, up to the limit.
@@ -148,14 +148,14 @@ impl Page {
         log: &[(Tag, Vec<u8>)],
         after: u32,
         limit: u32,
-    ) -> Result<Page, Failure> {
+    ) -> Result<LogPage, Failure> {
         let later = snapshot.state.head.version.checked_sub(after);
         let later = later.ok_or(Failure::HistoryChanged)?;
         let lacks_start = after > 0 && tag_before.is_none();
         if lacks_start || log.len() != later.min(limit) as usize {
             return Err(Unreadable::Corrupt("log length").into());
         }
-        Ok(Page {
+        Ok(LogPage {
             events: stored::read_events(log, snapshot.game.kind(), after)?,
             snapshot,
             tag_before,

@@ -14,9 +14,9 @@ use super::jobs::Jobs;
 use super::presence::Checks;
 use super::readiness::Readiness;
 use super::results::Outbox;
-use super::rota::Rota;
 use super::search::Bots;
-use super::stalls::{Stalls, Streak, Work};
+use super::stuck_work::{Streak, StuckWork, Work};
+use super::sweep_schedule::SweepSchedule;
 use super::tasks::Tasks;
 use crate::metrics::Metrics;
 use crate::store::{Claimed, Job, LEASE, Quota, Store, StoreError, StoreResult, Task, Visit};
@@ -27,7 +27,7 @@ const WAIT_FOR_ROOM: Duration = Duration::from_millis(50);
 
 pub(super) struct Sweep {
     pub store: Arc<dyn Store>,
-    pub rota: Arc<Rota>,
+    pub schedule: Arc<SweepSchedule>,
     pub games: Arc<Games>,
     pub bots: Arc<Bots>,
     pub outbox: Arc<Outbox>,
@@ -35,7 +35,7 @@ pub(super) struct Sweep {
     pub checks: Arc<Checks>,
     pub jobs: Jobs,
     pub readiness: Arc<Readiness>,
-    pub stalls: Arc<Stalls>,
+    pub stuck_work: Arc<StuckWork>,
     pub metrics: Arc<Metrics>,
 }
 
@@ -51,25 +51,29 @@ impl Sweep {
             tasks.spawn_until_stop(sweep.clone().keep_sweeping(partition));
         }
         tasks.spawn_until_stop(async move {
-            tokio::join!(sweep.rota.keep_spot_checking(), sweep.resume_when_ready());
+            tokio::join!(
+                sweep.schedule.keep_spot_checking(),
+                sweep.resume_when_ready()
+            );
         });
     }
 
     async fn resume_when_ready(&self) {
         let mut readiness = self.readiness.subscribe();
         while readiness.changed().await.is_ok() {
-            self.rota.start_over();
+            self.schedule.start_over();
         }
     }
 
     async fn keep_sweeping(self: Arc<Self>, partition: usize) {
         let mut streak = Streak::default();
         loop {
-            let visit = self.rota.next_visit(partition).await;
+            let visit = self.schedule.next_visit(partition).await;
             let swept = self.sweep_batch(partition, visit).await;
-            self.stalls.note(Work::Sweep, streak.age_at(&swept), &swept);
+            self.stuck_work
+                .note(Work::Sweep, streak.age_at(&swept), &swept);
             if swept.is_err() {
-                self.rota.missed(partition);
+                self.schedule.missed(partition);
             }
         }
     }
@@ -98,9 +102,9 @@ impl Sweep {
         let lacks_room = quota.bot_turns == 0 || publishing.is_full() || indexing.is_full();
         let outages_known_until = Instant::now() + LEASE;
         let mut claimed = self.claim(partition, visit, quota).await?;
-        self.rota.visited(partition, visit, &claimed);
+        self.schedule.visited(partition, visit, &claimed);
         if lacks_room {
-            self.rota.return_if_on_duty(partition, WAIT_FOR_ROOM);
+            self.schedule.return_if_on_duty(partition, WAIT_FOR_ROOM);
         }
 
         let (mut deadlines, mut checks) = (Vec::new(), Vec::new());

@@ -16,13 +16,13 @@ const MOST_ABANDONED: usize = 4096;
 pub(crate) struct Tasks {
     tracker: TaskTracker,
     stopping: CancellationToken,
-    abandoned: Chores,
+    abandoned: BoundedTasks,
 }
 
 impl Tasks {
     pub(super) fn new(stopping: CancellationToken) -> Tasks {
         let tracker = TaskTracker::new();
-        let abandoned = Chores::new(tracker.clone(), MOST_ABANDONED);
+        let abandoned = BoundedTasks::new(tracker.clone(), MOST_ABANDONED);
         Tasks {
             tracker,
             stopping,
@@ -36,8 +36,8 @@ impl Tasks {
         self.tracker.spawn(stopping.run_until_cancelled_owned(work));
     }
 
-    pub(super) fn chores(&self, most: usize) -> Chores {
-        Chores::new(self.tracker.clone(), most)
+    pub(super) fn bounded(&self, most: usize) -> BoundedTasks {
+        BoundedTasks::new(self.tracker.clone(), most)
     }
 
     /// Runs `work` in the caller's task, and goes on with it in another if the caller drops it. A
@@ -58,15 +58,15 @@ impl Tasks {
 
 /// A bounded number of short tasks, which a stopping replica waits for.
 #[derive(Clone)]
-pub(super) struct Chores {
+pub(super) struct BoundedTasks {
     tracker: TaskTracker,
     permits: Arc<Semaphore>,
     most: usize,
 }
 
-impl Chores {
-    fn new(tracker: TaskTracker, most: usize) -> Chores {
-        Chores {
+impl BoundedTasks {
+    fn new(tracker: TaskTracker, most: usize) -> BoundedTasks {
+        BoundedTasks {
             tracker,
             permits: Arc::new(Semaphore::new(most)),
             most,
@@ -74,12 +74,12 @@ impl Chores {
     }
 
     /// Drops the chore if there are too many, so it must be one that the sweep brings back.
-    pub fn spawn(&self, chore: impl Future<Output = ()> + Send + 'static) {
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         let Ok(permit) = self.permits.clone().try_acquire_owned() else {
             return;
         };
         self.tracker.spawn(async move {
-            chore.await;
+            task.await;
             drop(permit);
         });
     }
@@ -92,7 +92,7 @@ impl Chores {
 pub(super) struct Shielded<'a, F: Future + Send + 'static> {
     /// `None` once it has finished.
     work: Option<Pin<Box<F>>>,
-    if_dropped: &'a Chores,
+    if_dropped: &'a BoundedTasks,
 }
 
 impl<F: Future + Send + 'static> Future for Shielded<'_, F> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::tasks::{Chores, Tasks};
+use super::tasks::{BoundedTasks, Tasks};
 use crate::retry;
 
 /// Any more are left to a later sweep.
@@ -17,7 +17,7 @@ const JOBS_A_CLAIM: usize = 32;
 const PAUSE: Duration = Duration::from_millis(500);
 
 pub(super) struct Window {
-    chores: Chores,
+    bounded: BoundedTasks,
     opening: Arc<Mutex<Opening>>,
 }
 
@@ -30,7 +30,7 @@ struct Opening {
 impl Window {
     pub fn for_each(partitions: usize, tasks: &Tasks) -> Vec<Window> {
         let window = || Window {
-            chores: tasks.chores(MOST_RUNNING),
+            bounded: tasks.bounded(MOST_RUNNING),
             opening: Arc::new(Mutex::new(Opening {
                 width: WIDEST,
                 paused_until: Instant::now(),
@@ -45,19 +45,19 @@ impl Window {
         if Instant::now() < opening.paused_until {
             return 0;
         }
-        let room = opening.width.saturating_sub(self.chores.running());
+        let room = opening.width.saturating_sub(self.bounded.running());
         room.min(JOBS_A_CLAIM)
     }
 
     /// Whether it will have room as soon as some jobs finish.
     pub fn is_full(&self) -> bool {
-        self.chores.running() >= self.opening.lock().width
+        self.bounded.running() >= self.opening.lock().width
     }
 
     /// The job tells whether the store served it. It may be dropped, so its lease must bring it back.
     pub fn spawn(&self, job: impl Future<Output = bool> + Send + 'static) {
         let opening = self.opening.clone();
-        self.chores.spawn(async move {
+        self.bounded.spawn(async move {
             let was_served = job.await;
             let mut opening = opening.lock();
             if was_served {

@@ -5,26 +5,28 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::archive::{ArchiveSetup, Archiver, Arrivals, Attachment, Drain, History, keep_purging};
+use super::archive::{
+    ArchiveSetup, Archiver, Attachment, BusyPartitions, Drain, History, keep_purging,
+};
 use super::erasure::Eraser;
-use super::followers::Lists;
-use super::games::{Creator, FollowUp, Games, Writer};
+use super::followers::Followers;
+use super::game_pages::GamePages;
+use super::games::{AfterWrite, Creator, Games, Writer};
 use super::indexing::Indexer;
 use super::jobs::Jobs;
-use super::listing::Listings;
 use super::notifications::Notifications;
 use super::overload::Overload;
-use super::presence::{Checks, Desks, Register};
+use super::presence::{Attendances, Checks, PresenceWriter};
 use super::reader::Reader;
 use super::readiness::Readiness;
 use super::recent::Recent;
 use super::replays::Replays;
 use super::results::{Outbox, Subscriptions};
-use super::rota::Rota;
 use super::search::{Analysis, Bots, Reviews, bot_turn_channel};
-use super::stalls::Stalls;
 use super::streams::{Hub, Streams};
+use super::stuck_work::StuckWork;
 use super::sweep::Sweep;
+use super::sweep_schedule::SweepSchedule;
 use super::tasks::Tasks;
 use super::window::Window;
 use crate::metrics::Metrics;
@@ -53,12 +55,12 @@ pub(crate) struct Runtime {
     pub creator: Creator,
     pub games: Arc<Games>,
     pub reader: Reader,
-    pub listings: Listings,
+    pub game_pages: GamePages,
     pub eraser: Eraser,
     pub streams: Arc<Streams>,
-    pub lists: Arc<Lists>,
-    pub register: Arc<Register>,
-    pub desks: Arc<Desks>,
+    pub followers: Arc<Followers>,
+    pub attendances: Arc<Attendances>,
+    pub presence_writer: Arc<PresenceWriter>,
     pub notifications: Arc<Notifications>,
     pub subscriptions: Arc<Subscriptions>,
     pub analysis: Analysis,
@@ -99,50 +101,50 @@ impl Runtime {
         let reader = Reader::new(store.clone(), history, attachment.clone());
         let jobs = Jobs::new(store.clone(), metrics.clone());
         let hub = Arc::new(Hub::new(store.clone()));
-        let stalls = Stalls::new(metrics.clone());
+        let stuck_work = StuckWork::new(metrics.clone());
         let partitions = store.partitions();
-        let rota = Arc::new(Rota::new(partitions));
-        let arrivals = Arc::new(Arrivals::new(partitions));
-        let register = Register::new(store.clone(), rota.clone());
+        let schedule = Arc::new(SweepSchedule::new(partitions));
+        let busy_partitions = Arc::new(BusyPartitions::new(partitions));
+        let attendances = Attendances::new(store.clone(), schedule.clone());
         let outbox = Arc::new(Outbox {
             store: store.clone(),
             reader: reader.clone(),
-            register: register.clone(),
+            attendances: attendances.clone(),
             jobs: jobs.clone(),
-            stalls: stalls.clone(),
+            stuck_work: stuck_work.clone(),
             windows: Window::for_each(partitions, &tasks),
             retention,
             attachment: attachment.clone(),
-            arrivals: arrivals.clone(),
+            busy_partitions: busy_partitions.clone(),
         });
         let indexer = Arc::new(Indexer {
             store: store.clone(),
             reader: reader.clone(),
-            stalls: stalls.clone(),
+            stuck_work: stuck_work.clone(),
             windows: Window::for_each(partitions, &tasks),
         });
-        let listings = Listings::new(store.clone(), reader.clone(), metrics.clone());
+        let game_pages = GamePages::new(store.clone(), reader.clone(), metrics.clone());
 
         // A commit starts a bot's turn, and a bot's turn commits, so a channel lies between them.
         let (bot_turns, begun_turns) = bot_turn_channel();
         let recent = Arc::new(Recent::new());
-        let follow_up = FollowUp {
+        let after_write = AfterWrite {
             store: store.clone(),
-            rota: rota.clone(),
+            schedule: schedule.clone(),
             recent: recent.clone(),
             hub: hub.clone(),
             outbox: outbox.clone(),
             indexer: indexer.clone(),
             bot_turns,
-            announcements: tasks.chores(MOST_ANNOUNCEMENTS),
+            announcements: tasks.bounded(MOST_ANNOUNCEMENTS),
             metrics: metrics.clone(),
         };
-        let writer = Writer::new(store.clone(), follow_up, tasks.clone(), metrics.clone());
+        let writer = Writer::new(store.clone(), after_write, tasks.clone(), metrics.clone());
         let creator = Creator::new(store.clone(), reader.clone(), writer.clone(), pace);
         let games = Games::new(store.clone(), reader.clone(), writer, recent.clone(), pace);
         let bots = Bots::new(
             games.clone(),
-            register.clone(),
+            attendances.clone(),
             jobs.clone(),
             tasks.clone(),
             bot_threads,
@@ -151,18 +153,18 @@ impl Runtime {
         let reviews = Reviews::new(review_threads, heartbeat, stopping)?;
         let replays = Replays::new(reader.clone());
         let overload = Overload::start(&store, metrics.clone(), &tasks);
-        let desks = Desks::start(store.clone(), &register, overload.clone());
-        let checks = Checks::new(store.clone(), register.clone(), games.clone(), &tasks);
+        let presence_writer = PresenceWriter::start(store.clone(), &attendances, overload.clone());
+        let checks = Checks::new(store.clone(), attendances.clone(), games.clone(), &tasks);
         let streams = Arc::new(Streams {
             store: store.clone(),
             reader: reader.clone(),
             hub: hub.clone(),
             recent,
-            register: register.clone(),
-            desks: desks.clone(),
+            attendances: attendances.clone(),
+            presence_writer: presence_writer.clone(),
             heartbeat,
         });
-        let lists = Lists::new(&streams, metrics.clone(), most_followed_games);
+        let followers = Followers::new(&streams, metrics.clone(), most_followed_games);
         let notifications = Notifications::new(&streams, metrics.clone());
         let subscriptions =
             Subscriptions::new(store.clone(), hub.clone(), metrics.clone(), heartbeat);
@@ -178,8 +180,8 @@ impl Runtime {
             });
             let drain = Drain {
                 archiver: archiver.clone(),
-                arrivals,
-                stalls: stalls.clone(),
+                busy_partitions,
+                stuck_work: stuck_work.clone(),
                 kept_for: setup.retention,
             };
             drain.start(&tasks);
@@ -196,15 +198,15 @@ impl Runtime {
             bots: bots.clone(),
             outbox,
             games: games.clone(),
-            rota,
+            schedule,
             indexer,
             checks,
-            stalls: stalls.clone(),
+            stuck_work: stuck_work.clone(),
             readiness: readiness.clone(),
             metrics: metrics.clone(),
         };
 
-        tasks.spawn_until_stop(stalls.keep_forgetting());
+        tasks.spawn_until_stop(stuck_work.keep_forgetting());
         tasks.spawn_until_stop(attachment.keep_following(metrics.clone()));
         tasks.spawn_until_stop(hub.run(heartbeat));
         tasks.spawn_until_stop(bots.run(begun_turns));
@@ -215,12 +217,12 @@ impl Runtime {
             creator,
             games,
             reader,
-            listings,
+            game_pages,
             eraser,
             streams,
-            lists,
-            register,
-            desks,
+            followers,
+            attendances,
+            presence_writer,
             notifications,
             subscriptions,
             analysis,

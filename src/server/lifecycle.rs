@@ -172,7 +172,10 @@ impl Server {
             sleep(self.drain_delay).await;
             self.stopping.cancel();
             self.connections.close();
-            tokio::join!(self.connections.wait(), self.runtime.desks.close());
+            tokio::join!(
+                self.connections.wait(),
+                self.runtime.presence_writer.close()
+            );
             self.runtime.tasks.finish().await;
         };
         // The rest of the time is for the process to exit in.

@@ -6,11 +6,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::{Entry, Records, StoreResult};
-use crate::table::{GameId, Head, HostId, Mail, Time};
+use crate::table::{GameId, Head, LeaseId, NotificationChanges, Time};
 use crate::vocabulary::Format;
 
 /// How long after its last renewal a lease lapses.
-pub(crate) const HOST_LEASE: Duration = Duration::from_secs(12);
+pub(crate) const PRESENCE_LEASE: Duration = Duration::from_secs(12);
 
 /// A game and its attendance, as they were at one instant.
 #[derive(Debug)]
@@ -34,8 +34,8 @@ pub(crate) struct Rewrite<'a> {
     pub notice: &'a [u8],
     /// `None` takes the game out of the queue of checks.
     pub next_check: Option<Time>,
-    pub guest: Option<(HostId, Guest)>,
-    pub mail: &'a Mail,
+    pub guest: Option<(LeaseId, Guest)>,
+    pub mail: &'a NotificationChanges,
 }
 
 /// What a rewrite makes of the game for one host.
@@ -65,20 +65,21 @@ pub(crate) trait Attending {
 
     async fn rewrite_attendance(&self, rewrite: Rewrite<'_>) -> StoreResult<Noted>;
 
-    async fn open_lease(&self, partition: usize, host: HostId) -> StoreResult<()>;
+    async fn open_lease(&self, partition: usize, host: LeaseId) -> StoreResult<()>;
 
     /// Gives how many rewrites the host has made, which shows whether a failover has lost any.
     /// `None` if the lease has lapsed.
-    async fn renew_lease(&self, partition: usize, host: HostId) -> StoreResult<Option<u64>>;
+    async fn renew_lease(&self, partition: usize, host: LeaseId) -> StoreResult<Option<u64>>;
 
     /// Some of the games in which the host has streams.
-    async fn guests(&self, partition: usize, host: HostId, most: usize) -> StoreResult<Vec<Entry>>;
+    async fn guests(&self, partition: usize, host: LeaseId, most: usize)
+    -> StoreResult<Vec<Entry>>;
 
-    async fn is_guest(&self, host: HostId, entry: &Entry) -> StoreResult<bool>;
+    async fn is_guest(&self, host: LeaseId, entry: &Entry) -> StoreResult<bool>;
 
     /// For a game that has gone, or cannot be read.
-    async fn forget_guest(&self, host: HostId, entry: &Entry) -> StoreResult<()>;
+    async fn forget_guest(&self, host: LeaseId, entry: &Entry) -> StoreResult<()>;
 
     /// For a lapsed host without guests.
-    async fn forget_host(&self, partition: usize, host: HostId) -> StoreResult<()>;
+    async fn forget_host(&self, partition: usize, host: LeaseId) -> StoreResult<()>;
 }

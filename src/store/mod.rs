@@ -16,7 +16,7 @@ mod renaming;
 mod results;
 mod schedule;
 
-pub(crate) use attending::{Attended, Attending, Guest, HOST_LEASE, Noted, Rewrite};
+pub(crate) use attending::{Attended, Attending, Guest, Noted, PRESENCE_LEASE, Rewrite};
 pub(crate) use facts::{Fact, Facts};
 pub(crate) use games::{
     Check, Commit, Copies, Creation, Games, Glance, Loaded, Log, Records, Relisting, RequestKey,
@@ -27,7 +27,7 @@ pub(crate) use index::{
     Entry, INDEX_CHECK_DELAY, Index, Indexed, LONGEST_CREATE, Listing, Owner, Scope,
 };
 pub(crate) use memory::MemoryStore;
-pub(crate) use news::{Backlog, NewsId, NewsQueue, Peek, REDELIVERY};
+pub(crate) use news::{Backlog, NewsQueue, NotificationId, Peek, REDELIVERY};
 pub(crate) use notices::{Listener, Notices, Topic};
 pub(crate) use renaming::{Rename, Renamed, Renaming};
 pub(crate) use results::{

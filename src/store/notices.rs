@@ -14,7 +14,7 @@ pub(crate) enum Topic {
     /// The entry of each new game.
     List(Owner),
     /// An empty notice whenever that partition's queue of news changes.
-    News(usize),
+    Notification(usize),
 }
 
 pub(crate) trait Listener: Send + Sync {

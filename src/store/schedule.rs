@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use super::{Listing, StoreResult};
 use crate::codec::stored;
-use crate::table::{GameId, Head, HostId, Outage, SHORTEST_OUTAGE, Time};
+use crate::table::{GameId, Head, LeaseId, Outage, SHORTEST_OUTAGE, Time};
 use crate::vocabulary::Format;
 
 /// How long claimed work is left to its replica before another may take it.
@@ -108,7 +108,7 @@ pub(crate) struct Claimed {
     /// Listings whose entries may be missing from the indexes.
     pub unindexed: Vec<Listing>,
     /// Hosts that can no longer renew their lease. None lapses within a lease's length of an outage.
-    pub lapsed: Vec<HostId>,
+    pub lapsed: Vec<LeaseId>,
     /// The partition's latest outages, oldest first. Given only along with a deadline or a check.
     pub outages: Vec<Outage>,
     /// Another claim might find more at once.

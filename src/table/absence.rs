@@ -89,7 +89,9 @@ impl Attendance {
             let is_running = is_attended && !lineup.awaits_return(seat);
             is_running.then(|| self.deadline(lineup, wait, &[]))?
         };
-        let absent = self.unhosted(lineup).filter(|&(_, since)| since <= now);
+        let absent = self
+            .without_stream(lineup)
+            .filter(|&(_, since)| since <= now);
         let absence = |(seat, _)| Absence {
             seat,
             deadline: deadline(seat),
@@ -99,7 +101,7 @@ impl Attendance {
 
     /// When the next player who has no stream turns absent.
     pub fn next_absence(&self, lineup: Lineup, now: Time) -> Option<Time> {
-        let times = self.unhosted(lineup).map(|(_, since)| since);
+        let times = self.without_stream(lineup).map(|(_, since)| since);
         times.filter(|&since| since > now).min()
     }
 
@@ -111,11 +113,11 @@ impl Attendance {
     /// `None` while a player has a stream, or if a seat has its own bot.
     fn empty_from(&self, lineup: Lineup) -> Option<Time> {
         lineup.absence_limit()?;
-        let is_hosted = |seat| self.is_hosted(lineup.person_in(seat));
-        if lineup.has_own_bot() || lineup.players_seats().any(is_hosted) {
+        let has_stream = |seat| self.has_stream(lineup.person_in(seat));
+        if lineup.has_own_bot() || lineup.players_seats().any(has_stream) {
             return None;
         }
-        self.unhosted(lineup).map(|(_, since)| since).max()
+        self.without_stream(lineup).map(|(_, since)| since).max()
     }
 
     /// What absence has led to by now, if anything.
@@ -155,7 +157,7 @@ impl Attendance {
 
     /// The waits that lead to something as the table stands, each with its end.
     fn waits(&self, lineup: Lineup, now: Time) -> impl Iterator<Item = (Wait, Time)> {
-        let seats = self.unhosted(lineup).map(|(seat, _)| seat);
+        let seats = self.without_stream(lineup).map(|(seat, _)| seat);
         let seats = seats.filter(move |&seat| self.consequence(lineup, seat, now).is_some());
         let anyone = self.is_table_empty(lineup, now).then_some(Wait::ForAnyone);
         let waits = seats.map(Wait::ForSeat).chain(anyone);

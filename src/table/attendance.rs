@@ -3,11 +3,11 @@
 
 use std::time::Duration;
 
-use super::{Lineup, NewsKey, Person, SHORTEST_OUTAGE, Time};
+use super::{Lineup, NotificationKey, Person, SHORTEST_OUTAGE, Time};
 
-/// Names a replica for as long as it keeps one lease.
+/// Names one replica's presence lease in one partition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct HostId(pub u64);
+pub(crate) struct LeaseId(pub u64);
 
 /// The default is that of a new game: nobody has come yet.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,8 +18,8 @@ pub(crate) struct Attendance {
     pub time: Time,
     /// By [`Person`]. Those past its end have not come yet.
     pub people: Vec<Whereabouts>,
-    /// The news that has been queued and is still true, so that none is queued twice.
-    pub posted: Vec<NewsKey>,
+    /// The notifications that have been queued and are still true, so that none is queued twice.
+    pub posted: Vec<NotificationKey>,
     /// When a player last came to an empty table, which starts the others' limits again.
     pub last_return: Time,
     /// Where an outage has moved the end of the wait at an empty table to.
@@ -28,11 +28,11 @@ pub(crate) struct Attendance {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Whereabouts {
-    /// The replicas on which the player has a stream.
-    pub hosts: Vec<HostId>,
+    /// Those of the replicas on which the player has a stream.
+    pub leases: Vec<LeaseId>,
     /// The longest that the player's client may take to give up a stream that has fallen silent.
     pub time_to_notice: Duration,
-    /// Without a host, the player is absent from this time on. It may lie a little ahead.
+    /// Without a stream, the player is absent from this time on. It may lie a little ahead.
     pub present_until: Time,
     /// The latest version that is known to have reached the player.
     pub seen_version: u32,
@@ -41,7 +41,7 @@ pub(crate) struct Whereabouts {
 }
 
 static NEVER_CAME: Whereabouts = Whereabouts {
-    hosts: Vec::new(),
+    leases: Vec::new(),
     time_to_notice: Duration::ZERO,
     present_until: Time(0),
     seen_version: 0,
@@ -49,19 +49,19 @@ static NEVER_CAME: Whereabouts = Whereabouts {
 };
 
 impl Whereabouts {
-    pub fn arrive(&mut self, host: HostId, time_to_notice: Duration) {
-        self.time_to_notice = match self.hosts.is_empty() {
+    pub fn arrive(&mut self, lease: LeaseId, time_to_notice: Duration) {
+        self.time_to_notice = match self.leases.is_empty() {
             true => time_to_notice,
             false => time_to_notice.max(self.time_to_notice),
         };
-        if !self.hosts.contains(&host) {
-            self.hosts.push(host);
+        if !self.leases.contains(&lease) {
+            self.leases.push(lease);
         }
         self.extended_deadline = Time::default();
     }
 
-    pub fn depart(&mut self, host: HostId, present_until: Time, seen_version: u32) {
-        self.hosts.retain(|&other| other != host);
+    pub fn depart(&mut self, lease: LeaseId, present_until: Time, seen_version: u32) {
+        self.leases.retain(|&other| other != lease);
         self.present_until = self.present_until.max(present_until);
         self.seen_version = self.seen_version.max(seen_version);
     }
@@ -82,8 +82,8 @@ impl Attendance {
     }
 
     /// Whether the player has a stream.
-    pub fn is_hosted(&self, person: Person) -> bool {
-        !self.of(person).hosts.is_empty()
+    pub fn has_stream(&self, person: Person) -> bool {
+        !self.of(person).leases.is_empty()
     }
 
     /// Lets `edit` note arrivals and departures, and notes a return to an empty table.
@@ -95,12 +95,12 @@ impl Attendance {
         }
     }
 
-    /// For a host whose lease has lapsed, and that has been silent since `silent_since` or before.
+    /// For a lease that has lapsed, whose replica has been silent since `silent_since` or before.
     /// Its streams may look open to its players, so they stay present until they must have noticed.
-    pub fn release(&mut self, host: HostId, silent_since: Time, now: Time) {
+    pub fn drop_lease(&mut self, lease: LeaseId, silent_since: Time, now: Time) {
         for person in &mut self.people {
-            if person.hosts.contains(&host) {
-                person.depart(host, now.max(silent_since + person.time_to_notice), 0);
+            if person.leases.contains(&lease) {
+                person.depart(lease, now.max(silent_since + person.time_to_notice), 0);
             }
         }
     }
@@ -120,11 +120,11 @@ impl Attendance {
     }
 
     /// Each seat whose player has no stream, and when they turned absent or will.
-    pub(super) fn unhosted(&self, lineup: Lineup) -> impl Iterator<Item = (u8, Time)> {
+    pub(super) fn without_stream(&self, lineup: Lineup) -> impl Iterator<Item = (u8, Time)> {
         lineup.players_seats().filter_map(move |seat| {
             let player = self.of(lineup.person_in(seat));
             player
-                .hosts
+                .leases
                 .is_empty()
                 .then_some((seat, player.present_until))
         })
@@ -135,11 +135,11 @@ impl Attendance {
         let mut kept = lineup
             .players_seats()
             .filter(|&seat| lineup.awaits_return(seat));
-        let returned = kept.find(|&seat| self.is_hosted(lineup.person_in(seat)));
+        let returned = kept.find(|&seat| self.has_stream(lineup.person_in(seat)));
         returned.filter(|_| !lineup.state.has_ended())
     }
 
-    /// When an absence limit runs out, a seat is to be handed back or news falls due, if nobody acts.
+    /// When an absence limit runs out, a seat is to be handed back or a notification falls due, if nobody acts.
     /// A running game with a player away always has a time, if only [`Time::NEVER`], for its commits
     /// to bring forward.
     pub fn next_check(&self, lineup: Lineup, now: Time) -> Option<Time> {
@@ -149,8 +149,11 @@ impl Attendance {
         if self.returned_seat(lineup).is_some() || lineup.state.lies_in_the_future(now) {
             return Some(now);
         }
-        self.unhosted(lineup).next()?;
-        let times = [self.next_leaving(lineup, now), self.next_news(lineup, now)];
+        self.without_stream(lineup).next()?;
+        let times = [
+            self.next_leaving(lineup, now),
+            self.next_notification(lineup, now),
+        ];
         Some(times.into_iter().flatten().min().unwrap_or(Time::NEVER))
     }
 }
@@ -159,7 +162,7 @@ impl Lineup<'_> {
     /// The soonest that the commit which led to this state can give a check anything to do.
     pub fn soonest_check(self, now: Time) -> Option<Time> {
         let rules = self.game.terms.notifications;
-        let news = rules.map(|rules| rules.soonest_news(self, now));
-        news.into_iter().chain(self.soonest_loss(&[])).min()
+        let notification = rules.map(|rules| rules.soonest_notification(self, now));
+        notification.into_iter().chain(self.soonest_loss(&[])).min()
     }
 }

@@ -12,7 +12,7 @@ mod game;
 mod ids;
 mod leaving;
 mod lineup;
-mod news;
+mod notifications;
 mod outage;
 mod outcome;
 mod retrace;
@@ -28,7 +28,7 @@ mod timeout;
 
 pub(crate) use absence::{Absence, PresenceRules};
 pub(crate) use arbiter::{Pause, Ruling};
-pub(crate) use attendance::{Attendance, HostId, Whereabouts};
+pub(crate) use attendance::{Attendance, LeaseId, Whereabouts};
 pub(crate) use clock::TimeControl;
 pub(crate) use command::{Action, Command, Expected, apply};
 pub(crate) use event::{Actor, Event, EventKind};
@@ -36,7 +36,10 @@ pub(crate) use game::{Game, Occupant, Terms};
 pub(crate) use ids::{GameId, Group, Head, InvalidId, PlayerId, RequestId, Tag};
 pub(crate) use leaving::{Leaving, leave};
 pub(crate) use lineup::{Lineup, MOST_REPLACEMENTS, Person, Replacement, SeatSummary};
-pub(crate) use news::{Mail, NEWS_LIFETIME, News, NewsKey, NotificationRules, Reason};
+pub(crate) use notifications::{
+    NOTIFICATION_LIFETIME, Notification, NotificationChanges, NotificationKey, NotificationRules,
+    Reason,
+};
 pub(crate) use outage::{Outage, SHORTEST_OUTAGE, TIME_TO_RETURN, restart_clock, set_clock_back};
 pub(crate) use outcome::Outcome;
 pub(crate) use retrace::{Decision, retrace};

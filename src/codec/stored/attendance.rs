@@ -4,7 +4,7 @@ use prost::Message;
 
 use super::seats::micros;
 use super::state::SEATS;
-use crate::table::{Attendance, HostId, NewsKey, Person, Reason, Time, Whereabouts};
+use crate::table::{Attendance, LeaseId, NotificationKey, Person, Reason, Time, Whereabouts};
 use crate::vocabulary::stored::{Codes, Read, decode, ensure, need, record};
 
 const REASONS: Codes<Reason> = Codes {
@@ -15,13 +15,13 @@ const REASONS: Codes<Reason> = Codes {
 
 pub(crate) fn write_attendance(attendance: &Attendance) -> Vec<u8> {
     let person = |person: &Whereabouts| record::Whereabouts {
-        hosts: person.hosts.iter().map(|host| host.0).collect(),
+        hosts: person.leases.iter().map(|lease| lease.0).collect(),
         time_to_notice: micros(person.time_to_notice),
         present_until: person.present_until.0,
         seen_version: person.seen_version,
         extended_deadline: person.extended_deadline.0,
     };
-    let key = |key: &NewsKey| record::NewsKey {
+    let key = |key: &NotificationKey| record::NewsKey {
         seat: key.seat.into(),
         reason: REASONS.write(key.reason),
         version: key.version,
@@ -44,14 +44,14 @@ pub(crate) fn read_attendance(bytes: &[u8]) -> Read<Attendance> {
     }
     let record: record::Attendance = decode(bytes, "attendance record")?;
     let person = |person: record::Whereabouts| Whereabouts {
-        hosts: person.hosts.into_iter().map(HostId).collect(),
+        leases: person.hosts.into_iter().map(LeaseId).collect(),
         time_to_notice: Duration::from_micros(person.time_to_notice),
         present_until: Time(person.present_until),
         seen_version: person.seen_version,
         extended_deadline: Time(person.extended_deadline),
     };
     let key = |key: record::NewsKey| {
-        Ok(NewsKey {
+        Ok(NotificationKey {
             seat: need(SEATS.read(key.seat)?, "seat")?,
             reason: REASONS.read(key.reason)?,
             version: key.version,

@@ -35,7 +35,7 @@ pub(in crate::runtime) struct Archiver {
 
 /// Why a game stays held.
 #[derive(Clone, Debug, thiserror::Error)]
-pub(in crate::runtime) enum Setback {
+pub(in crate::runtime) enum ArchivingError {
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
@@ -44,13 +44,13 @@ pub(in crate::runtime) enum Setback {
     Unreadable(#[from] Unreadable),
 }
 
-impl Setback {
+impl ArchivingError {
     /// Whether other games would meet it too.
     fn is_outage(&self) -> bool {
         matches!(
             self,
-            Setback::Store(StoreError::Unavailable { .. })
-                | Setback::Archive(ArchiveError::Away(_) | ArchiveError::Misconfigured(_))
+            ArchivingError::Store(StoreError::Unavailable { .. })
+                | ArchivingError::Archive(ArchiveError::Away(_) | ArchiveError::Misconfigured(_))
         )
     }
 }
@@ -62,20 +62,20 @@ struct Packed<'a> {
     row: NewRow,
 }
 
-type Setbacks<'a> = Vec<(&'a Held, Setback)>;
+type Failed<'a> = Vec<(&'a Held, ArchivingError)>;
 
 impl Archiver {
     /// Archives all of the games that it can, and puts the others off. It fails only for an outage.
-    pub async fn archive_batch(&self, games: &[Held]) -> Result<(), Setback> {
+    pub async fn archive_batch(&self, games: &[Held]) -> Result<(), ArchivingError> {
         let mut reads = Vec::new();
         for few in games.chunks(READS_AT_ONCE) {
             reads.extend(join_all(few.iter().map(|held| self.read(held))).await);
         }
-        let (mut packed, mut setbacks, mut writer) = (Vec::new(), Vec::new(), LogWriter::new());
+        let (mut packed, mut failed, mut writer) = (Vec::new(), Vec::new(), LogWriter::new());
         for (held, read) in games.iter().zip(reads) {
             match async { self.pack_or_drop(held, read?, &mut writer).await }.await {
                 Ok(game) => packed.extend(game),
-                Err(setback) => setbacks.push((held, setback)),
+                Err(error) => failed.push((held, error)),
             }
             // Moves that are waiting on this thread go first.
             tokio::task::yield_now().await;
@@ -87,24 +87,17 @@ impl Archiver {
         for batch in [usual.as_slice()].into_iter().chain(long.chunks(1)) {
             match self.insert_and_release(batch).await {
                 Ok(()) => {}
-                Err(outage) if outage.is_outage() => setbacks.extend(for_each(batch, outage)),
-                Err(_) => setbacks.extend(self.insert_one_by_one(batch).await),
+                Err(outage) if outage.is_outage() => failed.extend(for_each(batch, outage)),
+                Err(_) => failed.extend(self.insert_one_by_one(batch).await),
             }
         }
 
-        join_all(
-            setbacks
-                .iter()
-                .map(|(held, setback)| self.put_off(held, setback)),
-        )
-        .await;
-        let outage = setbacks
-            .into_iter()
-            .find(|(_, setback)| setback.is_outage());
-        outage.map_or(Ok(()), |(_, setback)| Err(setback))
+        join_all(failed.iter().map(|(held, error)| self.put_off(held, error))).await;
+        let outage = failed.into_iter().find(|(_, error)| error.is_outage());
+        outage.map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    pub async fn archive_one(&self, held: &Held) -> Result<(), Setback> {
+    pub async fn archive_one(&self, held: &Held) -> Result<(), ArchivingError> {
         let read = self.read(held).await?;
         let packed = self.pack_or_drop(held, read, &mut LogWriter::new()).await?;
         self.insert_and_release(packed.as_slice()).await
@@ -112,7 +105,7 @@ impl Archiver {
 
     /// The game that has that id, with its whole log. `None` if there is none, or it has changed
     /// during the read.
-    async fn read(&self, held: &Held) -> Result<Option<(Records, TaggedEvents)>, Setback> {
+    async fn read(&self, held: &Held) -> Result<Option<(Records, TaggedEvents)>, ArchivingError> {
         let first = self.store.read_log(&held.id, 0, EVENTS_A_READ).await?;
         let (Some(records), mut log) = (first.records, first.events) else {
             return Ok(None);
@@ -139,7 +132,7 @@ impl Archiver {
         held: &'a Held,
         read: Option<(Records, TaggedEvents)>,
         writer: &mut LogWriter,
-    ) -> Result<Option<Packed<'a>>, Setback> {
+    ) -> Result<Option<Packed<'a>>, ArchivingError> {
         let found = read.as_ref().map(|(records, _)| records.head);
         if let Some((records, log)) = read
             && records.format == held.format
@@ -157,22 +150,22 @@ impl Archiver {
     }
 
     /// For a batch that PostgreSQL has rejected, so that the game at fault blocks no other.
-    async fn insert_one_by_one<'a>(&self, batch: &[Packed<'a>]) -> Setbacks<'a> {
-        let mut setbacks = Vec::new();
+    async fn insert_one_by_one<'a>(&self, batch: &[Packed<'a>]) -> Failed<'a> {
+        let mut failed = Vec::new();
         for (index, alone) in batch.chunks(1).enumerate() {
             match self.insert_and_release(alone).await {
                 Ok(()) => {}
                 Err(outage) if outage.is_outage() => {
-                    setbacks.extend(for_each(&batch[index..], outage));
+                    failed.extend(for_each(&batch[index..], outage));
                     break;
                 }
-                Err(rejection) => setbacks.extend(for_each(alone, rejection)),
+                Err(rejection) => failed.extend(for_each(alone, rejection)),
             }
         }
-        setbacks
+        failed
     }
 
-    async fn insert_and_release(&self, batch: &[Packed<'_>]) -> Result<(), Setback> {
+    async fn insert_and_release(&self, batch: &[Packed<'_>]) -> Result<(), ArchivingError> {
         if batch.is_empty() {
             return Ok(());
         }
@@ -198,11 +191,11 @@ impl Archiver {
         Ok(released.into_iter().collect::<Result<(), _>>()?)
     }
 
-    async fn put_off(&self, held: &Held, setback: &Setback) {
-        let pause = if setback.is_outage() {
+    async fn put_off(&self, held: &Held, error: &ArchivingError) {
+        let pause = if error.is_outage() {
             OUTAGE_RETRY
         } else {
-            self.report_bad_game(held, setback);
+            self.report_bad_game(held, error);
             BAD_GAME_RETRY
         };
         // If this fails, the game's lease brings it back.
@@ -210,21 +203,21 @@ impl Archiver {
         let _ = self.store.postpone_held(held, next_try).await;
     }
 
-    fn report_bad_game(&self, held: &Held, setback: &Setback) {
+    fn report_bad_game(&self, held: &Held, error: &ArchivingError) {
         self.metrics.archive_failures.inc();
-        match *setback {
-            Setback::Store(StoreError::Corrupt(what))
-            | Setback::Unreadable(Unreadable::Corrupt(what)) => {
+        match *error {
+            ArchivingError::Store(StoreError::Corrupt(what))
+            | ArchivingError::Unreadable(Unreadable::Corrupt(what)) => {
                 report_unreadable(&self.metrics, &held.id, Unreadable::Corrupt(what));
             }
-            _ => tracing::error!(game_id = held.id.as_str(), %setback, "cannot archive this game"),
+            _ => tracing::error!(game_id = held.id.as_str(), %error, "cannot archive this game"),
         }
     }
 }
 
-fn for_each<'a>(games: &[Packed<'a>], setback: Setback) -> Setbacks<'a> {
+fn for_each<'a>(games: &[Packed<'a>], error: ArchivingError) -> Failed<'a> {
     games
         .iter()
-        .map(|game| (game.held, setback.clone()))
+        .map(|game| (game.held, error.clone()))
         .collect()
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::Setback;
+use super::ArchivingError;
 use crate::archive::{Archive, ArchiveError};
 use crate::metrics::Metrics;
 use crate::store::{Fact, Store};
@@ -43,7 +43,7 @@ impl Attachment {
 
     /// Succeeds if this replica has the store's archive, or the store has none. It asks the store
     /// only if that had none, and then gives it this replica's.
-    pub async fn check(&self) -> Result<(), Setback> {
+    pub async fn check(&self) -> Result<(), ArchivingError> {
         if !self.is_attached.load(Relaxed) {
             self.ask_store().await?;
         }
@@ -69,7 +69,7 @@ impl Attachment {
             }
             match self.check().await {
                 Ok(()) => _ = metrics.archive_misconfigured.set(0),
-                Err(Setback::Archive(ArchiveError::Misconfigured(problem))) => {
+                Err(ArchivingError::Archive(ArchiveError::Misconfigured(problem))) => {
                     if metrics.archive_misconfigured.set(1) == 0 {
                         tracing::error!("{problem}");
                     }
@@ -80,7 +80,7 @@ impl Attachment {
         }
     }
 
-    async fn ask_store(&self) -> Result<(), Setback> {
+    async fn ask_store(&self) -> Result<(), ArchivingError> {
         self.adopt(self.store.fact(Fact::Archive).await?);
         Ok(())
     }

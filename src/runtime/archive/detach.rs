@@ -11,7 +11,7 @@ use crate::store::{Fact, Held, Release, Store};
 
 const GAMES_A_READ: usize = 256;
 
-/// Games that waited for the archive then stay for `retention`. It gives their number.
+/// Games that waited for the archive then player_stream for `retention`. It gives their number.
 pub(crate) async fn detach_archive(store: &dyn Store, retention: Duration) -> anyhow::Result<u64> {
     store.replace_fact(Fact::Archive, None).await?;
     // By then every replica has stopped holding games, or else has attached its archive again.

@@ -7,10 +7,10 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::departures::Departures;
-use super::{Archiver, Arrivals, Setback};
+use super::removals::Removals;
+use super::{Archiver, ArchivingError, BusyPartitions};
 use crate::retry;
-use crate::runtime::stalls::{Stalls, Streak, Work};
+use crate::runtime::stuck_work::{Streak, StuckWork, Work};
 use crate::runtime::tasks::Tasks;
 
 /// Neighbouring partitions mostly share a shard, so a shard that hangs holds up few others.
@@ -24,8 +24,8 @@ const INTERVAL_WHILE_QUIET: Duration = Duration::from_secs(16);
 
 pub(in crate::runtime) struct Drain {
     pub archiver: Arc<Archiver>,
-    pub arrivals: Arc<Arrivals>,
-    pub stalls: Arc<Stalls>,
+    pub busy_partitions: Arc<BusyPartitions>,
+    pub stuck_work: Arc<StuckWork>,
     /// `--archive-retention`.
     pub kept_for: Option<Duration>,
 }
@@ -33,9 +33,9 @@ pub(in crate::runtime) struct Drain {
 impl Drain {
     pub fn start(self, tasks: &Tasks) {
         let count = self.archiver.store.partitions();
-        let departures = Arc::new(Departures {
+        let removals = Arc::new(Removals {
             archiver: self.archiver.clone(),
-            arrivals: self.arrivals.clone(),
+            busy_partitions: self.busy_partitions.clone(),
             kept_for: self.kept_for,
         });
         let drain = Arc::new(self);
@@ -44,7 +44,7 @@ impl Drain {
         }
         for first in (0..count).step_by(PARTITIONS_A_LANE) {
             let lane = first..count.min(first + PARTITIONS_A_LANE);
-            tasks.spawn_until_stop(departures.clone().keep_checking(lane.clone()));
+            tasks.spawn_until_stop(removals.clone().keep_checking(lane.clone()));
             tasks.spawn_until_stop(drain.clone().keep_archiving(lane));
         }
     }
@@ -62,10 +62,10 @@ impl Drain {
                 counted = backlog;
             }
             if counted > 0 || rescued.is_err() {
-                self.arrivals.note(partition);
+                self.busy_partitions.note(partition);
             }
             let has_more = rescued.map(|rescued| rescued.has_more);
-            let has_more = has_more.map_err(Setback::from);
+            let has_more = has_more.map_err(ArchivingError::from);
             self.report(&has_more, &mut streak);
             pause_after(start, matches!(has_more, Ok(true))).await;
             self.rest_while_quiet(partition).await;
@@ -75,7 +75,7 @@ impl Drain {
     async fn rest_while_quiet(&self, partition: usize) {
         let longest = INTERVAL_WHILE_QUIET.min(self.archiver.retention / 8);
         let end = Instant::now() + retry::jittered(longest);
-        while !self.arrivals.has_had_some(partition) && Instant::now() + INTERVAL < end {
+        while !self.busy_partitions.has_had_some(partition) && Instant::now() + INTERVAL < end {
             sleep(INTERVAL).await;
         }
     }
@@ -92,13 +92,13 @@ impl Drain {
         }
     }
 
-    async fn archive_batch(&self, lane: Range<usize>) -> Result<Batch, Setback> {
+    async fn archive_batch(&self, lane: Range<usize>) -> Result<Batch, ArchivingError> {
         let Archiver {
             store, attachment, ..
         } = &*self.archiver;
         attachment.check().await?;
         let most = GAMES_A_BATCH / lane.len();
-        let busy = lane.filter(|&partition| self.arrivals.has_had_some(partition));
+        let busy = lane.filter(|&partition| self.busy_partitions.has_had_some(partition));
         let claims = join_all(busy.map(|partition| store.claim_held(partition, most))).await;
 
         let is_busy = !claims.is_empty();
@@ -116,8 +116,8 @@ impl Drain {
         }
     }
 
-    fn report<T>(&self, outcome: &Result<T, Setback>, streak: &mut Streak) {
-        self.stalls
+    fn report<T>(&self, outcome: &Result<T, ArchivingError>, streak: &mut Streak) {
+        self.stuck_work
             .note(Work::Archive, streak.age_at(outcome), outcome);
         if outcome.is_err() {
             self.archiver.metrics.archive_failures.inc();

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::ArchiveSetup;
 use crate::archive::{Archive, ArchivedGame, ArchivedLog};
-use crate::runtime::snapshot::Page;
+use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{Entry, Owner, Store};
 use crate::table::{GameId, PlayerId};
@@ -43,14 +43,19 @@ impl History {
         reader: Option<&PlayerId>,
         after: u32,
         limit: u32,
-    ) -> Result<Page, Failure> {
+    ) -> Result<LogPage, Failure> {
         let _permit = self.enter()?;
         let found = traced("log", self.archive.log(id)).await?;
         self.page_of(found.ok_or(Failure::GameNotFound)??, reader, after, limit)
             .await
     }
 
-    pub async fn events_by_uid(&self, uid: Uuid, after: u32, limit: u32) -> Result<Page, Failure> {
+    pub async fn events_by_uid(
+        &self,
+        uid: Uuid,
+        after: u32,
+        limit: u32,
+    ) -> Result<LogPage, Failure> {
         let _permit = self.enter()?;
         let found = traced("log", self.archive.log_by_uid(uid)).await?;
         self.page_of(found.ok_or(Failure::GameNotFound)??, None, after, limit)
@@ -83,7 +88,7 @@ impl History {
         reader: Option<&PlayerId>,
         after: u32,
         limit: u32,
-    ) -> Result<Page, Failure> {
+    ) -> Result<LogPage, Failure> {
         let snapshot = self.snapshot(log.of.clone());
         snapshot.check_reader(reader)?;
         // The whole log is unpacked, which for a long game would hold up moves.
@@ -93,7 +98,7 @@ impl History {
             let (earlier, later) = split.ok_or(Failure::HistoryChanged)?;
             let tag_before = earlier.last().map(|(tag, _)| *tag);
             let wanted = &later[..later.len().min(limit as usize)];
-            Page::of(snapshot, tag_before, wanted, after, limit)
+            LogPage::of(snapshot, tag_before, wanted, after, limit)
         };
         spawn_blocking(unpack)
             .await

@@ -1,20 +1,20 @@
 //! Ended games on their way into the archive, back out of it, and at last away.
 
 mod archiver;
-mod arrivals;
 mod attachment;
-mod departures;
+mod busy_partitions;
 mod detach;
 mod drain;
 mod history;
 mod purge;
+mod removals;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(super) use archiver::{Archiver, Setback};
-pub(super) use arrivals::Arrivals;
+pub(super) use archiver::{Archiver, ArchivingError};
 pub(super) use attachment::Attachment;
+pub(super) use busy_partitions::BusyPartitions;
 pub(crate) use detach::detach_archive;
 pub(super) use drain::Drain;
 pub(super) use history::History;

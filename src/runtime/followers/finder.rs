@@ -11,11 +11,11 @@ use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
 use super::moment::Moment;
-use super::{Lists, MOST_FOLLOWED};
+use super::{Followers, MOST_FOLLOWED};
 use crate::retry;
 use crate::runtime::Failure;
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::streams::Following;
+use crate::runtime::streams::Listening;
 use crate::store::{Entry, LONGEST_CREATE, Owner, Scope, Topic};
 use crate::table::Time;
 
@@ -45,9 +45,9 @@ enum Read {
 }
 
 pub(super) struct Finder {
-    lists: Arc<Lists>,
+    followers: Arc<Followers>,
     owner: Owner,
-    following: Following,
+    listening: Listening,
     /// Of the announcements that have been taken.
     serial: u64,
     /// When the last whole search began.
@@ -64,16 +64,19 @@ pub(super) struct Finder {
 
 impl Finder {
     /// With the games that are running now.
-    pub async fn open(lists: Arc<Lists>, owner: Owner) -> Result<(Finder, Vec<Entry>), Failure> {
-        let following = lists.hub.follow(Topic::List(owner.clone()));
-        let serial = following.view.borrow().announcements.serial();
-        let searched = Moment::at(lists.store.now());
-        let running = read_running(&lists, &owner).await?;
+    pub async fn open(
+        followers: Arc<Followers>,
+        owner: Owner,
+    ) -> Result<(Finder, Vec<Entry>), Failure> {
+        let listening = followers.hub.listen(Topic::List(owner.clone()));
+        let serial = listening.view.borrow().announcements.serial();
+        let searched = Moment::at(followers.store.now());
+        let running = read_running(&followers, &owner).await?;
         let finder = Finder {
-            heartbeat: Box::pin(sleep(retry::jittered(lists.heartbeat))),
-            lists,
+            heartbeat: Box::pin(sleep(retry::jittered(followers.heartbeat))),
+            followers,
             owner,
-            following,
+            listening,
             serial,
             searched,
             search: None,
@@ -87,7 +90,7 @@ impl Finder {
 
     /// Every game that was created or noted before this time has been found, so no search goes further back.
     pub fn floor(&self) -> Time {
-        let searched = self.searched.time(self.lists.store.now());
+        let searched = self.searched.time(self.followers.store.now());
         searched.earlier_by(SETTLING_TIME)
     }
 
@@ -110,13 +113,13 @@ impl Finder {
                     return Ok(found);
                 }
                 () = &mut self.heartbeat => self.beat(games_followed),
-                _ = self.following.view.changed() => {}
+                _ = self.listening.view.changed() => {}
             }
         }
     }
 
     fn take_announced(&mut self) -> Vec<Entry> {
-        let announcements = &self.following.view.borrow_and_update().announcements;
+        let announcements = &self.listening.view.borrow_and_update().announcements;
         let (entries, is_all) = announcements.since(self.serial);
         self.serial = announcements.serial();
         self.wants_search |= !is_all;
@@ -126,7 +129,7 @@ impl Finder {
     fn beat(&mut self, games_followed: usize) {
         self.heartbeat
             .as_mut()
-            .reset(Instant::now() + self.lists.heartbeat);
+            .reset(Instant::now() + self.followers.heartbeat);
         self.wants_search = true;
         self.heartbeats_since_running += 1;
         if self.heartbeats_since_running > games_followed / RUNNING_A_HEARTBEAT {
@@ -140,11 +143,14 @@ impl Finder {
         } else {
             if self.search.is_none() && std::mem::take(&mut self.wants_search) {
                 let start = Entry::just_before(self.floor(), Uuid::nil());
-                self.search = Some((Read::NewAfter(start), Moment::at(self.lists.store.now())));
+                self.search = Some((
+                    Read::NewAfter(start),
+                    Moment::at(self.followers.store.now()),
+                ));
             }
             self.search.as_ref()?.0.clone()
         };
-        let reading = keep_reading(self.lists.clone(), self.owner.clone(), read);
+        let reading = keep_reading(self.followers.clone(), self.owner.clone(), read);
         Some(AbortOnDropHandle::new(tokio::spawn(reading)))
     }
 
@@ -170,11 +176,15 @@ impl Finder {
     }
 }
 
-async fn keep_reading(lists: Arc<Lists>, owner: Owner, read: Read) -> Result<Found, Failure> {
+async fn keep_reading(
+    followers: Arc<Followers>,
+    owner: Owner,
+    read: Read,
+) -> Result<Found, Failure> {
     let mut retry = OutageRetry::default();
     loop {
-        let permit = lists.scans.acquire().await;
-        let found = read_once(&lists, &owner, &read).await;
+        let permit = followers.scans.acquire().await;
+        let found = read_once(&followers, &owner, &read).await;
         drop(permit);
         match found {
             Ok(found) => return Ok(found),
@@ -183,8 +193,8 @@ async fn keep_reading(lists: Arc<Lists>, owner: Owner, read: Read) -> Result<Fou
     }
 }
 
-async fn read_once(lists: &Lists, owner: &Owner, read: &Read) -> Result<Found, Failure> {
-    let store = &lists.store;
+async fn read_once(followers: &Followers, owner: &Owner, read: &Read) -> Result<Found, Failure> {
+    let store = &followers.store;
     Ok(match read {
         Read::NewAfter(entry) => {
             Found::New(store.entries_after(owner, entry, ENTRIES_A_READ).await?)
@@ -192,14 +202,14 @@ async fn read_once(lists: &Lists, owner: &Owner, read: &Read) -> Result<Found, F
         Read::LateAfter(time) => {
             Found::Late(store.late_entries(owner, *time, ENTRIES_A_READ).await?)
         }
-        Read::Running => Found::Running(read_running(lists, owner).await?),
+        Read::Running => Found::Running(read_running(followers, owner).await?),
     })
 }
 
-async fn read_running(lists: &Lists, owner: &Owner) -> Result<Vec<Entry>, Failure> {
+async fn read_running(followers: &Followers, owner: &Owner) -> Result<Vec<Entry>, Failure> {
     let mut running = Vec::new();
     loop {
-        let page = lists
+        let page = followers
             .store
             .page(owner, Scope::Running, running.last(), ENTRIES_A_READ);
         let page = page.await?;

@@ -6,12 +6,12 @@ use bytes::Bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Lists;
+use super::Followers;
 use crate::codec::api::EncodedGame;
 use crate::codec::stored::Storage;
 use crate::runtime::jobs::report_unreadable;
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::streams::{Following, Message, Next};
+use crate::runtime::streams::{Listening, Message, Next};
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{Entry, Owner, Scope, Topic};
 use crate::table::{Game, Head, Lineup, PlayerId, State, Time};
@@ -19,7 +19,7 @@ use crate::vocabulary::stored::Unreadable;
 
 /// What all the games of one follower share.
 pub(super) struct Subject {
-    pub lists: Arc<Lists>,
+    pub followers: Arc<Followers>,
     pub owner: Owner,
     /// `None` for a caller with a role.
     pub reader: Option<PlayerId>,
@@ -48,7 +48,7 @@ pub(super) enum Sighting {
 
 pub(super) struct Followed {
     subject: Arc<Subject>,
-    following: Following,
+    listening: Listening,
     pub game: Arc<Game>,
     encoded_game: Bytes,
     /// As the first read found it.
@@ -66,12 +66,12 @@ impl Followed {
         entry: &Entry,
         room: Room,
     ) -> Result<FirstLook, Failure> {
-        let following = subject.lists.hub.follow(Topic::Game(entry.id.clone()));
-        let read_serial = following.view.borrow().serial();
+        let listening = subject.followers.hub.listen(Topic::Game(entry.id.clone()));
+        let read_serial = listening.view.borrow().serial();
         let found = match subject.load(entry, false).await {
             Err(Failure::GameNotFound) => return Ok(FirstLook::Missing),
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
-                report_unreadable(&subject.lists.metrics, &entry.id, error);
+                report_unreadable(&subject.followers.metrics, &entry.id, error);
                 return Ok(FirstLook::Hidden);
             }
             found => found?,
@@ -88,7 +88,7 @@ impl Followed {
         }
         let followed = Followed {
             subject,
-            following,
+            listening,
             game: found.game,
             encoded_game: encoded.game.clone(),
             storage: found.storage,
@@ -103,18 +103,18 @@ impl Followed {
     pub async fn next(&mut self) -> Result<Sighting, Failure> {
         loop {
             let next = self
-                .following
+                .listening
                 .view
                 .borrow_and_update()
                 .newest(self.at, self.read_serial);
             let heard = match next {
                 Next::Wait => {
-                    let _ = self.following.view.changed().await;
+                    let _ = self.listening.view.changed().await;
                     continue;
                 }
                 Next::ReadLog => None,
                 Next::Send(update) => {
-                    let Lists { store, recent, .. } = &*self.subject.lists;
+                    let Followers { store, recent, .. } = &*self.subject.followers;
                     let message = update.message(&self.game, &self.storage, recent, || store.now());
                     message.and_then(|message| self.take_message(update.head, message))
                 }
@@ -133,7 +133,7 @@ impl Followed {
     /// `None` if this commit must come from the store.
     fn take_message(&mut self, head: Head, message: Message) -> Option<Sighting> {
         // A notice goes out before its commit is replicated.
-        if message.outcome.is_some() && self.subject.lists.store.waits_for_replicas() {
+        if message.outcome.is_some() && self.subject.followers.store.waits_for_replicas() {
             return None;
         }
         self.at = head;
@@ -151,7 +151,7 @@ impl Followed {
 
     async fn read(&mut self) -> Result<Option<Sighting>, Failure> {
         // Marked as seen, so that news from during the read wakes this game again.
-        self.read_serial = self.following.view.borrow_and_update().serial();
+        self.read_serial = self.listening.view.borrow_and_update().serial();
         let Snapshot { game, state, .. } =
             match self.subject.load(&Entry::of(&self.game), true).await {
                 Err(Failure::GameNotFound) => return Err(Failure::HistoryChanged),
@@ -193,8 +193,8 @@ impl Subject {
                 .map_err(|_| Failure::TooManyFollowed)
         };
         let is_onlooker = self.reader.is_some() && matches!(self.owner, Owner::Group(_));
-        let as_onlooker = is_onlooker.then(|| take(&self.lists.onlookers_room));
-        Ok((take(&self.lists.room)?, as_onlooker.transpose()?))
+        let as_onlooker = is_onlooker.then(|| take(&self.followers.onlookers_room));
+        Ok((take(&self.followers.room)?, as_onlooker.transpose()?))
     }
 
     async fn load(&self, entry: &Entry, may_be_archived: bool) -> Result<Snapshot, Failure> {
@@ -202,7 +202,7 @@ impl Subject {
         loop {
             let permit = self.loads.acquire().await;
             // A task of its own, so that a stream which is not being read holds nothing up.
-            let load = tokio::spawn(load(self.lists.clone(), entry.clone(), may_be_archived));
+            let load = tokio::spawn(load(self.followers.clone(), entry.clone(), may_be_archived));
             let loaded = AbortOnDropHandle::new(load).await;
             drop(permit);
             match loaded.unwrap_or(Err(Failure::Stopping)) {
@@ -213,10 +213,18 @@ impl Subject {
     }
 }
 
-async fn load(lists: Arc<Lists>, entry: Entry, may_be_archived: bool) -> Result<Snapshot, Failure> {
-    match lists.reader.load_entry(&entry).await? {
-        Some(found) => lists.reader.confirm_if_ended(&found).await.map(|()| found),
-        None if may_be_archived => lists.reader.archived_by_uid(entry.uid).await,
+async fn load(
+    followers: Arc<Followers>,
+    entry: Entry,
+    may_be_archived: bool,
+) -> Result<Snapshot, Failure> {
+    match followers.reader.load_entry(&entry).await? {
+        Some(found) => followers
+            .reader
+            .confirm_if_ended(&found)
+            .await
+            .map(|()| found),
+        None if may_be_archived => followers.reader.archived_by_uid(entry.uid).await,
         None => Err(Failure::GameNotFound),
     }
 }

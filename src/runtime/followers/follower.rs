@@ -14,7 +14,7 @@ use uuid::Uuid;
 use super::finder::{ENTRIES_A_READ, Finder, Found};
 use super::followed::{FirstLook, Followed, Sighting, Subject};
 use super::moment::Moment;
-use super::{Lists, MOST_FOLLOWED};
+use super::{Followers, MOST_FOLLOWED};
 use crate::codec::api::{self, EncodedGame, ListFrame};
 use crate::runtime::Failure;
 use crate::store::{Entry, INDEX_CHECK_DELAY, Owner};
@@ -65,7 +65,7 @@ pub(crate) struct Follower {
     settled: HashMap<Uuid, Settled>,
 }
 
-impl Lists {
+impl Followers {
     /// The stream's first message, and the source of the rest. `reader` is `None` for a caller with a role.
     pub async fn follow(
         self: &Arc<Self>,
@@ -75,7 +75,7 @@ impl Lists {
         let opened = Moment::at(self.store.now());
         let (finder, running) = Finder::open(self.clone(), owner.clone()).await?;
         let subject = Subject {
-            lists: self.clone(),
+            followers: self.clone(),
             owner,
             reader,
             loads: Semaphore::new(LOADS_AT_ONCE),
@@ -100,7 +100,7 @@ impl Lists {
 
 impl Follower {
     pub async fn next(&mut self) -> Result<ListFrame, Failure> {
-        let heartbeat = Instant::now() + self.subject.lists.heartbeat;
+        let heartbeat = Instant::now() + self.subject.followers.heartbeat;
         let was_caught_up = self.owed == 0;
         loop {
             let has_room = self.unseen.len() < ENTRIES_A_READ;
@@ -122,7 +122,7 @@ impl Follower {
         ListFrame {
             games,
             caught_up: self.owed == 0,
-            server_time: api::timestamp(self.subject.lists.store.now()),
+            server_time: api::timestamp(self.subject.followers.store.now()),
         }
     }
 
@@ -169,7 +169,7 @@ impl Follower {
     }
 
     fn opened_time(&self) -> Time {
-        self.opened.time(self.subject.lists.store.now())
+        self.opened.time(self.subject.followers.store.now())
     }
 
     /// For a game that was passed over, perhaps, and in which the reader may have a seat by now.
@@ -304,7 +304,7 @@ impl Follower {
 
     fn settle(&mut self, entry: &Entry, is_ending_sent: bool) {
         // A game can be noted as late for as long as its entries are still to be checked.
-        let until = self.subject.lists.store.now().max(entry.create_time) + INDEX_CHECK_DELAY;
+        let until = self.subject.followers.store.now().max(entry.create_time) + INDEX_CHECK_DELAY;
         if self.settled.len() < MOST_SETTLED {
             self.settled.insert(
                 entry.uid,

@@ -24,7 +24,7 @@ pub(super) const MOST_FOLLOWED: usize = 5000;
 const SCANS_AT_ONCE: usize = 64;
 
 /// Opens followers.
-pub(crate) struct Lists {
+pub(crate) struct Followers {
     store: Arc<dyn Store>,
     reader: Reader,
     hub: Arc<Hub>,
@@ -38,9 +38,13 @@ pub(crate) struct Lists {
     scans: Semaphore,
 }
 
-impl Lists {
-    pub(super) fn new(streams: &Streams, metrics: Arc<Metrics>, most_games: usize) -> Arc<Lists> {
-        Arc::new(Lists {
+impl Followers {
+    pub(super) fn new(
+        streams: &Streams,
+        metrics: Arc<Metrics>,
+        most_games: usize,
+    ) -> Arc<Followers> {
+        Arc::new(Followers {
             store: streams.store.clone(),
             reader: streams.reader.clone(),
             hub: streams.hub.clone(),

@@ -4,7 +4,7 @@ use super::tolerance::Tolerance;
 use super::writer::Attempt;
 use super::{ATTEMPTS, Applied, Writer, context};
 use crate::runtime::reader::Reader;
-use crate::runtime::snapshot::Page;
+use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, traced};
 use crate::store::{Copies, Store};
 use crate::table::{self, Game, GameId, Head, Pace, Terms};
@@ -47,7 +47,7 @@ impl Creator {
                 },)?;
             let create_time = log.now;
             if log.records.is_some() {
-                return self.replay(Page::read(log, None, 1, 0)?, &terms).await;
+                return self.replay(LogPage::read(log, None, 1, 0)?, &terms).await;
             }
             if is_taken {
                 return self.replay_archived(&id, &terms).await;
@@ -93,7 +93,7 @@ impl Creator {
     }
 
     /// Answers a create whose id is taken, given the page after that game's first event.
-    async fn replay(&self, page: Page, terms: &Terms) -> Result<Applied, Failure> {
+    async fn replay(&self, page: LogPage, terms: &Terms) -> Result<Applied, Failure> {
         let mut snapshot = page.snapshot;
         check_same_terms(&snapshot.game, terms)?;
         let first = Head {

@@ -2,17 +2,17 @@
 //! meanwhile.
 
 mod act;
+mod after_write;
 mod call;
 mod create;
-mod follow_up;
 mod step_in;
 mod tolerance;
 mod writer;
 
 pub(super) use act::Games;
+pub(super) use after_write::AfterWrite;
 pub(crate) use call::{Call, Who};
 pub(super) use create::Creator;
-pub(super) use follow_up::FollowUp;
 pub(crate) use writer::Applied;
 pub(super) use writer::Writer;
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::FollowUp;
+use super::AfterWrite;
 use crate::codec::stored::{self, Notice, Receipt, Storage};
 use crate::metrics::Metrics;
 use crate::runtime::tasks::Tasks;
@@ -28,7 +28,7 @@ pub(super) enum Attempt {
 
 pub(in crate::runtime) struct Writer {
     store: Arc<dyn Store>,
-    follow_up: FollowUp,
+    after_write: AfterWrite,
     tasks: Tasks,
     metrics: Arc<Metrics>,
 }
@@ -36,13 +36,13 @@ pub(in crate::runtime) struct Writer {
 impl Writer {
     pub fn new(
         store: Arc<dyn Store>,
-        follow_up: FollowUp,
+        after_write: AfterWrite,
         tasks: Tasks,
         metrics: Arc<Metrics>,
     ) -> Arc<Writer> {
         Arc::new(Writer {
             store,
-            follow_up,
+            after_write,
             tasks,
             metrics,
         })
@@ -79,9 +79,9 @@ impl Writer {
         let write = async move {
             let written = traced("create", writer.store.create(&creation)).await?;
             if written == Written::Applied {
-                writer.follow_up.created(&created, creation);
+                writer.after_write.created(&created, creation);
             } else {
-                writer.follow_up.not_created(creation.listing);
+                writer.after_write.not_created(creation.listing);
             }
             Ok(writer.conclude(written, created, events))
         };
@@ -142,9 +142,9 @@ impl Writer {
         let write = async move {
             let written = traced("commit", writer.store.commit(&commit)).await?;
             if written == Written::Applied {
-                writer.follow_up.committed(&commit, &next, &events);
+                writer.after_write.committed(&commit, &next, &events);
                 if is_replacement {
-                    Box::pin(writer.follow_up.relisted(&next)).await;
+                    Box::pin(writer.after_write.relisted(&next)).await;
                 }
             }
             Ok(writer.conclude(written, next, events))

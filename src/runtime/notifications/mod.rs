@@ -1,6 +1,6 @@
 //! Hands the news that attendance has posted to push gateways.
 
-mod courier;
+mod fetcher;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,22 +11,22 @@ use tokio::sync::{Semaphore, mpsc};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
-use self::courier::Courier;
-use super::presence::Register;
+use self::fetcher::Fetcher;
+use super::presence::Attendances;
 use super::reader::Reader;
 use super::streams::{Hub, Streams};
 use super::{Failure, Snapshot, traced};
 use crate::metrics::Metrics;
-use crate::store::{Backlog, NewsId, Store};
-use crate::table::News;
+use crate::store::{Backlog, NotificationId, Store};
+use crate::table::Notification;
 
 const NOTIFICATIONS_A_MESSAGE: usize = 100;
 /// After that it may no longer be true, and is left to come round again.
 const LONGEST_WAIT_FOR_READER: Duration = Duration::from_secs(5);
 
-pub(crate) struct Notification {
-    pub id: NewsId,
-    pub news: News,
+pub(crate) struct DueNotification {
+    pub id: NotificationId,
+    pub notification: Notification,
     pub game: Snapshot,
     judged: Instant,
 }
@@ -34,7 +34,7 @@ pub(crate) struct Notification {
 pub(crate) struct Notifications {
     store: Arc<dyn Store>,
     reader: Reader,
-    register: Arc<Register>,
+    attendances: Arc<Attendances>,
     hub: Arc<Hub>,
     metrics: Arc<Metrics>,
     heartbeat: Duration,
@@ -45,7 +45,7 @@ impl Notifications {
         Arc::new(Notifications {
             store: streams.store.clone(),
             reader: streams.reader.clone(),
-            register: streams.register.clone(),
+            attendances: streams.attendances.clone(),
             hub: streams.hub.clone(),
             heartbeat: streams.heartbeat,
             metrics,
@@ -56,17 +56,17 @@ impl Notifications {
     pub fn open(self: &Arc<Self>, max_unacked: usize) -> Inbox {
         let room = Arc::new(Semaphore::new(max_unacked));
         let (sender, received) = mpsc::channel(max_unacked);
-        let courier =
-            |partition| Courier::new(self.clone(), partition, room.clone(), sender.clone()).run();
+        let fetcher =
+            |partition| Fetcher::new(self.clone(), partition, room.clone(), sender.clone()).run();
         Inbox {
             notifications: self.clone(),
             received,
-            _couriers: (0..self.store.partitions()).map(courier).collect(),
+            _fetchers: (0..self.store.partitions()).map(fetcher).collect(),
         }
     }
 
-    pub async fn ack(&self, ids: Vec<NewsId>) -> Result<(), Failure> {
-        let mut by_partition: BTreeMap<usize, Vec<NewsId>> = BTreeMap::new();
+    pub async fn ack(&self, ids: Vec<NotificationId>) -> Result<(), Failure> {
+        let mut by_partition: BTreeMap<usize, Vec<NotificationId>> = BTreeMap::new();
         for id in ids {
             let partition = self.store.partition_of(&id.game);
             by_partition.entry(partition).or_default().push(id);
@@ -93,13 +93,13 @@ impl Notifications {
 /// One gateway's stream.
 pub(crate) struct Inbox {
     notifications: Arc<Notifications>,
-    received: mpsc::Receiver<Notification>,
-    _couriers: JoinSet<()>,
+    received: mpsc::Receiver<DueNotification>,
+    _fetchers: JoinSet<()>,
 }
 
 impl Inbox {
     /// The next notifications, or none for a heartbeat.
-    pub async fn next(&mut self) -> Vec<Notification> {
+    pub async fn next(&mut self) -> Vec<DueNotification> {
         let Notifications {
             heartbeat, metrics, ..
         } = &*self.notifications;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use tokio::time::Instant;
 
+use super::attendances::{ATTEMPTS, Attendances};
 use super::lease::SILENCE_BEFORE_LAPSE;
-use super::register::{ATTEMPTS, Register};
 use crate::runtime::Failure;
 use crate::runtime::games::Games;
-use crate::runtime::tasks::{Chores, Tasks};
+use crate::runtime::tasks::{BoundedTasks, Tasks};
 use crate::store::{Guest, Noted, Store};
-use crate::table::{GameId, HostId, Outage};
+use crate::table::{GameId, LeaseId, Outage};
 
 /// In each partition.
 const HOSTS_AT_ONCE: usize = 8;
@@ -19,24 +19,24 @@ const GUESTS_AT_ONCE: usize = 32;
 
 pub(in crate::runtime) struct Checks {
     store: Arc<dyn Store>,
-    register: Arc<Register>,
+    attendances: Arc<Attendances>,
     games: Arc<Games>,
     /// One for each partition.
-    releases: Vec<Chores>,
+    releases: Vec<BoundedTasks>,
 }
 
 impl Checks {
     pub fn new(
         store: Arc<dyn Store>,
-        register: Arc<Register>,
+        attendances: Arc<Attendances>,
         games: Arc<Games>,
         tasks: &Tasks,
     ) -> Arc<Checks> {
-        let releases = (0..store.partitions()).map(|_| tasks.chores(HOSTS_AT_ONCE));
+        let releases = (0..store.partitions()).map(|_| tasks.bounded(HOSTS_AT_ONCE));
         Arc::new(Checks {
             releases: releases.collect(),
             store,
-            register,
+            attendances,
             games,
         })
     }
@@ -49,24 +49,29 @@ impl Checks {
         outages_known_until: Instant,
     ) -> Result<(), Failure> {
         for _ in 0..ATTEMPTS {
-            let roll = self.register.load(id).await?;
+            let attended = self.attendances.load(id).await?;
             if Instant::now() > outages_known_until {
                 break;
             }
-            let game = &roll.snapshot;
+            let game = &attended.snapshot;
             if self.games.set_clock_back(game).await? {
                 continue;
             }
-            let mut attendance = roll.attendance_to_edit();
+            let mut attendance = attended.attendance_to_edit();
             attendance.excuse(game.lineup(), outages, game.now);
             let is_done = if let Some(seat) = attendance.returned_seat(game.lineup()) {
-                self.games.hand_back(game, seat, Some(roll.record)).await?
+                self.games
+                    .hand_back(game, seat, Some(attended.record))
+                    .await?
             } else if let Some(leaving) = attendance.overdue(game.lineup(), game.now) {
                 self.games
-                    .leave(game, leaving, roll.record, outages)
+                    .leave(game, leaving, attended.record, outages)
                     .await?
             } else {
-                self.register.save(&roll, &mut attendance, None).await? == Noted::Done
+                self.attendances
+                    .save(&attended, &mut attendance, None)
+                    .await?
+                    == Noted::Done
             };
             if is_done {
                 break;
@@ -76,25 +81,25 @@ impl Checks {
     }
 
     /// Marks the players of a host whose lease has lapsed as gone.
-    pub fn release_soon(self: &Arc<Self>, partition: usize, host: HostId) {
+    pub fn release_soon(self: &Arc<Self>, partition: usize, lease: LeaseId) {
         let checks = self.clone();
         self.releases[partition].spawn(async move {
             // The host stays listed until this succeeds, so a later sweep goes on with it.
-            let _ = checks.release(partition, host).await;
+            let _ = checks.release(partition, lease).await;
         });
     }
 
-    async fn release(&self, partition: usize, host: HostId) -> Result<(), Failure> {
+    async fn release(&self, partition: usize, lease: LeaseId) -> Result<(), Failure> {
         loop {
-            let guests = self.store.guests(partition, host, GUESTS_AT_ONCE).await?;
+            let guests = self.store.guests(partition, lease, GUESTS_AT_ONCE).await?;
             if guests.is_empty() {
-                return Ok(self.store.forget_host(partition, host).await?);
+                return Ok(self.store.forget_host(partition, lease).await?);
             }
             let releases = guests.iter().map(|entry| {
-                self.register
-                    .edit(entry, (host, Guest::Released), |attendance, game| {
+                self.attendances
+                    .edit(entry, (lease, Guest::Released), |attendance, game| {
                         let silent_since = game.now.earlier_by(SILENCE_BEFORE_LAPSE);
-                        attendance.release(host, silent_since, game.now);
+                        attendance.drop_lease(lease, silent_since, game.now);
                     })
             });
             for released in join_all(releases).await {

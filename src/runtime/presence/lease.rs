@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::store::{HOST_LEASE, Store, StoreResult};
-use crate::table::{HostId, TIME_TO_RETURN};
+use crate::store::{PRESENCE_LEASE, Store, StoreResult};
+use crate::table::{LeaseId, TIME_TO_RETURN};
 
 const RENEWAL_INTERVAL: Duration = Duration::from_secs(2);
 /// Streams are ended this long after the last renewal, which leaves their players time to reach
 /// another replica before the lease lapses.
-pub(super) const TRUSTED_FOR: Duration = HOST_LEASE.saturating_sub(TIME_TO_RETURN);
+pub(super) const TRUSTED_FOR: Duration = PRESENCE_LEASE.saturating_sub(TIME_TO_RETURN);
 /// A replica whose lease lapses has been dead or frozen for at least this long.
-pub(super) const SILENCE_BEFORE_LAPSE: Duration = HOST_LEASE.saturating_sub(RENEWAL_INTERVAL);
+pub(super) const SILENCE_BEFORE_LAPSE: Duration = PRESENCE_LEASE.saturating_sub(RENEWAL_INTERVAL);
 
 pub(super) struct Lease {
-    pub host: HostId,
+    pub id: LeaseId,
     /// When the last successful renewal was sent.
     pub renewed: Instant,
     /// How many of the host's rewrites the store has acknowledged.
@@ -25,10 +25,10 @@ pub(super) struct Lease {
 impl Lease {
     /// Each has a new name, so whatever an earlier one left behind is released when that lapses.
     pub async fn open(store: &dyn Store, partition: usize) -> StoreResult<Lease> {
-        let (host, renewed) = (HostId(rand::random_range(1..=u64::MAX)), Instant::now());
-        store.open_lease(partition, host).await?;
+        let (id, renewed) = (LeaseId(rand::random_range(1..=u64::MAX)), Instant::now());
+        store.open_lease(partition, id).await?;
         Ok(Lease {
-            host,
+            id,
             renewed,
             rewrites: 0,
         })
@@ -41,7 +41,7 @@ impl Lease {
     /// False if it has lapsed, or if the store does not have just the rewrites that it acknowledged.
     pub async fn renew(&mut self, store: &dyn Store, partition: usize) -> StoreResult<bool> {
         let sent = Instant::now();
-        let holds = store.renew_lease(partition, self.host).await? == Some(self.rewrites);
+        let holds = store.renew_lease(partition, self.id).await? == Some(self.rewrites);
         if holds {
             self.renewed = sent;
         }

@@ -3,20 +3,20 @@
 //!
 //! | Name | What it is |
 //! |---|---|
-//! | `Stay` | One stream of a seated player |
-//! | `Book` | This replica's stays in one partition |
-//! | `Desk` | The task that writes a book to the store, and keeps its lease |
-//! | `Register` | Reads and rewrites games' attendance. A `Roll` is one such read. |
+//! | `PlayerStream` | One stream of a seated player |
+//! | `OpenStreams` | This replica's stays in one partition |
+//! | `Desk` | The task that writes a streams to the store, and keeps its lease |
+//! | `Attendances` | Reads and rewrites games' attendance. A `AttendedGame` is one such read. |
 //! | host, guest | A replica under one lease, and a game in which it has stays |
 
-mod book;
+mod attendances;
 mod checks;
-mod desk;
 mod lease;
-mod register;
-mod stay;
+mod open_streams;
+mod player_stream;
+mod writer;
 
+pub(crate) use attendances::Attendances;
 pub(super) use checks::Checks;
-pub(crate) use desk::Desks;
-pub(crate) use register::Register;
-pub(crate) use stay::Stay;
+pub(crate) use player_stream::PlayerStream;
+pub(crate) use writer::PresenceWriter;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::retry;
-use crate::runtime::archive::{Arrivals, Attachment};
+use crate::runtime::archive::{Attachment, BusyPartitions};
 use crate::runtime::jobs::Jobs;
-use crate::runtime::presence::Register;
+use crate::runtime::presence::Attendances;
 use crate::runtime::reader::Reader;
-use crate::runtime::stalls::{Stalls, Work};
+use crate::runtime::stuck_work::{StuckWork, Work};
 use crate::runtime::window::Window;
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{Job, LEASE, LONGEST_RESULT_DELAY, Store, StoreError, StoreResult};
@@ -17,14 +17,14 @@ use crate::table::{Due, GameId, Outcome};
 pub(in crate::runtime) struct Outbox {
     pub store: Arc<dyn Store>,
     pub reader: Reader,
-    pub register: Arc<Register>,
+    pub attendances: Arc<Attendances>,
     pub jobs: Jobs,
-    pub stalls: Arc<Stalls>,
+    pub stuck_work: Arc<StuckWork>,
     /// One for each partition.
     pub windows: Vec<Window>,
     pub retention: Duration,
     pub attachment: Arc<Attachment>,
-    pub arrivals: Arc<Arrivals>,
+    pub busy_partitions: Arc<BusyPartitions>,
 }
 
 impl Outbox {
@@ -63,7 +63,7 @@ impl Outbox {
         let published = self.publish(ended, &outcome).await;
         let now = self.store.now();
         let age = now.since(outcome.end_time);
-        self.stalls.note(Work::Result, age, &published);
+        self.stuck_work.note(Work::Result, age, &published);
         if let Err(StoreError::Unavailable { .. }) = published {
             self.store
                 .postpone(&ended.job(), now + backoff(age), None)
@@ -83,7 +83,7 @@ impl Outbox {
         // First, so that the archive does not wait for the results' shard.
         if self.attachment.is_archiving() {
             self.store.hold(&ended.held(), state.head).await?;
-            self.arrivals.note(self.store.partition_of(&game.id));
+            self.busy_partitions.note(self.store.partition_of(&game.id));
         }
         let copies = ended.copies_needed();
         self.store.confirm(&game.id, state.head, copies).await?;
@@ -96,7 +96,7 @@ impl Outbox {
         let _ = self.store.remove_from_running(&listing).await;
         if game.terms.notifications.is_some() {
             // The game's check would do this too, but a short retention can end before it comes.
-            let _ = self.register.post_news(&game.id).await;
+            let _ = self.attendances.post_notifications(&game.id).await;
         }
         let expiry = self.store.now() + self.retention;
         self.store

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use crate::codec::stored;
 use crate::metrics::Metrics;
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::streams::{Following, Hub};
+use crate::runtime::streams::{Hub, Listening};
 use crate::runtime::{Failure, traced};
 use crate::store::{Fetch, ResultId, Store, Subscription, SubscriptionName, Topic};
 use crate::table::PlayerId;
@@ -115,7 +115,7 @@ impl Subscriptions {
     ) -> Result<(Vec<GameResult>, Consumer), Failure> {
         let mut consumer = Consumer {
             subscriptions: self.clone(),
-            following: self.hub.follow(Topic::Results),
+            listening: self.hub.listen(Topic::Results),
             name: format!("{:016x}", rand::random::<u64>()),
             next_reclaim: Instant::now(),
             retry: OutageRetry::default(),
@@ -129,7 +129,7 @@ impl Subscriptions {
 /// One stream of one subscription.
 pub(crate) struct Consumer {
     subscriptions: Arc<Subscriptions>,
-    following: Following,
+    listening: Listening,
     subscription: SubscriptionName,
     name: String,
     max_unacked: usize,
@@ -147,7 +147,7 @@ impl Consumer {
                 Ok(_) => {
                     _ = timeout_at(
                         self.next_reclaim.min(heartbeat),
-                        self.following.view.changed(),
+                        self.listening.view.changed(),
                     )
                     .await
                 }
@@ -158,7 +158,7 @@ impl Consumer {
     }
 
     async fn fetch(&mut self) -> Result<Vec<GameResult>, Failure> {
-        self.following.view.mark_unchanged();
+        self.listening.view.mark_unchanged();
         let reclaim = Instant::now() >= self.next_reclaim;
         let Consumer {
             subscriptions,

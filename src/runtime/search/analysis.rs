@@ -29,11 +29,11 @@ impl Analysis {
             return Err(Refusal::MustThrow.into());
         }
         let deadline = Instant::now() + time_limit;
-        let worker = self.pool.free_worker().ok_or(Failure::SearchBusy)?;
+        let slot = self.pool.free_slot().ok_or(Failure::SearchBusy)?;
         let cancelled = self.stopping.child_token();
         let _cancel_on_drop = cancelled.clone().drop_guard();
         let search = move || board.rank(&mut Budget::new(deadline, &|| cancelled.is_cancelled()));
-        worker.run(search).await.ok_or(Failure::SearchBusy)
+        slot.run(search).await.ok_or(Failure::SearchBusy)
     }
 }
 

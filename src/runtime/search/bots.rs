@@ -9,7 +9,7 @@ use super::pool::Pool;
 use crate::games::{Board, Move};
 use crate::runtime::games::Games;
 use crate::runtime::jobs::Jobs;
-use crate::runtime::presence::Register;
+use crate::runtime::presence::Attendances;
 use crate::runtime::tasks::Tasks;
 use crate::runtime::{Call, Failure, Snapshot, Who};
 use crate::store::Job;
@@ -28,7 +28,7 @@ pub(in crate::runtime) fn bot_turn_channel() -> (mpsc::Sender<Snapshot>, mpsc::R
 
 pub(in crate::runtime) struct Bots {
     games: Arc<Games>,
-    register: Arc<Register>,
+    attendances: Arc<Attendances>,
     jobs: Jobs,
     tasks: Tasks,
     turns: Arc<Semaphore>,
@@ -39,14 +39,14 @@ pub(in crate::runtime) struct Bots {
 impl Bots {
     pub fn new(
         games: Arc<Games>,
-        register: Arc<Register>,
+        attendances: Arc<Attendances>,
         jobs: Jobs,
         tasks: Tasks,
         threads: usize,
     ) -> std::io::Result<Arc<Bots>> {
         Ok(Arc::new(Bots {
             games,
-            register,
+            attendances,
             jobs,
             tasks,
             turns: Arc::new(Semaphore::new(MOST_TURNS)),
@@ -98,7 +98,7 @@ impl Bots {
             return Ok(());
         };
         tokio::time::sleep(at.since(snapshot.now)).await;
-        if self.register.holds_stand_in(&snapshot, seat).await? {
+        if self.attendances.holds_stand_in(&snapshot, seat).await? {
             // The sweep brings the turn back, a lease apart, until someone has returned.
             return Ok(());
         }
@@ -125,7 +125,7 @@ impl Bots {
     async fn choose(&self, board: Board, level: BotLevel) -> Option<Move> {
         let latest = Instant::now() + BotLevel::Expert.thinking_time();
         let _thinking = self.thinking.try_acquire().ok()?;
-        let worker = self.pool.next_worker().await?;
+        let slot = self.pool.next_slot().await?;
 
         let (thinking, threads) = (self.thinking.clone(), self.pool.size);
         let turns_a_thread = move || {
@@ -147,6 +147,6 @@ impl Bots {
                 &mut rand::rng(),
             )
         };
-        worker.run(search).await?
+        slot.run(search).await?
     }
 }

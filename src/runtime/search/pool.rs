@@ -16,7 +16,7 @@ pub(super) struct Pool {
 }
 
 /// The right to run one search.
-pub(super) struct Worker<'a> {
+pub(super) struct Slot<'a> {
     threads: &'a Handle,
     permit: OwnedSemaphorePermit,
 }
@@ -36,17 +36,17 @@ impl Pool {
         })
     }
 
-    pub fn free_worker(&self) -> Option<Worker<'_>> {
+    pub fn free_slot(&self) -> Option<Slot<'_>> {
         let permit = self.free.clone().try_acquire_owned().ok()?;
-        Some(Worker {
+        Some(Slot {
             threads: &self.threads,
             permit,
         })
     }
 
-    pub async fn next_worker(&self) -> Option<Worker<'_>> {
+    pub async fn next_slot(&self) -> Option<Slot<'_>> {
         let permit = self.free.clone().acquire_owned().await.ok()?;
-        Some(Worker {
+        Some(Slot {
             threads: &self.threads,
             permit,
         })
@@ -62,13 +62,13 @@ impl Drop for Pool {
     }
 }
 
-impl Worker<'_> {
+impl Slot<'_> {
     /// `None` if the search panicked.
     pub async fn run<T: Send + 'static>(
         self,
         search: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {
-        let Worker { threads, permit } = self;
+        let Slot { threads, permit } = self;
         let searching = threads.spawn_blocking(move || {
             let found = search();
             // Freed first, so that whoever gets the answer finds room for another search.
@@ -93,7 +93,7 @@ mod tests {
     async fn searches_share_the_pools_threads() {
         let pool = Pool::new(1).unwrap();
         let thread = async || {
-            pool.free_worker()
+            pool.free_slot()
                 .unwrap()
                 .run(|| std::thread::current().id())
                 .await

@@ -10,7 +10,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::pool::Pool;
 use crate::runtime::Failure;
-use crate::runtime::snapshot::Page;
+use crate::runtime::snapshot::LogPage;
 use crate::table::{self, PlayerId, Review, ReviewedMove, SeatReview};
 
 /// Running or waiting.
@@ -58,7 +58,7 @@ impl Reviews {
     }
 
     /// `log` is the whole of an ended game's.
-    pub fn start(self: &Arc<Self>, log: Page, place: Place) -> Reviewing {
+    pub fn start(self: &Arc<Self>, log: LogPage, place: Place) -> Reviewing {
         let (sender, found) = mpsc::unbounded_channel();
         let cancelled = self.stopping.child_token();
         let reviewing = Reviewing {
@@ -69,8 +69,8 @@ impl Reviews {
         };
         let reviews = self.clone();
         tokio::spawn(async move {
-            let worker = cancelled
-                .run_until_cancelled(reviews.pool.next_worker())
+            let slot = cancelled
+                .run_until_cancelled(reviews.pool.next_slot())
                 .await??;
             let work = move || {
                 let send = |findings| _ = sender.send(findings);
@@ -79,7 +79,7 @@ impl Reviews {
                 drop(place);
                 send(last);
             };
-            worker.run(work).await
+            slot.run(work).await
         });
         reviewing
     }
@@ -107,7 +107,7 @@ impl Reviews {
 
 /// Reports each move, and gives the last findings.
 fn review(
-    log: &Page,
+    log: &LogPage,
     cancelled: &CancellationToken,
     report: impl Fn(Findings),
 ) -> Result<Findings, Failure> {

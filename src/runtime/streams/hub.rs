@@ -51,13 +51,13 @@ struct Feed {
 }
 
 /// Keeps a topic subscribed until it is dropped.
-pub(in crate::runtime) struct Following {
+pub(in crate::runtime) struct Listening {
     hub: Arc<Hub>,
     topic: Topic,
     pub view: watch::Receiver<View>,
 }
 
-impl Drop for Following {
+impl Drop for Listening {
     fn drop(&mut self) {
         let mut feeds = self.hub.feeds.lock();
         let Some(feed) = feeds.get_mut(&self.topic) else {
@@ -88,7 +88,7 @@ impl Hub {
 
     /// Follow first and read afterwards. Whatever lands before the subscription takes hold is
     /// found by the check that its confirmation sets off.
-    pub fn follow(self: &Arc<Self>, topic: Topic) -> Following {
+    pub fn listen(self: &Arc<Self>, topic: Topic) -> Listening {
         let mut feeds = self.feeds.lock();
         let feed = feeds.entry(topic.clone()).or_insert_with(|| {
             self.store.subscribe(topic.clone());
@@ -98,7 +98,7 @@ impl Hub {
             }
         });
         feed.followers += 1;
-        Following {
+        Listening {
             hub: self.clone(),
             topic,
             view: feed.view.subscribe(),
@@ -154,7 +154,7 @@ impl Hub {
                 let entry = Entry::parse(str::from_utf8(notice).ok()?)?;
                 self.edit(topic, |view| view.announcements.hear(entry));
             }
-            Topic::Results | Topic::News(_) => return None,
+            Topic::Results | Topic::Notification(_) => return None,
         }
         Some(())
     }
@@ -197,7 +197,7 @@ impl Hub {
         for topic in topics {
             match topic {
                 // These have no head. This only wakes their consumers.
-                Topic::Results | Topic::News(_) => self.edit(&topic, |_| {}),
+                Topic::Results | Topic::Notification(_) => self.edit(&topic, |_| {}),
                 Topic::List(_) => self.edit(&topic, |view| view.announcements.miss()),
                 Topic::Game(id) => lanes[self.store.partition_of(&id)].add(id),
             }

@@ -6,16 +6,16 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 use super::Hub;
-use super::company::Company;
+use super::shown_presence::ShownPresence;
 use super::watcher::Watcher;
 use crate::codec::api::Frame;
-use crate::runtime::presence::{Desks, Register, Stay};
+use crate::runtime::presence::{Attendances, PlayerStream, PresenceWriter};
 use crate::runtime::reader::Reader;
 use crate::runtime::recent::Recent;
-use crate::runtime::snapshot::Page;
+use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Snapshot};
-use crate::store::{Entry, NewsId, Store, Topic};
-use crate::table::{Attendance, Game, GameId, NewsKey, PlayerId, Reason, State, Tag};
+use crate::store::{Entry, NotificationId, Store, Topic};
+use crate::table::{Attendance, Game, GameId, NotificationKey, PlayerId, Reason, State, Tag};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resume {
@@ -38,23 +38,23 @@ pub(crate) struct Visitor {
     pub(super) player: PlayerId,
     close_connection: CancellationToken,
     /// Set once they have a seat, which a spectator may yet be given.
-    pub(super) stay: OnceLock<Stay>,
+    pub(super) player_stream: OnceLock<PlayerStream>,
 }
 
 impl Visitor {
     fn new(player: PlayerId, close_connection: CancellationToken) -> Visitor {
-        let stay = OnceLock::new();
+        let player_stream = OnceLock::new();
         Visitor {
             player,
             close_connection,
-            stay,
+            player_stream,
         }
     }
 
     /// The service has ended the stream.
     pub fn cut_short(&self) {
-        if let Some(stay) = self.stay.get() {
-            stay.cut_short();
+        if let Some(player_stream) = self.player_stream.get() {
+            player_stream.cut_short();
         }
     }
 }
@@ -64,8 +64,8 @@ pub(crate) struct Streams {
     pub(in crate::runtime) reader: Reader,
     pub(in crate::runtime) hub: Arc<Hub>,
     pub(in crate::runtime) recent: Arc<Recent>,
-    pub(in crate::runtime) register: Arc<Register>,
-    pub(in crate::runtime) desks: Arc<Desks>,
+    pub(in crate::runtime) attendances: Arc<Attendances>,
+    pub(in crate::runtime) presence_writer: Arc<PresenceWriter>,
     pub(in crate::runtime) heartbeat: Duration,
 }
 
@@ -77,21 +77,22 @@ impl Streams {
         viewer: Viewer<'_>,
         resume: Option<Resume>,
     ) -> Result<(Frame, Watcher), Failure> {
-        let following = self.hub.follow(Topic::Game(id.clone()));
+        let listening = self.hub.listen(Topic::Game(id.clone()));
         let (read_serial, attendance_serial) = {
-            let view = following.view.borrow();
+            let view = listening.view.borrow();
             (view.serial(), view.attendance.serial)
         };
         let page = self.first_page(id, viewer.reader, resume).await?;
-        let mut watcher = Watcher::new(self.clone(), following, &page.snapshot, read_serial);
+        let mut watcher = Watcher::new(self.clone(), listening, &page.snapshot, read_serial);
         if page.snapshot.game.tracks_presence() {
             let Snapshot { game, state, .. } = &page.snapshot;
             let visitor = |player| Arc::new(Visitor::new(player, viewer.close_connection.clone()));
             watcher.visitor = viewer.player.map(visitor);
             let attendance = Box::pin(self.attend(game, state, watcher.visitor.as_deref())).await?;
-            let company =
-                |attendance| Company::new(attendance, attendance_serial, state.clone().into());
-            watcher.company = attendance.map(|attendance| company(attendance).into());
+            let shown_presence = |attendance| {
+                ShownPresence::new(attendance, attendance_serial, state.clone().into())
+            };
+            watcher.shown_presence = attendance.map(|attendance| shown_presence(attendance).into());
         }
         Ok((watcher.first(&page), watcher))
     }
@@ -105,18 +106,18 @@ impl Streams {
     ) -> Result<Option<Arc<Attendance>>, Failure> {
         let (entry, lineup, is_running) = (Entry::of(game), state.lineup(game), !state.has_ended());
         // To look at an ended game only spares its player the news of that.
-        let stay_matters = is_running || game.terms.notifications.is_some();
+        let presence_matters = is_running || game.terms.notifications.is_some();
         let sitting =
             visitor.and_then(|visitor| Some((visitor, lineup.sitting_of(&visitor.player)?)));
-        let Some((visitor, sitting)) = sitting.filter(|_| stay_matters) else {
-            let roll = match is_running {
-                true => self.register.load_entry(&entry).await?,
+        let Some((visitor, sitting)) = sitting.filter(|_| presence_matters) else {
+            let attended = match is_running {
+                true => self.attendances.load_entry(&entry).await?,
                 false => None,
             };
-            return Ok(roll.map(|roll| roll.attendance.into()));
+            return Ok(attended.map(|attended| attended.attendance.into()));
         };
-        let (stay, attendance) = self
-            .desks
+        let (player_stream, attendance) = self
+            .presence_writer
             .arrive(
                 game,
                 sitting,
@@ -124,17 +125,17 @@ impl Streams {
                 visitor.close_connection.clone(),
             )
             .await?;
-        visitor.stay.get_or_init(|| stay);
+        visitor.player_stream.get_or_init(|| player_stream);
         if let (None, Some(seat)) = (&attendance, lineup.seat_of(&visitor.player)) {
             // The game is in the archive, and has no attendance to withdraw the news by.
-            let key = NewsKey {
+            let key = NotificationKey {
                 seat,
                 reason: Reason::GameEnded,
                 version: state.head.version,
             };
             let partition = self.store.partition_of(&game.id);
             self.store
-                .drop_news(partition, &[NewsId::new(&entry, key)])
+                .drop_news(partition, &[NotificationId::new(&entry, key)])
                 .await?;
         }
         Ok(attendance.filter(|_| is_running))
@@ -145,14 +146,14 @@ impl Streams {
         id: &GameId,
         reader: Option<&PlayerId>,
         resume: Option<Resume>,
-    ) -> Result<Page, Failure> {
+    ) -> Result<LogPage, Failure> {
         let Some(Resume {
             after_version,
             after_tag,
         }) = resume
         else {
             let snapshot = self.reader.get(id, reader).await?;
-            return Ok(Page {
+            return Ok(LogPage {
                 snapshot,
                 tag_before: None,
                 events: Vec::new(),

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use super::announcements::Announcements;
-use super::company::HeardAttendance;
+use super::shown_presence::HeardAttendance;
 use crate::codec::api::Frame;
 use crate::codec::stored::{Notice, Storage};
 use crate::runtime::Snapshot;

@@ -5,22 +5,22 @@ use std::sync::Arc;
 
 use tokio::time::{Instant, timeout_at};
 
-use super::company::Company;
 use super::opening::Visitor;
+use super::shown_presence::ShownPresence;
 use super::view::{Message, Next, Update};
-use super::{Following, Streams};
+use super::{Listening, Streams};
 use crate::codec::api::Frame;
 use crate::codec::stored::Storage;
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::presence::Stay;
-use crate::runtime::snapshot::Page;
+use crate::runtime::presence::PlayerStream;
+use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Snapshot};
 use crate::store::Entry;
 use crate::table::{Game, Head, Outcome, State, Time};
 
 pub(crate) struct Watcher {
     streams: Arc<Streams>,
-    following: Following,
+    listening: Listening,
     game: Arc<Game>,
     /// As the first read found it.
     storage: Storage,
@@ -34,19 +34,19 @@ pub(crate) struct Watcher {
     retry: OutageRetry,
     pub(super) visitor: Option<Arc<Visitor>>,
     /// Only while a game that tracks presence is running.
-    pub(super) company: Option<Box<Company>>,
+    pub(super) shown_presence: Option<Box<ShownPresence>>,
 }
 
 impl Watcher {
     pub(super) fn new(
         streams: Arc<Streams>,
-        following: Following,
+        listening: Listening,
         read: &Snapshot,
         read_serial: u64,
     ) -> Watcher {
         Watcher {
             streams,
-            following,
+            listening,
             game: read.game.clone(),
             storage: read.storage.clone(),
             at: read.state.head,
@@ -55,11 +55,11 @@ impl Watcher {
             has_ended: false,
             retry: OutageRetry::default(),
             visitor: None,
-            company: None,
+            shown_presence: None,
         }
     }
 
-    pub(super) fn first(&mut self, page: &Page) -> Frame {
+    pub(super) fn first(&mut self, page: &LogPage) -> Frame {
         let frame = self.send_page(page, true);
         let frame = self.add_presence(Some(frame), self.streams.store.now());
         frame.expect("a frame stays one")
@@ -69,14 +69,17 @@ impl Watcher {
         self.visitor.clone()
     }
 
-    fn stay(&self) -> Option<&Stay> {
-        self.visitor.as_ref()?.stay.get()
+    fn player_stream(&self) -> Option<&PlayerStream> {
+        self.visitor.as_ref()?.player_stream.get()
     }
 
     /// The state that has given a seat to this stream's player, if they were only watching.
     fn new_seating(&self) -> Option<Arc<State>> {
-        let visitor = self.visitor.as_ref().filter(|_| self.stay().is_none())?;
-        let state = &self.company.as_ref()?.state;
+        let visitor = self
+            .visitor
+            .as_ref()
+            .filter(|_| self.player_stream().is_none())?;
+        let state = &self.shown_presence.as_ref()?.state;
         let is_seated = !state.has_ended() && state.lineup(&self.game).names(&visitor.player);
         is_seated.then(|| state.clone())
     }
@@ -85,7 +88,10 @@ impl Watcher {
     pub async fn next(&mut self) -> Result<Option<Frame>, Failure> {
         let heartbeat = Instant::now() + self.streams.heartbeat;
         while !self.has_ended {
-            if self.stay().is_some_and(|stay| stay.evicted.is_cancelled()) {
+            if self
+                .player_stream()
+                .is_some_and(|player_stream| player_stream.evicted.is_cancelled())
+            {
                 return Err(Failure::UNVOUCHED);
             }
             if let Some(state) = self.new_seating() {
@@ -101,16 +107,16 @@ impl Watcher {
                 self.follow_view()
             };
             let mut wake = heartbeat;
-            if self.company.is_some() {
+            if self.shown_presence.is_some() {
                 if frame.is_none() && self.is_in_doubt() {
                     Box::pin(self.read_attendance()).await?;
                 }
                 let now = self.streams.store.now();
                 frame = self.add_presence(frame, now);
                 let change = self
-                    .company
+                    .shown_presence
                     .as_ref()
-                    .and_then(|company| company.next_change(&self.game, now));
+                    .and_then(|shown_presence| shown_presence.next_change(&self.game, now));
                 wake = change.map_or(wake, |time| wake.min(Instant::now() + time.since(now)));
             }
             if frame.is_some() {
@@ -127,26 +133,30 @@ impl Watcher {
     }
 
     async fn news(&mut self) {
-        let changed = self.following.view.changed();
-        match self.visitor.as_ref().and_then(|visitor| visitor.stay.get()) {
-            Some(stay) => _ = stay.evicted.run_until_cancelled(changed).await,
+        let changed = self.listening.view.changed();
+        match self
+            .visitor
+            .as_ref()
+            .and_then(|visitor| visitor.player_stream.get())
+        {
+            Some(player_stream) => _ = player_stream.evicted.run_until_cancelled(changed).await,
             None => _ = changed.await,
         }
     }
 
     fn is_in_doubt(&self) -> bool {
-        self.company
+        self.shown_presence
             .as_ref()
-            .is_some_and(|company| company.is_in_doubt)
+            .is_some_and(|shown_presence| shown_presence.is_in_doubt)
     }
 
     /// A change of presence goes with the frame, or in one of its own.
     fn add_presence(&mut self, frame: Option<Frame>, now: Time) -> Option<Frame> {
-        let Some(company) = &mut self.company else {
+        let Some(shown_presence) = &mut self.shown_presence else {
             return frame;
         };
-        company.hear(&self.following.view.borrow().attendance);
-        let Some(absences) = company.change(&self.game, now) else {
+        shown_presence.hear(&self.listening.view.borrow().attendance);
+        let Some(absences) = shown_presence.change(&self.game, now) else {
             return frame;
         };
         let frame = frame.unwrap_or_else(|| Frame::bare(now));
@@ -154,19 +164,19 @@ impl Watcher {
     }
 
     async fn read_attendance(&mut self) -> Result<(), Failure> {
-        let roll = match self
+        let attended = match self
             .streams
-            .register
+            .attendances
             .load_entry(&Entry::of(&self.game))
             .await
         {
-            Ok(roll) => roll,
+            Ok(attended) => attended,
             Err(failure) => return self.retry.pause_after(failure).await,
         };
         self.retry.succeeded();
-        match (roll, &mut self.company) {
-            (Some(roll), Some(company)) => company.read(roll.attendance),
-            _ => self.company = None,
+        match (attended, &mut self.shown_presence) {
+            (Some(attended), Some(shown_presence)) => shown_presence.read(attended.attendance),
+            _ => self.shown_presence = None,
         }
         Ok(())
     }
@@ -174,20 +184,20 @@ impl Watcher {
     /// For a frame that brings the stream up to that state.
     fn note_sent(&mut self, state: Option<Arc<State>>, outcome: Option<Outcome>) {
         self.has_ended = outcome.is_some();
-        if let Some(stay) = self.stay() {
-            stay.sent(self.at.version, outcome);
+        if let Some(player_stream) = self.player_stream() {
+            player_stream.sent(self.at.version, outcome);
         }
         if self.has_ended {
-            self.company = None;
+            self.shown_presence = None;
         }
-        if let (Some(company), Some(state)) = (&mut self.company, state) {
-            company.state = state;
+        if let (Some(shown_presence), Some(state)) = (&mut self.shown_presence, state) {
+            shown_presence.state = state;
         }
     }
 
     fn follow_view(&mut self) -> Option<Frame> {
         let next = self
-            .following
+            .listening
             .view
             .borrow_and_update()
             .next(self.at, self.read_serial);
@@ -219,7 +229,7 @@ impl Watcher {
 
     async fn read_log(&mut self) -> Result<Option<Frame>, Failure> {
         // Marked as seen, so that news from during the read wakes this watcher again.
-        self.read_serial = self.following.view.borrow_and_update().serial();
+        self.read_serial = self.listening.view.borrow_and_update().serial();
         let read = self
             .streams
             .reader
@@ -239,9 +249,9 @@ impl Watcher {
 
     fn send_page(
         &mut self,
-        Page {
+        LogPage {
             snapshot, events, ..
-        }: &Page,
+        }: &LogPage,
         is_first: bool,
     ) -> Frame {
         self.streams.recent.remember(snapshot);
@@ -249,7 +259,10 @@ impl Watcher {
             self.at = last.head();
         }
         self.is_behind = self.at.version < snapshot.state.head.version;
-        let state = self.company.as_ref().map(|_| snapshot.state.clone().into());
+        let state = self
+            .shown_presence
+            .as_ref()
+            .map(|_| snapshot.state.clone().into());
         self.note_sent(state, snapshot.state.outcome().filter(|_| !self.is_behind));
         Frame::new(snapshot.lineup(), is_first, events, snapshot.now)
     }

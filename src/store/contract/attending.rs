@@ -1,5 +1,8 @@
 use super::*;
-use crate::table::{Group, HostId, Mail, NEWS_LIFETIME, News, NewsKey, Reason};
+use crate::table::{
+    Group, LeaseId, NOTIFICATION_LIFETIME, Notification, NotificationChanges, NotificationKey,
+    Reason,
+};
 
 contract!(
     a_rewrite_needs_the_head_the_old_record_and_a_lease,
@@ -10,14 +13,14 @@ contract!(
     a_group_has_an_index_apart_from_a_player_of_the_same_name,
 );
 
-const HOST: HostId = HostId(7);
+const HOST: LeaseId = LeaseId(7);
 
 async fn entry_of_new_game(store: &dyn Store) -> (Entry, usize) {
     let listing = create(store, creation(store, "g", store.now() + HOUR)).await;
     (listing.entry, store.partition_of(&id("g")))
 }
 
-fn rewrite<'a>(entry: &'a Entry, mail: &'a Mail) -> Rewrite<'a> {
+fn rewrite<'a>(entry: &'a Entry, mail: &'a NotificationChanges) -> Rewrite<'a> {
     Rewrite {
         entry,
         format: Format::FIRST,
@@ -32,7 +35,10 @@ fn rewrite<'a>(entry: &'a Entry, mail: &'a Mail) -> Rewrite<'a> {
 }
 
 async fn a_rewrite_needs_the_head_the_old_record_and_a_lease(store: &dyn Store) {
-    let ((entry, partition), mail) = (entry_of_new_game(store).await, Mail::default());
+    let ((entry, partition), mail) = (
+        entry_of_new_game(store).await,
+        NotificationChanges::default(),
+    );
     let arrival = Rewrite {
         new: b"here",
         guest: Some((HOST, Guest::Staying)),
@@ -84,7 +90,10 @@ async fn a_rewrite_needs_the_head_the_old_record_and_a_lease(store: &dyn Store) 
 }
 
 async fn a_commit_brings_a_check_forward_and_can_depend_on_the_attendance(store: &dyn Store) {
-    let ((entry, partition), mail) = (entry_of_new_game(store).await, Mail::default());
+    let ((entry, partition), mail) = (
+        entry_of_new_game(store).await,
+        NotificationChanges::default(),
+    );
     let quota = Quota {
         deadlines: 9,
         ..Quota::default()
@@ -183,8 +192,8 @@ async fn an_entry_is_late_if_it_was_missing_or_its_game_has_a_new_player(store: 
 async fn news_is_leased_when_due_until_it_is_dropped_or_withdrawn(store: &dyn Store) {
     let (entry, partition) = entry_of_new_game(store).await;
     let ago = |span: Duration| Time(store.now().0 - span.as_micros() as u64);
-    let news = |version, due| News {
-        key: NewsKey {
+    let news = |version, due| Notification {
+        key: NotificationKey {
             seat: 1,
             reason: Reason::YourTurn,
             version,
@@ -193,9 +202,9 @@ async fn news_is_leased_when_due_until_it_is_dropped_or_withdrawn(store: &dyn St
         due,
     };
     let (due, later) = (news(1, ago(HOUR)), news(2, store.now() + HOUR));
-    let ids = [due, later].map(|news| NewsId::new(&entry, news.key));
-    let post = async |posted: &[News], withdrawn: &[NewsKey]| {
-        let mail = Mail {
+    let ids = [due, later].map(|news| NotificationId::new(&entry, news.key));
+    let post = async |posted: &[Notification], withdrawn: &[NotificationKey]| {
+        let mail = NotificationChanges {
             posted: posted.into(),
             withdrawn: withdrawn.into(),
         };
@@ -204,7 +213,7 @@ async fn news_is_leased_when_due_until_it_is_dropped_or_withdrawn(store: &dyn St
             Ok(Noted::Done)
         );
     };
-    post(&[later, news(3, ago(NEWS_LIFETIME + HOUR))], &[]).await;
+    post(&[later, news(3, ago(NOTIFICATION_LIFETIME + HOUR))], &[]).await;
     post(&[due], &[]).await;
     let backlog = store.news_backlog(partition).await.unwrap();
     assert!(

@@ -2,9 +2,10 @@ use async_trait::async_trait;
 
 use super::MemoryStore;
 use crate::store::{
-    Attended, Attending, Entry, Games, Guest, HOST_LEASE, Noted, Queue, Rewrite, StoreResult, Topic,
+    Attended, Attending, Entry, Games, Guest, Noted, PRESENCE_LEASE, Queue, Rewrite, StoreResult,
+    Topic,
 };
-use crate::table::{GameId, HostId};
+use crate::table::{GameId, LeaseId};
 
 #[async_trait]
 impl Attending for MemoryStore {
@@ -50,39 +51,39 @@ impl Attending for MemoryStore {
         Ok(Noted::Done)
     }
 
-    async fn open_lease(&self, partition: usize, host: HostId) -> StoreResult<()> {
+    async fn open_lease(&self, partition: usize, host: LeaseId) -> StoreResult<()> {
         self.data.lock().schedule.leases.insert(host, 0);
         self.renew_lease(partition, host).await.map(drop)
     }
 
-    async fn renew_lease(&self, _: usize, host: HostId) -> StoreResult<Option<u64>> {
+    async fn renew_lease(&self, _: usize, host: LeaseId) -> StoreResult<Option<u64>> {
         let schedule = &mut self.data.lock().schedule;
         let rewrites = schedule.leases.get(&host).copied();
         if rewrites.is_some() {
-            schedule.hosts.set(host, self.now() + HOST_LEASE);
+            schedule.hosts.set(host, self.now() + PRESENCE_LEASE);
         }
         Ok(rewrites)
     }
 
-    async fn guests(&self, _: usize, host: HostId, most: usize) -> StoreResult<Vec<Entry>> {
+    async fn guests(&self, _: usize, host: LeaseId, most: usize) -> StoreResult<Vec<Entry>> {
         let data = self.data.lock();
         let guests = data.guests.get(&host).into_iter().flatten();
         Ok(guests.take(most).cloned().collect())
     }
 
-    async fn is_guest(&self, host: HostId, entry: &Entry) -> StoreResult<bool> {
+    async fn is_guest(&self, host: LeaseId, entry: &Entry) -> StoreResult<bool> {
         let guests = &self.data.lock().guests;
         Ok(guests.get(&host).is_some_and(|all| all.contains(entry)))
     }
 
-    async fn forget_guest(&self, host: HostId, entry: &Entry) -> StoreResult<()> {
+    async fn forget_guest(&self, host: LeaseId, entry: &Entry) -> StoreResult<()> {
         if let Some(guests) = self.data.lock().guests.get_mut(&host) {
             guests.remove(entry);
         }
         Ok(())
     }
 
-    async fn forget_host(&self, _: usize, host: HostId) -> StoreResult<()> {
+    async fn forget_host(&self, _: usize, host: LeaseId) -> StoreResult<()> {
         let mut data = self.data.lock();
         data.guests.remove(&host);
         data.schedule.hosts.remove(&host);

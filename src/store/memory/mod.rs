@@ -18,8 +18,8 @@ use parking_lot::Mutex;
 use tokio::sync::broadcast;
 
 use super::clock::Clock;
-use super::{Entry, Fact, Listener, NewsId, Notices, Owner, Scope, Topic};
-use crate::table::{GameId, HostId, PlayerId};
+use super::{Entry, Fact, Listener, Notices, NotificationId, Owner, Scope, Topic};
+use crate::table::{GameId, LeaseId, PlayerId};
 
 const MOST_GAMES: usize = 100_000;
 const MOST_RESULTS: usize = 1_000_000;
@@ -39,8 +39,8 @@ struct Data {
     late_entries: HashMap<Owner, schedule::Timers<Entry>>,
     schedule: schedule::Timetable,
     results: results::Stream,
-    guests: HashMap<HostId, BTreeSet<Entry>>,
-    news: schedule::Timers<NewsId>,
+    guests: HashMap<LeaseId, BTreeSet<Entry>>,
+    news: schedule::Timers<NotificationId>,
     pseudonyms: HashMap<PlayerId, PlayerId>,
     facts: HashMap<Fact, String>,
 }

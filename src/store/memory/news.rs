@@ -2,31 +2,35 @@ use async_trait::async_trait;
 
 use super::{Data, MemoryStore};
 use crate::store::{
-    Backlog, Entry, Games, NewsId, NewsQueue, Peek, REDELIVERY, StoreResult, Topic,
+    Backlog, Entry, Games, NewsQueue, NotificationId, Peek, REDELIVERY, StoreResult, Topic,
 };
-use crate::table::{Mail, NEWS_LIFETIME};
+use crate::table::{NOTIFICATION_LIFETIME, NotificationChanges};
 
 impl MemoryStore {
-    pub(super) fn post(&self, data: &mut Data, entry: &Entry, mail: &Mail) {
-        if *mail == Mail::default() {
+    pub(super) fn post(&self, data: &mut Data, entry: &Entry, mail: &NotificationChanges) {
+        if *mail == NotificationChanges::default() {
             return;
         }
-        let stale_by = self.now().earlier_by(NEWS_LIFETIME);
-        let stale: Vec<NewsId> = data.news.due_by(stale_by).cloned().collect();
-        let withdrawn = mail.withdrawn.iter().map(|&key| NewsId::new(entry, key));
+        let stale_by = self.now().earlier_by(NOTIFICATION_LIFETIME);
+        let stale: Vec<NotificationId> = data.news.due_by(stale_by).cloned().collect();
+        let withdrawn = mail
+            .withdrawn
+            .iter()
+            .map(|&key| NotificationId::new(entry, key));
         for id in withdrawn.chain(stale) {
             data.news.remove(&id);
         }
         for news in &mail.posted {
-            data.news.set(NewsId::new(entry, news.key), news.due);
+            data.news
+                .set(NotificationId::new(entry, news.key), news.due);
         }
-        self.publish(Topic::News(0), &[]);
+        self.publish(Topic::Notification(0), &[]);
     }
 }
 
 #[async_trait]
 impl NewsQueue for MemoryStore {
-    async fn peek_news(&self, _: usize, ids: &[NewsId]) -> StoreResult<Peek> {
+    async fn peek_news(&self, _: usize, ids: &[NotificationId]) -> StoreResult<Peek> {
         let news = &self.data.lock().news;
         Ok(Peek {
             are_queued: ids.iter().map(|id| news.time_of(id).is_some()).collect(),
@@ -34,16 +38,16 @@ impl NewsQueue for MemoryStore {
         })
     }
 
-    async fn claim_news(&self, _: usize, most: usize) -> StoreResult<Vec<NewsId>> {
+    async fn claim_news(&self, _: usize, most: usize) -> StoreResult<Vec<NotificationId>> {
         Ok(self.data.lock().news.lease(self.now(), REDELIVERY, most))
     }
 
-    async fn drop_news(&self, _: usize, ids: &[NewsId]) -> StoreResult<()> {
+    async fn drop_news(&self, _: usize, ids: &[NotificationId]) -> StoreResult<()> {
         let news = &mut self.data.lock().news;
         for id in ids {
             news.remove(id);
         }
-        self.publish(Topic::News(0), &[]);
+        self.publish(Topic::Notification(0), &[]);
         Ok(())
     }
 

@@ -9,10 +9,10 @@ use crate::store::schedule::{
     DEADLINE_LEASE, JOINABLE_GAP, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage,
 };
 use crate::store::{
-    Claimed, Entry, Games, HOST_LEASE, Job, LEASE, Listing, Queue, Quota, Schedule, StoreResult,
-    Task, Visit,
+    Claimed, Entry, Games, Job, LEASE, Listing, PRESENCE_LEASE, Queue, Quota, Schedule,
+    StoreResult, Task, Visit,
 };
-use crate::table::{GameId, Head, HostId, Outage, Time};
+use crate::table::{GameId, Head, LeaseId, Outage, Time};
 use crate::vocabulary::Format;
 
 #[derive(Default)]
@@ -20,9 +20,9 @@ pub(super) struct Timetable {
     queues: HashMap<Queue, Timers<GameId>>,
     held: HashMap<Format, Timers<GameId>>,
     pub listings: Timers<String>,
-    pub hosts: Timers<HostId>,
+    pub hosts: Timers<LeaseId>,
     /// The count of rewrites of each host whose lease has not lapsed.
-    pub leases: HashMap<HostId, u64>,
+    pub leases: HashMap<LeaseId, u64>,
     expiries: Timers<GameId>,
     pub leaving: Timers<Entry>,
     pub taken_ids: Timers<GameId>,
@@ -84,8 +84,8 @@ impl Timetable {
         queues.filter_map(|(_, timers)| timers.first_time()).min()
     }
 
-    fn take_lapsed(&mut self, now: Time, most: usize) -> Vec<HostId> {
-        if (self.outages.last()).is_some_and(|last| now < last.end + HOST_LEASE) {
+    fn take_lapsed(&mut self, now: Time, most: usize) -> Vec<LeaseId> {
+        if (self.outages.last()).is_some_and(|last| now < last.end + PRESENCE_LEASE) {
             return Vec::new();
         }
         let lapsed = self.hosts.lease(now, LEASE, most);

@@ -3,15 +3,16 @@ use async_trait::async_trait;
 use super::games::{records, write_head};
 use super::{RedisStore, millis, scripts};
 use crate::store::{
-    Attended, Attending, Entry, Guest, HOST_LEASE, NewsId, Noted, Queue, Rewrite, StoreResult,
+    Attended, Attending, Entry, Guest, Noted, NotificationId, PRESENCE_LEASE, Queue, Rewrite,
+    StoreResult,
 };
-use crate::table::{GameId, HostId, NEWS_LIFETIME, Time};
+use crate::table::{GameId, LeaseId, NOTIFICATION_LIFETIME, Time};
 
 impl RedisStore {
     async fn lease(
         &self,
         partition: usize,
-        host: HostId,
+        host: LeaseId,
         is_new: bool,
     ) -> StoreResult<Option<u64>> {
         let partition = &self.keys.partitions[partition];
@@ -19,7 +20,7 @@ impl RedisStore {
             hosts: &partition.hosts,
             leases: &partition.leases,
             host: host.0,
-            length: millis(HOST_LEASE),
+            length: millis(PRESENCE_LEASE),
             is_new,
         };
         self.redis.run(script).await
@@ -52,7 +53,7 @@ impl Attending for RedisStore {
         };
         let withdrawn = mail.withdrawn.iter().map(|&key| (0, key));
         let posted = mail.posted.iter().map(|news| (news.due.millis(), news.key));
-        let with_id = |(due, key)| (due, NewsId::new(entry, key).to_string());
+        let with_id = |(due, key)| (due, NotificationId::new(entry, key).to_string());
         let script = scripts::Attend {
             game: &partition.game(&entry.id),
             checks: partition.queue(Queue::checks(rewrite.format)),
@@ -69,7 +70,7 @@ impl Attending for RedisStore {
             host,
             guest,
             entry: &entry.to_string(),
-            news_lifetime: millis(NEWS_LIFETIME),
+            news_lifetime: millis(NOTIFICATION_LIFETIME),
             mail: withdrawn.chain(posted).map(with_id).collect(),
         };
         Ok(match self.redis.run(script).await? {
@@ -79,20 +80,25 @@ impl Attending for RedisStore {
         })
     }
 
-    async fn open_lease(&self, partition: usize, host: HostId) -> StoreResult<()> {
+    async fn open_lease(&self, partition: usize, host: LeaseId) -> StoreResult<()> {
         self.lease(partition, host, true).await.map(drop)
     }
 
-    async fn renew_lease(&self, partition: usize, host: HostId) -> StoreResult<Option<u64>> {
+    async fn renew_lease(&self, partition: usize, host: LeaseId) -> StoreResult<Option<u64>> {
         self.lease(partition, host, false).await
     }
 
-    async fn guests(&self, partition: usize, host: HostId, most: usize) -> StoreResult<Vec<Entry>> {
+    async fn guests(
+        &self,
+        partition: usize,
+        host: LeaseId,
+        most: usize,
+    ) -> StoreResult<Vec<Entry>> {
         let key = self.keys.partitions[partition].guests(host);
         self.read_entries(&key, &["-", "+"], most).await
     }
 
-    async fn is_guest(&self, host: HostId, entry: &Entry) -> StoreResult<bool> {
+    async fn is_guest(&self, host: LeaseId, entry: &Entry) -> StoreResult<bool> {
         let guests = self.keys.of(&entry.id).guests(host);
         let command = redis::cmd("ZSCORE")
             .arg((&guests, entry.to_string()))
@@ -101,12 +107,12 @@ impl Attending for RedisStore {
         Ok(score.is_some())
     }
 
-    async fn forget_guest(&self, host: HostId, entry: &Entry) -> StoreResult<()> {
+    async fn forget_guest(&self, host: LeaseId, entry: &Entry) -> StoreResult<()> {
         let guests = self.keys.of(&entry.id).guests(host);
         self.remove_member(&guests, &entry.to_string()).await
     }
 
-    async fn forget_host(&self, partition: usize, host: HostId) -> StoreResult<()> {
+    async fn forget_host(&self, partition: usize, host: LeaseId) -> StoreResult<()> {
         let hosts = &self.keys.partitions[partition].hosts;
         self.remove_member(hosts, &host.0.to_string()).await
     }

@@ -14,7 +14,7 @@ const LARGEST_BATCH: usize = 64;
 type Pending<Item, Answer> = (Item, oneshot::Sender<StoreResult<Answer>>);
 
 pub(super) struct Batches<Item, Answer> {
-    /// It has one [`Duty`] for each batch that it fills or begins.
+    /// It has one [`SendGuard`] for each batch that it fills or begins.
     pending: Mutex<VecDeque<Pending<Item, Answer>>>,
     in_flight: Semaphore,
 }
@@ -35,11 +35,11 @@ impl<Item, Answer> Batches<Item, Answer> {
         send: impl FnOnce(Vec<Item>) -> Sent,
     ) -> StoreResult<Answer> {
         let (sender, answer) = oneshot::channel();
-        if let Some(duty) = self.enqueue((item, sender)) {
+        if let Some(guard) = self.enqueue((item, sender)) {
             // The other calls that are ready to run get to join.
             tokio::task::yield_now().await;
             let _permit = self.in_flight.acquire().await;
-            let (items, senders): (Vec<_>, Vec<_>) = duty.take_batch().into_iter().unzip();
+            let (items, senders): (Vec<_>, Vec<_>) = guard.take_batch().into_iter().unzip();
             match send(items).await {
                 Ok(answers) => {
                     for (sender, answer) in senders.into_iter().zip(answers) {
@@ -57,11 +57,11 @@ impl<Item, Answer> Batches<Item, Answer> {
         answer.await.map_err(given_up)?
     }
 
-    fn enqueue(&self, entry: Pending<Item, Answer>) -> Option<Duty<'_, Item, Answer>> {
+    fn enqueue(&self, entry: Pending<Item, Answer>) -> Option<SendGuard<'_, Item, Answer>> {
         let mut pending = self.pending.lock();
         let begins_batch = pending.len().is_multiple_of(LARGEST_BATCH);
         pending.push_back(entry);
-        begins_batch.then(|| Duty(Some(self)))
+        begins_batch.then(|| SendGuard(Some(self)))
     }
 
     fn take_batch(&self) -> Vec<Pending<Item, Answer>> {
@@ -72,15 +72,15 @@ impl<Item, Answer> Batches<Item, Answer> {
 }
 
 /// To send one batch. If it is dropped instead, that batch fails.
-struct Duty<'a, Item, Answer>(Option<&'a Batches<Item, Answer>>);
+struct SendGuard<'a, Item, Answer>(Option<&'a Batches<Item, Answer>>);
 
-impl<Item, Answer> Duty<'_, Item, Answer> {
+impl<Item, Answer> SendGuard<'_, Item, Answer> {
     fn take_batch(mut self) -> Vec<Pending<Item, Answer>> {
         self.0.take().map(Batches::take_batch).unwrap_or_default()
     }
 }
 
-impl<Item, Answer> Drop for Duty<'_, Item, Answer> {
+impl<Item, Answer> Drop for SendGuard<'_, Item, Answer> {
     fn drop(&mut self) {
         drop(self.0.map(Batches::take_batch));
     }

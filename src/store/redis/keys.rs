@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use crate::codec::stored;
 use crate::store::{Owner, Queue, Scope, Task, Topic};
-use crate::table::{GameId, Group, HostId, PlayerId};
+use crate::table::{GameId, Group, LeaseId, PlayerId};
 use crate::vocabulary::Format;
 
 /// One hash tag in each band of 256 cluster slots, so that partitions spread evenly over nodes.
@@ -127,7 +127,7 @@ impl Keys {
             Topic::Game(id) => self.of(id).game(id),
             Topic::Results => self.results.clone(),
             Topic::List(owner) => self.index(owner, Scope::Running),
-            Topic::News(partition) => self.partitions[*partition].news.clone(),
+            Topic::Notification(partition) => self.partitions[*partition].news.clone(),
         }
     }
 
@@ -141,7 +141,7 @@ impl Keys {
             ("group-running", _) => Topic::List(Owner::Group(Group::new(rest).ok()?)),
             (_, Some(id)) => Topic::Game(GameId::new(id).ok()?),
             _ if channel == self.results => Topic::Results,
-            _ => Topic::News(
+            _ => Topic::Notification(
                 self.partitions
                     .iter()
                     .position(|each| each.news == channel)?,
@@ -164,7 +164,7 @@ impl Partition {
         [&self.requests_prefix, id.as_str()].concat()
     }
 
-    pub fn guests(&self, host: HostId) -> String {
+    pub fn guests(&self, host: LeaseId) -> String {
         format!("{}{}", self.guests_prefix, host.0)
     }
 

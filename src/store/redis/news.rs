@@ -4,15 +4,15 @@ use async_trait::async_trait;
 
 use super::schedule::Members;
 use super::{RedisStore, millis, scripts};
-use crate::store::{Backlog, Games, NewsId, NewsQueue, Peek, REDELIVERY, StoreResult};
+use crate::store::{Backlog, Games, NewsQueue, NotificationId, Peek, REDELIVERY, StoreResult};
 use crate::table::Time;
 
 #[async_trait]
 impl NewsQueue for RedisStore {
-    async fn peek_news(&self, partition: usize, ids: &[NewsId]) -> StoreResult<Peek> {
+    async fn peek_news(&self, partition: usize, ids: &[NotificationId]) -> StoreResult<Peek> {
         let script = scripts::PeekNews {
             news: &self.keys.partitions[partition].news,
-            ids: ids.iter().map(NewsId::to_string).collect(),
+            ids: ids.iter().map(NotificationId::to_string).collect(),
         };
         let (are_queued, until_next): (_, Option<u64>) = self.redis.run(script).await?;
         Ok(Peek {
@@ -21,7 +21,7 @@ impl NewsQueue for RedisStore {
         })
     }
 
-    async fn claim_news(&self, partition: usize, most: usize) -> StoreResult<Vec<NewsId>> {
+    async fn claim_news(&self, partition: usize, most: usize) -> StoreResult<Vec<NotificationId>> {
         let partition = &self.keys.partitions[partition];
         let script = scripts::ClaimNews {
             news: &partition.news,
@@ -29,19 +29,19 @@ impl NewsQueue for RedisStore {
             most,
         };
         let members: Members = self.redis.run(script).await?;
-        let belongs = |id: &NewsId| self.keys.is_in(partition, &id.game);
-        let parse = |text: &str| NewsId::parse(text).filter(belongs);
+        let belongs = |id: &NotificationId| self.keys.is_in(partition, &id.game);
+        let parse = |text: &str| NotificationId::parse(text).filter(belongs);
         self.parse_members(&partition.news, members, parse).await
     }
 
-    async fn drop_news(&self, partition: usize, ids: &[NewsId]) -> StoreResult<()> {
+    async fn drop_news(&self, partition: usize, ids: &[NotificationId]) -> StoreResult<()> {
         if ids.is_empty() {
             return Ok(());
         }
         let script = scripts::DropNews {
             news: &self.keys.partitions[partition].news,
             pubsub: self.pubsub.name(),
-            ids: ids.iter().map(NewsId::to_string).collect(),
+            ids: ids.iter().map(NotificationId::to_string).collect(),
         };
         self.redis.run(script).await
     }

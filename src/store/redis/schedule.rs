@@ -10,10 +10,10 @@ use crate::store::schedule::{
     DEADLINE_LEASE, JOINABLE_GAP, LONGEST_TURN_WAIT, OUTAGES_KEPT, unrecorded_outage,
 };
 use crate::store::{
-    Claimed, HOST_LEASE, Job, LEASE, LONGEST_RESULT_DELAY, Listing, Queue, Quota, Schedule,
+    Claimed, Job, LEASE, LONGEST_RESULT_DELAY, Listing, PRESENCE_LEASE, Queue, Quota, Schedule,
     StoreResult, Visit,
 };
-use crate::table::{GameId, Head, HostId, Outage, SHORTEST_OUTAGE, Time};
+use crate::table::{GameId, Head, LeaseId, Outage, SHORTEST_OUTAGE, Time};
 use crate::vocabulary::Format;
 
 pub(super) type Members = Vec<Vec<u8>>;
@@ -103,7 +103,7 @@ impl Schedule for RedisStore {
             lease: millis(LEASE),
             deadline_lease: millis(DEADLINE_LEASE),
             mirror_delay: millis(LONGEST_RESULT_DELAY),
-            host_lease: millis(HOST_LEASE),
+            host_lease: millis(PRESENCE_LEASE),
             shortest_outage: millis(SHORTEST_OUTAGE),
             outages_kept: OUTAGES_KEPT,
             joinable_gap: millis(JOINABLE_GAP),
@@ -114,7 +114,7 @@ impl Schedule for RedisStore {
         };
         let reply: ClaimReply = self.redis.run(script).await?;
         let (taken, listings, unindexed, lapsed, outages, has_more, spans) = reply;
-        let host = |text: &str| text.parse().ok().map(HostId);
+        let host = |text: &str| text.parse().ok().map(LeaseId);
         let (unvisited_for, until_turn, until_deadline) = spans;
 
         let belongs = |listing: &Listing| self.keys.is_in(partition, &listing.entry.id);

@@ -19,10 +19,10 @@ fn absent(table: &Sitting, attendance: &Attendance, second: u64) -> Vec<(u8, u64
 fn a_player_is_absent_only_once_every_host_and_the_longest_grace_have_gone() {
     let (table, mut attendance) = (limited(None), present(&[1, 2]));
     let seat = attendance.of_mut(Person::who_began_in(2));
-    seat.arrive(HostId(2), secs(0));
-    seat.depart(HOST, table.now + secs(7), 0);
+    seat.arrive(LeaseId(2), secs(0));
+    seat.depart(LEASE_ID, table.now + secs(7), 0);
     assert_eq!(absent(&table, &attendance, 99), []);
-    attendance.release(HostId(2), table.now, table.now + secs(3));
+    attendance.drop_lease(LeaseId(2), table.now, table.now + secs(3));
     assert_eq!(absent(&table, &attendance, 6), []);
     assert_eq!(absent(&table, &attendance, 7), [(2, 27)]);
     assert_eq!(
@@ -36,8 +36,8 @@ fn a_silent_hosts_player_is_present_until_their_client_must_have_noticed() {
     for (time_to_notice, absent_from) in [(50, 50), (8, 10)] {
         let (table, mut attendance) = (limited(None), present(&[1]));
         let player = attendance.of_mut(Person::who_began_in(2));
-        player.arrive(HostId(2), secs(time_to_notice));
-        attendance.release(HostId(2), table.now, table.now + secs(10));
+        player.arrive(LeaseId(2), secs(time_to_notice));
+        attendance.drop_lease(LeaseId(2), table.now, table.now + secs(10));
         let next = attendance.next_absence(table.lineup(), table.now);
         assert_eq!(next, Some(table.now + secs(absent_from)));
     }

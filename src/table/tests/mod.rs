@@ -6,7 +6,7 @@ mod clocks;
 mod earlier_logs;
 mod empty_table;
 mod endings;
-mod news;
+mod notifications;
 mod set_back;
 mod stand_ins;
 
@@ -21,7 +21,7 @@ use crate::rules::kos::Seats;
 use crate::testing::{IDLE_LIMIT, Sitting, clock, secs};
 use crate::vocabulary::{BotLevel, EndReason, Refusal, Side, Verdict};
 
-const HOST: HostId = HostId(1);
+const LEASE_ID: LeaseId = LeaseId(1);
 
 /// A game of Mangala with a limit of 20 seconds, in which nobody has moved.
 fn limited(stand_in: Option<BotLevel>) -> Sitting {
@@ -37,7 +37,7 @@ fn present(seats: &[u8]) -> Attendance {
     for &seat in seats {
         attendance
             .of_mut(Person::who_began_in(seat))
-            .arrive(HOST, secs(0));
+            .arrive(LEASE_ID, secs(0));
     }
     attendance
 }
@@ -46,14 +46,14 @@ fn come(attendance: &mut Attendance, table: &Sitting, seat: u8) {
     attendance.note_streams(table.lineup(), table.now, |attendance| {
         attendance
             .of_mut(Person::who_began_in(seat))
-            .arrive(HOST, secs(0));
+            .arrive(LEASE_ID, secs(0));
     });
 }
 
 fn go(attendance: &mut Attendance, table: &Sitting, seat: u8) {
     attendance
         .of_mut(Person::who_began_in(seat))
-        .depart(HOST, table.now, 0);
+        .depart(LEASE_ID, table.now, 0);
 }
 
 /// Goes from check to check, as the sweep does, until absence leads to something. Gives that, and the

@@ -1,7 +1,7 @@
 //! Pub/sub. Each topic is heard on the primary that has its key, so a sick shard silences only its own.
 
-mod line;
-mod wishes;
+mod connection;
+mod wanted_topics;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
-use self::line::{Kind, Line};
-use self::wishes::Wishes;
+use self::connection::{Kind, PubSubConnection};
+use self::wanted_topics::WantedTopics;
 use super::RedisStore;
 use super::link::{Layout, Node};
 use crate::store::{Listener, Notices, Topic};
@@ -71,7 +71,7 @@ struct Routes {
     /// `None` until the relay runs.
     layout: Option<Layout>,
     /// One for each of that primary's lines.
-    wishes_by_address: HashMap<String, Vec<Arc<Wishes>>>,
+    topics_by_address: HashMap<String, Vec<Arc<WantedTopics>>>,
 }
 
 impl Routes {
@@ -91,9 +91,9 @@ impl Routes {
     }
 
     fn tell(&self, node: Option<&Arc<Node>>, topic: &Topic, is_wanted: bool) {
-        let lines = node.and_then(|node| self.wishes_by_address.get(&node.address));
-        for wishes in lines.into_iter().flatten() {
-            wishes.want(topic.clone(), is_wanted);
+        let connections = node.and_then(|node| self.topics_by_address.get(&node.address));
+        for wanted_topics in connections.into_iter().flatten() {
+            wanted_topics.want(topic.clone(), is_wanted);
         }
     }
 
@@ -135,22 +135,22 @@ impl Notices for RedisStore {
             let is_running =
                 |address: &String| running.iter().any(|(node, _)| node.address == *address);
             routes
-                .wishes_by_address
+                .topics_by_address
                 .retain(|address, _| is_running(address));
 
             for node in nodes {
-                if routes.wishes_by_address.contains_key(&node.address) {
+                if routes.topics_by_address.contains_key(&node.address) {
                     continue;
                 }
-                let mut all_wishes = Vec::new();
+                let mut of_node = Vec::new();
                 for &kind in self.pubsub.kinds() {
-                    let line = self.line(&node, kind, &listener);
-                    all_wishes.push(line.wishes.clone());
-                    let task = AbortOnDropHandle::new(tokio::spawn(line.keep_open()));
+                    let connection = self.connection(&node, kind, &listener);
+                    of_node.push(connection.wanted_topics.clone());
+                    let task = AbortOnDropHandle::new(tokio::spawn(connection.keep_open()));
                     running.push((node.clone(), task));
                 }
                 let address = node.address.clone();
-                routes.wishes_by_address.insert(address, all_wishes);
+                routes.topics_by_address.insert(address, of_node);
             }
             routes.adopt(layout);
         }
@@ -163,14 +163,19 @@ impl RedisStore {
         self.topics.0.lock().want(slot, topic, is_wanted);
     }
 
-    fn line(&self, node: &Arc<Node>, kind: Kind, listener: &Arc<dyn Listener>) -> Line {
-        Line {
+    fn connection(
+        &self,
+        node: &Arc<Node>,
+        kind: Kind,
+        listener: &Arc<dyn Listener>,
+    ) -> PubSubConnection {
+        PubSubConnection {
             kind,
             node: node.clone(),
             primaries: self.redis.primaries.clone(),
             keys: self.keys.clone(),
             listener: listener.clone(),
-            wishes: Arc::default(),
+            wanted_topics: Arc::default(),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio::time::sleep;
 
-use super::{Archiver, Arrivals, Setback};
+use super::{Archiver, ArchivingError, BusyPartitions};
 use crate::retry;
 use crate::runtime::Snapshot;
 use crate::store::{Entry, StoreResult};
@@ -19,22 +19,22 @@ const LONGEST_INTERVAL: Duration = Duration::from_secs(16);
 /// With the batch's size, it bounds what a backlog takes from play.
 const INTERVAL_WHILE_BEHIND: Duration = Duration::from_millis(200);
 
-pub(in crate::runtime) struct Departures {
+pub(in crate::runtime) struct Removals {
     pub archiver: Arc<Archiver>,
-    pub arrivals: Arc<Arrivals>,
+    pub busy_partitions: Arc<BusyPartitions>,
     /// `--archive-retention`, past which the archive lacks a game on purpose.
     pub kept_for: Option<Duration>,
 }
 
-impl Departures {
+impl Removals {
     pub async fn keep_checking(self: Arc<Self>, lane: Range<usize>) {
         let interval = (self.archiver.retention / 32).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         loop {
             let has_more = self
                 .check_batch(lane.clone())
                 .await
-                .unwrap_or_else(|setback| {
-                    tracing::debug!(%setback, "archived games stay in the store for now");
+                .unwrap_or_else(|error| {
+                    tracing::debug!(%error, "archived games stay in the store for now");
                     false
                 });
             sleep(retry::jittered(if has_more {
@@ -47,7 +47,7 @@ impl Departures {
     }
 
     /// True if more may be due.
-    async fn check_batch(&self, lane: Range<usize>) -> Result<bool, Setback> {
+    async fn check_batch(&self, lane: Range<usize>) -> Result<bool, ArchivingError> {
         let Archiver {
             store,
             archive,
@@ -94,7 +94,7 @@ impl Departures {
             "the archive has lost this game, so it is archived again"
         );
         store.hold_again(entry, format).await?;
-        self.arrivals.note(store.partition_of(&entry.id));
+        self.busy_partitions.note(store.partition_of(&entry.id));
         Ok(())
     }
 }

@@ -26,7 +26,7 @@ const SPOT_CHECK_INTERVAL: Duration = Duration::from_millis(200);
 const TICK_MILLIS: u64 = 50;
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
-pub(super) struct Rota {
+pub(super) struct SweepSchedule {
     origin: Instant,
     duties: Vec<Duty>,
 }
@@ -53,8 +53,8 @@ impl Plan {
     }
 }
 
-impl Rota {
-    pub fn new(partitions: usize) -> Rota {
+impl SweepSchedule {
+    pub fn new(partitions: usize) -> SweepSchedule {
         let origin = Instant::now();
         let duty = || Duty {
             plan: Mutex::new(Plan {
@@ -66,7 +66,7 @@ impl Rota {
             changed: Notify::new(),
         };
         let duties = (0..partitions).map(|_| duty()).collect();
-        Rota { origin, duties }
+        SweepSchedule { origin, duties }
     }
 
     /// Waits until the partition is to be visited.
@@ -184,16 +184,20 @@ mod tests {
     }
 
     /// The next visit's time since the start, and the visit. The store books a turn ten seconds off.
-    async fn visit(rota: &Rota, until_deadline: Option<u64>, unvisited_for: u64) -> (u128, Visit) {
-        let visit = rota.next_visit(0).await;
+    async fn visit(
+        schedule: &SweepSchedule,
+        until_deadline: Option<u64>,
+        unvisited_for: u64,
+    ) -> (u128, Visit) {
+        let visit = schedule.next_visit(0).await;
         let claimed = Claimed {
             until_turn: (visit != Visit::Extra).then_some(millis(10_000)),
             until_deadline: until_deadline.map(millis),
             unvisited_for: millis(unvisited_for),
             ..Claimed::default()
         };
-        rota.visited(0, visit, &claimed);
-        (rota.origin.elapsed().as_millis(), visit)
+        schedule.visited(0, visit, &claimed);
+        (schedule.origin.elapsed().as_millis(), visit)
     }
 
     const FIRST: Visit = Visit::FirstTurn(SHORTEST_TURN);
@@ -201,30 +205,30 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn it_comes_back_for_the_deadlines_of_its_own_turn_and_leaves_later_ones() {
-        let rota = &Rota::new(1);
-        assert_eq!(visit(rota, Some(320), 0).await, (0, FIRST));
-        assert_eq!(visit(rota, Some(600), 0).await, (350, Visit::Extra));
-        assert_eq!(visit(rota, None, 0).await, (10_000, TURN));
+        let schedule = &SweepSchedule::new(1);
+        assert_eq!(visit(schedule, Some(320), 0).await, (0, FIRST));
+        assert_eq!(visit(schedule, Some(600), 0).await, (350, Visit::Extra));
+        assert_eq!(visit(schedule, None, 0).await, (10_000, TURN));
     }
 
     #[tokio::test(start_paused = true)]
     async fn it_meets_the_deadlines_that_it_sets_too_near_for_others_to_learn_of() {
-        let rota = &Rota::new(1);
-        visit(rota, None, 0).await;
+        let schedule = &SweepSchedule::new(1);
+        visit(schedule, None, 0).await;
         tokio::time::sleep(millis(2000)).await;
         for wait in [5000, 910, 120] {
-            rota.expect_deadline(|| 0, millis(wait));
+            schedule.expect_deadline(|| 0, millis(wait));
         }
-        assert_eq!(visit(rota, Some(760), 0).await, (2150, Visit::Extra));
-        assert_eq!(visit(rota, Some(4050), 0).await, (2950, Visit::Extra));
-        assert_eq!(visit(rota, None, 0).await, (10_000, TURN));
+        assert_eq!(visit(schedule, Some(760), 0).await, (2150, Visit::Extra));
+        assert_eq!(visit(schedule, Some(4050), 0).await, (2950, Visit::Extra));
+        assert_eq!(visit(schedule, None, 0).await, (10_000, TURN));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_neglected_partition_makes_it_give_up_its_booking() {
-        let rota = &Rota::new(1);
-        visit(rota, None, 9000).await;
-        assert_eq!(visit(rota, None, 9000).await, (10_000, TURN));
-        assert_eq!(visit(rota, None, 0).await, (10_000, FIRST));
+        let schedule = &SweepSchedule::new(1);
+        visit(schedule, None, 9000).await;
+        assert_eq!(visit(schedule, None, 9000).await, (10_000, TURN));
+        assert_eq!(visit(schedule, None, 0).await, (10_000, FIRST));
     }
 }

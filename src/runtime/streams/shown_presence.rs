@@ -25,7 +25,7 @@ impl HeardAttendance {
     }
 }
 
-pub(super) struct Company {
+pub(super) struct ShownPresence {
     attendance: Arc<Attendance>,
     pub state: Arc<State>,
     /// What was heard up to this serial has been taken into account.
@@ -35,10 +35,10 @@ pub(super) struct Company {
     shown: Option<Vec<Absence>>,
 }
 
-impl Company {
+impl ShownPresence {
     /// `serial` is from before the attendance was read.
-    pub fn new(attendance: Arc<Attendance>, serial: u64, state: Arc<State>) -> Company {
-        Company {
+    pub fn new(attendance: Arc<Attendance>, serial: u64, state: Arc<State>) -> ShownPresence {
+        ShownPresence {
             attendance,
             state,
             serial,

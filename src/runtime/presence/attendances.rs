@@ -4,23 +4,23 @@
 use std::sync::Arc;
 
 use crate::codec::stored::{self, Heard};
-use crate::runtime::rota::Rota;
+use crate::runtime::sweep_schedule::SweepSchedule;
 use crate::runtime::{Failure, Snapshot, traced};
 use crate::store::{Entry, Guest, Noted, Rewrite, Store};
-use crate::table::{Absence, Attendance, GameId, HostId};
+use crate::table::{Absence, Attendance, GameId, LeaseId};
 
 /// Lost races before an edit gives up.
 pub(super) const ATTEMPTS: usize = 16;
 
 /// A game and its attendance, as one read found them.
-pub(in crate::runtime) struct Roll {
+pub(in crate::runtime) struct AttendedGame {
     pub snapshot: Snapshot,
     pub attendance: Attendance,
     /// The attendance as it is stored.
     pub record: Vec<u8>,
 }
 
-impl Roll {
+impl AttendedGame {
     pub(super) fn attendance_to_edit(&self) -> Attendance {
         let mut attendance = self.attendance.clone();
         attendance.set_clock_back(self.snapshot.now);
@@ -35,14 +35,17 @@ pub(super) enum Edited {
     Lapsed,
 }
 
-pub(crate) struct Register {
+pub(crate) struct Attendances {
     store: Arc<dyn Store>,
-    rota: Arc<Rota>,
+    schedule: Arc<SweepSchedule>,
 }
 
-impl Register {
-    pub(in crate::runtime) fn new(store: Arc<dyn Store>, rota: Arc<Rota>) -> Arc<Register> {
-        Arc::new(Register { store, rota })
+impl Attendances {
+    pub(in crate::runtime) fn new(
+        store: Arc<dyn Store>,
+        schedule: Arc<SweepSchedule>,
+    ) -> Arc<Attendances> {
+        Arc::new(Attendances { store, schedule })
     }
 
     /// `None` unless the game is running and tracks presence.
@@ -50,8 +53,12 @@ impl Register {
         if !of.game.tracks_presence() || of.state.has_ended() {
             return Ok(None);
         }
-        let roll = Box::pin(self.load_entry(&Entry::of(&of.game))).await?;
-        Ok(roll.map(|roll| roll.attendance.absences(of.lineup(), roll.snapshot.now)))
+        let attended = Box::pin(self.load_entry(&Entry::of(&of.game))).await?;
+        Ok(attended.map(|attended| {
+            attended
+                .attendance
+                .absences(of.lineup(), attended.snapshot.now)
+        }))
     }
 
     /// Whether it is the turn of a stand-in, who waits because nobody is at the table.
@@ -63,7 +70,7 @@ impl Register {
         if of.lineup().stand_in_for(seat).is_none() {
             return Ok(false);
         }
-        let Roll {
+        let AttendedGame {
             snapshot,
             attendance,
             ..
@@ -71,9 +78,9 @@ impl Register {
         Ok(attendance.is_table_empty(snapshot.lineup(), snapshot.now))
     }
 
-    pub(super) async fn load(&self, id: &GameId) -> Result<Roll, Failure> {
+    pub(super) async fn load(&self, id: &GameId) -> Result<AttendedGame, Failure> {
         let loaded = traced("load_attended", self.store.load_attended(id)).await?;
-        Ok(Roll {
+        Ok(AttendedGame {
             snapshot: Snapshot::read(loaded.records, loaded.now)?,
             attendance: stored::read_attendance(&loaded.attendance)?,
             record: loaded.attendance,
@@ -84,7 +91,7 @@ impl Register {
     pub(in crate::runtime) async fn load_entry(
         &self,
         entry: &Entry,
-    ) -> Result<Option<Roll>, Failure> {
+    ) -> Result<Option<AttendedGame>, Failure> {
         self.load_by_uid(&entry.id, entry.uid).await
     }
 
@@ -92,41 +99,42 @@ impl Register {
         &self,
         id: &GameId,
         uid: uuid::Uuid,
-    ) -> Result<Option<Roll>, Failure> {
+    ) -> Result<Option<AttendedGame>, Failure> {
         match self.load(id).await {
             Err(Failure::GameNotFound) => Ok(None),
-            found => Ok(Some(found?).filter(|roll| roll.snapshot.game.uid == uid)),
+            found => Ok(Some(found?).filter(|attended| attended.snapshot.game.uid == uid)),
         }
     }
 
     /// A write that comes between does the same, so one try is enough.
-    pub(in crate::runtime) async fn post_news(&self, id: &GameId) -> Result<(), Failure> {
-        let roll = self.load(id).await?;
-        let mut attendance = roll.attendance_to_edit();
-        self.save(&roll, &mut attendance, None).await.map(drop)
+    pub(in crate::runtime) async fn post_notifications(&self, id: &GameId) -> Result<(), Failure> {
+        let attended = self.load(id).await?;
+        let mut attendance = attended.attendance_to_edit();
+        self.save(&attended, &mut attendance, None).await.map(drop)
     }
 
     /// Changes what the game's attendance says of one host.
     pub(super) async fn edit(
         &self,
         entry: &Entry,
-        (host, guest): (HostId, Guest),
+        (lease, guest): (LeaseId, Guest),
         edit: impl Fn(&mut Attendance, &Snapshot),
     ) -> Result<Edited, Failure> {
         for _ in 0..ATTEMPTS {
-            let roll = match self.load_entry(entry).await {
-                Ok(Some(roll)) => roll,
+            let attended = match self.load_entry(entry).await {
+                Ok(Some(attended)) => attended,
                 Ok(None) | Err(Failure::Unreadable(_)) => {
-                    self.store.forget_guest(host, entry).await?;
+                    self.store.forget_guest(lease, entry).await?;
                     return Ok(Edited::Gone);
                 }
                 Err(failure) => return Err(failure),
             };
-            let (mut attendance, game) = (roll.attendance_to_edit(), &roll.snapshot);
+            let (mut attendance, game) = (attended.attendance_to_edit(), &attended.snapshot);
             attendance.note_streams(game.lineup(), game.now, |attendance| edit(attendance, game));
-            self.confirm_other_hosts(&roll, &mut attendance).await?;
+            self.confirm_other_leases(&attended, &mut attendance)
+                .await?;
             match self
-                .save(&roll, &mut attendance, Some((host, guest)))
+                .save(&attended, &mut attendance, Some((lease, guest)))
                 .await?
             {
                 Noted::Done => return Ok(Edited::Done(attendance.into())),
@@ -139,53 +147,58 @@ impl Register {
 
     /// For a player who has left one host and seems to have another. A replica that cannot read a game,
     /// as when it is too new, drops it and cannot note that its players have gone.
-    async fn confirm_other_hosts(
+    async fn confirm_other_leases(
         &self,
-        roll: &Roll,
+        attended: &AttendedGame,
         attendance: &mut Attendance,
     ) -> Result<(), Failure> {
-        let entry = Entry::of(&roll.snapshot.game);
-        for (before, player) in roll.attendance.people.iter().zip(&mut attendance.people) {
-            if player.hosts.len() >= before.hosts.len() {
+        let entry = Entry::of(&attended.snapshot.game);
+        for (before, player) in attended
+            .attendance
+            .people
+            .iter()
+            .zip(&mut attendance.people)
+        {
+            if player.leases.len() >= before.leases.len() {
                 continue;
             }
-            for host in player.hosts.clone() {
-                if !self.store.is_guest(host, &entry).await? {
-                    player.depart(host, roll.snapshot.now, 0);
+            for lease in player.leases.clone() {
+                if !self.store.is_guest(lease, &entry).await? {
+                    player.depart(lease, attended.snapshot.now, 0);
                 }
             }
         }
         Ok(())
     }
 
-    /// Writes `attendance` in place of the roll's, once it has brought its news up to date.
+    /// Writes `attendance` in place of the attended's, once it has brought its news up to date.
     pub(super) async fn save(
         &self,
-        roll: &Roll,
+        attended: &AttendedGame,
         attendance: &mut Attendance,
-        guest: Option<(HostId, Guest)>,
+        guest: Option<(LeaseId, Guest)>,
     ) -> Result<Noted, Failure> {
         let Snapshot {
             game, state, now, ..
-        } = &roll.snapshot;
-        let mail = attendance.sort_mail(state.lineup(game), *now);
+        } = &attended.snapshot;
+        let mail = attendance.update_notifications(state.lineup(game), *now);
         // A host's write always counts, so that an earlier one that was given up on cannot land after it.
-        let is_rewritten = guest.is_some() || *attendance != roll.attendance;
+        let is_rewritten = guest.is_some() || *attendance != attended.attendance;
         let record = if is_rewritten {
             attendance.revision += 1;
             attendance.time = *now;
             stored::write_attendance(attendance)
         } else {
-            roll.record.clone()
+            attended.record.clone()
         };
-        let is_shown = attendance.people != roll.attendance.people && !state.has_ended();
+        let is_shown = attendance.people != attended.attendance.people && !state.has_ended();
         let notice = is_shown.then(|| Heard::write_attendance(&record));
         let next_check = attendance.next_check(state.lineup(game), *now);
         let rewrite = Rewrite {
             entry: &Entry::of(game),
-            format: roll.snapshot.storage.format(),
+            format: attended.snapshot.storage.format(),
             head: state.head,
-            old: &roll.record,
+            old: &attended.record,
             new: &record,
             notice: &notice.unwrap_or_default(),
             next_check,
@@ -195,7 +208,7 @@ impl Register {
         let noted = traced("attend", self.store.rewrite_attendance(rewrite)).await?;
         if let (Noted::Done, Some(check)) = (noted, next_check) {
             let partition = || self.store.partition_of(&game.id);
-            self.rota.expect_deadline(partition, check.since(*now));
+            self.schedule.expect_deadline(partition, check.since(*now));
         }
         Ok(noted)
     }

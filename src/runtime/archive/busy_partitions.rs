@@ -7,12 +7,12 @@ use tokio::time::Instant;
 
 const LATELY: Duration = Duration::from_secs(5);
 
-pub(in crate::runtime) struct Arrivals(Vec<Mutex<Instant>>);
+pub(in crate::runtime) struct BusyPartitions(Vec<Mutex<Instant>>);
 
-impl Arrivals {
+impl BusyPartitions {
     /// At first any of them may have some.
-    pub fn new(partitions: usize) -> Arrivals {
-        Arrivals((0..partitions).map(|_| Instant::now().into()).collect())
+    pub fn new(partitions: usize) -> BusyPartitions {
+        BusyPartitions((0..partitions).map(|_| Instant::now().into()).collect())
     }
 
     pub fn note(&self, partition: usize) {

@@ -24,15 +24,15 @@ const GAMES_A_FURTHER_SEARCH: usize = 100;
 /// Games, newest first, and the entry that the next page starts after if there may be one.
 type GamesPage = (Vec<Snapshot>, Option<Entry>);
 
-pub(crate) struct Listings {
+pub(crate) struct GamePages {
     store: Arc<dyn Store>,
     reader: Reader,
     metrics: Arc<Metrics>,
 }
 
-impl Listings {
-    pub(super) fn new(store: Arc<dyn Store>, reader: Reader, metrics: Arc<Metrics>) -> Listings {
-        Listings {
+impl GamePages {
+    pub(super) fn new(store: Arc<dyn Store>, reader: Reader, metrics: Arc<Metrics>) -> GamePages {
+        GamePages {
             store,
             reader,
             metrics,

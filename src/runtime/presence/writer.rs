@@ -10,10 +10,10 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-use super::Stay;
-use super::book::{Book, Note};
+use super::PlayerStream;
+use super::attendances::{Attendances, Edited};
 use super::lease::{Lease, TRUSTED_FOR};
-use super::register::{Edited, Register};
+use super::open_streams::{OpenStreams, PendingWrite};
 use crate::retry;
 use crate::runtime::{Failure, Overload};
 use crate::store::{Entry, Store};
@@ -28,38 +28,39 @@ const LONGEST_FAIR_WAIT: Duration = Duration::from_secs(1);
 /// A client gives a stream up once it has missed that many heartbeats.
 const HEARTBEATS_TO_NOTICE: u32 = 3;
 
-pub(crate) struct Desks {
+pub(crate) struct PresenceWriter {
     store: Arc<dyn Store>,
     overload: Arc<Overload>,
     /// One for each partition.
-    books: Vec<Arc<Book>>,
-    desks: Mutex<JoinSet<()>>,
+    streams: Vec<Arc<OpenStreams>>,
+    writers: Mutex<JoinSet<()>>,
 }
 
-impl Desks {
+impl PresenceWriter {
     pub(in crate::runtime) fn start(
         store: Arc<dyn Store>,
-        register: &Arc<Register>,
+        attendances: &Arc<Attendances>,
         overload: Arc<Overload>,
-    ) -> Arc<Desks> {
-        let books: Vec<Arc<Book>> = (0..store.partitions()).map(|_| Arc::default()).collect();
-        let work_at_desk = |(partition, book): (usize, &Arc<Book>)| {
-            let desk = Desk {
+    ) -> Arc<PresenceWriter> {
+        let streams: Vec<Arc<OpenStreams>> =
+            (0..store.partitions()).map(|_| Arc::default()).collect();
+        let write_partition = |(partition, streams): (usize, &Arc<OpenStreams>)| {
+            let writer = PartitionWriter {
                 store: store.clone(),
-                register: register.clone(),
+                attendances: attendances.clone(),
                 partition,
-                book: book.clone(),
+                streams: streams.clone(),
                 lease: None,
                 trusted_until: Instant::now(),
             };
-            desk.run()
+            writer.run()
         };
-        let desks = Mutex::new(books.iter().enumerate().map(work_at_desk).collect());
-        Arc::new(Desks {
+        let writers = Mutex::new(streams.iter().enumerate().map(write_partition).collect());
+        Arc::new(PresenceWriter {
             store,
             overload,
-            books,
-            desks,
+            streams,
+            writers,
         })
     }
 
@@ -71,52 +72,53 @@ impl Desks {
         (person, seat): (Person, u8),
         heartbeat: Duration,
         close_connection: CancellationToken,
-    ) -> Result<(Stay, Option<Arc<Attendance>>), Failure> {
+    ) -> Result<(PlayerStream, Option<Arc<Attendance>>), Failure> {
         let (partition, entry) = (self.store.partition_of(&game.id), Entry::of(game));
-        let book = &self.books[partition];
+        let streams = &self.streams[partition];
         let time_to_notice = HEARTBEATS_TO_NOTICE * heartbeat + TIME_TO_RETURN;
-        let welcome = book.arrive(&entry, person, time_to_notice);
-        let mut welcome = welcome.ok_or(Failure::Stopping)?;
-        let stay = Stay::new(book.clone(), entry, (person, seat), close_connection);
-        let welcome = loop {
-            match timeout(LONGEST_FAIR_WAIT, &mut welcome).await {
-                Ok(welcome) => break welcome.unwrap_or(Err(Failure::Stopping)),
+        let reply = streams.arrive(&entry, person, time_to_notice);
+        let mut reply = reply.ok_or(Failure::Stopping)?;
+        let player_stream =
+            PlayerStream::new(streams.clone(), entry, (person, seat), close_connection);
+        let reply = loop {
+            match timeout(LONGEST_FAIR_WAIT, &mut reply).await {
+                Ok(reply) => break reply.unwrap_or(Err(Failure::Stopping)),
                 Err(_) => self.overload.note_slow_arrival(partition),
             }
         };
-        let attendance = welcome.inspect_err(|_| stay.cut_short())?;
-        Ok((stay, attendance))
+        let attendance = reply.inspect_err(|_| player_stream.cut_short())?;
+        Ok((player_stream, attendance))
     }
 
     /// For a replica that is stopping: its players get their time to return from now on.
     pub async fn close(&self) {
-        self.books.iter().for_each(|book| book.close());
-        let desks = std::mem::take(&mut *self.desks.lock());
-        let _ = timeout(LONGEST_CLOSING, desks.join_all()).await;
+        self.streams.iter().for_each(|streams| streams.close());
+        let writers = std::mem::take(&mut *self.writers.lock());
+        let _ = timeout(LONGEST_CLOSING, writers.join_all()).await;
     }
 }
 
-struct Desk {
+struct PartitionWriter {
     store: Arc<dyn Store>,
-    register: Arc<Register>,
+    attendances: Arc<Attendances>,
     partition: usize,
-    book: Arc<Book>,
+    streams: Arc<OpenStreams>,
     lease: Option<Lease>,
     /// When streams are ended, unless a lease has been opened or renewed by then.
     trusted_until: Instant,
 }
 
-impl Desk {
+impl PartitionWriter {
     async fn run(mut self) {
-        while self.wait_for_guests().await {
+        while self.wait_for_streams().await {
             let worked = timeout_at(self.trusted_until, self.work()).await;
             let worked = worked.unwrap_or_else(|_| {
-                self.book.evict();
+                self.streams.evict();
                 self.trusted_until = Instant::now() + TRUSTED_FOR;
                 Err(Failure::UNVOUCHED)
             });
             if worked
-                .inspect_err(|failure| self.book.turn_away(failure))
+                .inspect_err(|failure| self.streams.fail_arrivals(failure))
                 .is_err()
             {
                 retry::pause(RETRY_PAUSE).await;
@@ -125,12 +127,12 @@ impl Desk {
     }
 
     /// False once the book is closed and all of it is written.
-    async fn wait_for_guests(&mut self) -> bool {
-        while self.book.is_empty() {
-            if self.book.is_closed() {
+    async fn wait_for_streams(&mut self) -> bool {
+        while self.streams.is_empty() {
+            if self.streams.is_closed() {
                 return false;
             }
-            self.book.changed.notified().await;
+            self.streams.changed.notified().await;
             // One that has lain unused is left to lapse.
             self.lease
                 .take_if(|lease| lease.renewed.elapsed() > TRUSTED_FOR / 2);
@@ -143,7 +145,7 @@ impl Desk {
 
     /// Sees to the lease, or else writes some notes or waits for some.
     async fn work(&mut self) -> Result<(), Failure> {
-        let (store, partition, book) = (&*self.store, self.partition, &*self.book);
+        let (store, partition, streams) = (&*self.store, self.partition, &*self.streams);
         if let Some(lease) = &mut self.lease
             && Instant::now() >= lease.renewal_time()
             && !lease.renew(store, partition).await?
@@ -153,7 +155,7 @@ impl Desk {
         let lease = match &mut self.lease {
             Some(lease) => lease,
             None => {
-                book.mark_all_unwritten();
+                streams.mark_all_unwritten();
                 self.lease.insert(Lease::open(store, partition).await?)
             }
         };
@@ -162,10 +164,10 @@ impl Desk {
         if std::mem::replace(&mut self.trusted_until, trusted_until) != trusted_until {
             return Ok(());
         }
-        let notes = book.next_notes(GAMES_AT_ONCE);
-        if notes.is_empty() {
-            let _ = timeout_at(lease.renewal_time(), book.changed.notified()).await;
-        } else if !write(&self.register, book, lease, notes).await? {
+        let writes = streams.next_writes(GAMES_AT_ONCE);
+        if writes.is_empty() {
+            let _ = timeout_at(lease.renewal_time(), streams.changed.notified()).await;
+        } else if !write(&self.attendances, streams, lease, writes).await? {
             self.lease = None;
         }
         Ok(())
@@ -174,16 +176,16 @@ impl Desk {
 
 /// False if the lease turns out to have lapsed.
 async fn write(
-    register: &Register,
-    book: &Book,
+    attendances: &Attendances,
+    streams: &OpenStreams,
     lease: &mut Lease,
-    notes: Vec<Note>,
+    writes: Vec<PendingWrite>,
 ) -> Result<bool, Failure> {
-    let host = lease.host;
-    let edits = notes.iter().map(|note| {
-        let guest = (host, note.streams.guest());
-        register.edit(&note.entry, guest, |attendance, game| {
-            note.streams.write_into(attendance, host, game);
+    let id = lease.id;
+    let edits = writes.iter().map(|pending| {
+        let guest = (id, pending.streams.guest());
+        attendances.edit(&pending.entry, guest, |attendance, game| {
+            pending.streams.write_into(attendance, id, game);
         })
     });
     let outcomes = join_all(edits).await;
@@ -194,17 +196,15 @@ async fn write(
         return Ok(false);
     }
     let mut failure = None;
-    for (note, edited) in notes.into_iter().zip(outcomes) {
-        let welcome = edited.map(|edited| match edited {
+    for (pending, edited) in writes.into_iter().zip(outcomes) {
+        let reply = edited.map(|edited| match edited {
             Edited::Done(attendance) => Some(attendance),
             Edited::Gone | Edited::Lapsed => None,
         });
-        lease.rewrites += u64::from(matches!(welcome, Ok(Some(_))));
-        book.written(note, &welcome);
+        lease.rewrites += u64::from(matches!(reply, Ok(Some(_))));
+        streams.written(pending, &reply);
         // One busy game is no reason to turn the others' players away.
-        failure = failure.or(welcome
-            .err()
-            .filter(|failure| *failure != Failure::CONTENDED));
+        failure = failure.or(reply.err().filter(|failure| *failure != Failure::CONTENDED));
     }
     failure.map_or(Ok(true), Err)
 }

@@ -10,7 +10,7 @@ use redis::{Pipeline, PushInfo, PushKind, Value};
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout};
 
-use super::wishes::Wishes;
+use super::wanted_topics::WantedTopics;
 use crate::retry;
 use crate::store::redis::keys::Keys;
 use crate::store::redis::link::is_refused_login;
@@ -37,13 +37,13 @@ impl Kind {
 }
 
 #[derive(Clone)]
-pub(super) struct Line {
+pub(super) struct PubSubConnection {
     pub kind: Kind,
     pub node: Arc<Node>,
     pub primaries: Arc<Primaries>,
     pub keys: Arc<Keys>,
     pub listener: Arc<dyn Listener>,
-    pub wishes: Arc<Wishes>,
+    pub wanted_topics: Arc<WantedTopics>,
 }
 
 /// What no reconnecting will mend.
@@ -55,7 +55,7 @@ fn lasting_cause(error: &anyhow::Error) -> Option<&'static str> {
     (error.code() == Some("NOPERM")).then_some("the Redis ACL denies pub/sub")
 }
 
-impl Line {
+impl PubSubConnection {
     pub async fn keep_open(self) {
         let (node, mut warned_of) = (&self.node.address, None);
         let mut last_report: Option<Instant> = None;
@@ -76,10 +76,10 @@ impl Line {
                 tracing::debug!(node, %error, "pub/sub is interrupted");
             }
             self.primaries.doubt_layout();
-            self.wishes.start_over();
+            self.wanted_topics.start_over();
             if last_report.is_none_or(|last| last.elapsed() >= REPORT_INTERVAL) {
                 last_report = Some(Instant::now());
-                self.listener.interrupted(self.wishes.wanted());
+                self.listener.interrupted(self.wanted_topics.wanted());
             }
             retry::pause(2 * RETRY_PAUSE).await;
         }
@@ -111,9 +111,9 @@ impl Line {
     /// The crate's pub/sub connection has no sharded commands, so this one takes RESP3 pushes.
     async fn serve_sharded(&self) -> anyhow::Result<()> {
         let broken = Arc::new(Notify::new());
-        let (line, breaker) = (self.clone(), broken.clone());
+        let (connection, breaker) = (self.clone(), broken.clone());
         let on_push = move |push| {
-            if !line.take_push(&push) {
+            if !connection.take_push(&push) {
                 breaker.notify_one();
             }
         };
@@ -136,7 +136,7 @@ impl Line {
                 true
             }
             (PushKind::SUnsubscribe, [Value::BulkString(channel), ..]) => {
-                !topic_of(channel).is_some_and(|topic| self.wishes.is_held(&topic))
+                !topic_of(channel).is_some_and(|topic| self.wanted_topics.is_held(&topic))
             }
             _ => *kind != PushKind::Disconnection,
         }
@@ -148,7 +148,7 @@ impl Line {
             topics.iter().map(channel).collect()
         };
         loop {
-            let (joins, leaves) = self.wishes.take_changes();
+            let (joins, leaves) = self.wanted_topics.take_changes();
             for topics in joins.chunks(CHANNELS_AT_ONCE) {
                 timeout(OPERATION_TIMEOUT, subscriber.join(channels(topics))).await??;
                 self.listener.subscribed(topics.to_vec());
@@ -156,7 +156,7 @@ impl Line {
             for topics in leaves.chunks(CHANNELS_AT_ONCE) {
                 timeout(OPERATION_TIMEOUT, subscriber.leave(channels(topics))).await??;
             }
-            let change = timeout(PING_INTERVAL, self.wishes.changed.notified());
+            let change = timeout(PING_INTERVAL, self.wanted_topics.changed.notified());
             if change.await.is_err() {
                 timeout(OPERATION_TIMEOUT, subscriber.ping()).await??;
             }

@@ -60,18 +60,18 @@ struct Stall {
     owes_all_clear: bool,
 }
 
-pub(super) struct Stalls {
+pub(super) struct StuckWork {
     by_work: [Mutex<Stall>; Work::ALL.len()],
     metrics: Arc<Metrics>,
 }
 
-impl Stalls {
-    pub fn new(metrics: Arc<Metrics>) -> Arc<Stalls> {
+impl StuckWork {
+    pub fn new(metrics: Arc<Metrics>) -> Arc<StuckWork> {
         for work in Work::ALL {
             metrics.stuck(work.name(), Duration::ZERO);
         }
         let by_work = Default::default();
-        Arc::new(Stalls { by_work, metrics })
+        Arc::new(StuckWork { by_work, metrics })
     }
 
     /// `age` is how long this piece of work has been waiting.
@@ -144,8 +144,8 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn the_oldest_failure_shows_until_older_work_succeeds_or_it_is_forgotten() {
         let metrics = Arc::new(Metrics::new(true));
-        let stalls = Stalls::new(metrics.clone());
-        tokio::spawn(stalls.clone().keep_forgetting());
+        let stuck_work = StuckWork::new(metrics.clone());
+        tokio::spawn(stuck_work.clone().keep_forgetting());
         let shows = |seconds: u64| {
             let line = format!("meydan_stuck_seconds{{work=\"result\"}} {seconds}\n");
             metrics.render([]).contains(&line)
@@ -159,7 +159,7 @@ mod tests {
             (6, failure, 6),
         ];
         for (age, outcome, shown) in steps {
-            stalls.note(Work::Result, Duration::from_secs(age), &outcome);
+            stuck_work.note(Work::Result, Duration::from_secs(age), &outcome);
             assert!(shows(shown), "after {outcome:?} at {age}");
         }
         sleep(MEMORY + Duration::from_secs(2)).await;

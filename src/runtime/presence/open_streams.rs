@@ -12,41 +12,41 @@ use tokio_util::sync::CancellationToken;
 
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{Entry, Guest};
-use crate::table::{Attendance, HostId, Person, TIME_TO_RETURN};
+use crate::table::{Attendance, LeaseId, Person, TIME_TO_RETURN};
 
 /// The attendance that shows an arrival. `None` if the store no longer has the game.
-pub(super) type Welcome = Result<Option<Arc<Attendance>>, Failure>;
+pub(super) type ArrivalReply = Result<Option<Arc<Attendance>>, Failure>;
 
 #[derive(Default)]
-pub(super) struct Book {
-    pages: Mutex<Pages>,
+pub(super) struct OpenStreams {
+    inner: Mutex<Inner>,
     pub changed: Notify,
 }
 
 #[derive(Default)]
-struct Pages {
-    games: HashMap<Entry, Page>,
-    /// The games whose page `is_unwritten`, oldest first.
+struct Inner {
+    games: HashMap<Entry, GameEntry>,
+    /// The games whose game `is_unwritten`, oldest first.
     unwritten: VecDeque<Entry>,
     eviction: CancellationToken,
     is_closed: bool,
 }
 
 #[derive(Default)]
-struct Page {
-    streams: Streams,
+struct GameEntry {
+    streams: GameStreams,
     /// Counts the changes, so that a write can tell whether it has covered them all.
-    edition: u64,
+    change_count: u64,
     is_unwritten: bool,
-    arriving: Vec<oneshot::Sender<Welcome>>,
+    arriving: Vec<oneshot::Sender<ArrivalReply>>,
 }
 
 /// One game's streams, by player.
 #[derive(Clone, Default)]
-pub(super) struct Streams(Vec<(Person, PlayersStreams)>);
+pub(super) struct GameStreams(Vec<(Person, StreamCount)>);
 
 #[derive(Clone, Copy, Default)]
-struct PlayersStreams {
+struct StreamCount {
     open: u32,
     /// The longest of any of them since the player last had none.
     time_to_notice: Duration,
@@ -73,18 +73,18 @@ impl Departure {
 }
 
 /// What the book said of one game at one moment.
-pub(super) struct Note {
+pub(super) struct PendingWrite {
     pub entry: Entry,
-    pub streams: Streams,
-    edition: u64,
+    pub streams: GameStreams,
+    change_count: u64,
     arriving: usize,
 }
 
-impl Streams {
-    fn of(&mut self, person: Person) -> &mut PlayersStreams {
+impl GameStreams {
+    fn of(&mut self, person: Person) -> &mut StreamCount {
         let known = self.0.iter().position(|&(each, _)| each == person);
         let index = known.unwrap_or_else(|| {
-            self.0.push((person, PlayersStreams::default()));
+            self.0.push((person, StreamCount::default()));
             self.0.len() - 1
         });
         &mut self.0[index].1
@@ -98,11 +98,11 @@ impl Streams {
         }
     }
 
-    pub fn write_into(&self, attendance: &mut Attendance, host: HostId, game: &Snapshot) {
+    pub fn write_into(&self, attendance: &mut Attendance, lease: LeaseId, game: &Snapshot) {
         for &(person, streams) in &self.0 {
             let player = attendance.of_mut(person);
             if streams.open > 0 {
-                player.arrive(host, streams.time_to_notice);
+                player.arrive(lease, streams.time_to_notice);
             } else if let Some(Departure {
                 grace,
                 seen_version,
@@ -111,13 +111,13 @@ impl Streams {
             {
                 // A failover may have taken away some of what the player saw.
                 let seen_version = seen_version.min(game.state.head.version);
-                player.depart(host, game.now + grace, seen_version);
+                player.depart(lease, game.now + grace, seen_version);
             }
         }
     }
 }
 
-impl PlayersStreams {
+impl StreamCount {
     fn depart(&mut self, mut departure: Departure) {
         if let Some(earlier) = self.departure {
             let grace_left = earlier.grace.saturating_sub(earlier.time.elapsed());
@@ -129,17 +129,17 @@ impl PlayersStreams {
     }
 }
 
-impl Pages {
-    fn edit(&mut self, entry: &Entry, edit: impl FnOnce(&mut Page)) {
-        let page = self.games.entry(entry.clone()).or_default();
-        edit(page);
-        page.edition += 1;
-        if !std::mem::replace(&mut page.is_unwritten, true) {
+impl Inner {
+    fn edit(&mut self, entry: &Entry, edit: impl FnOnce(&mut GameEntry)) {
+        let game = self.games.entry(entry.clone()).or_default();
+        edit(game);
+        game.change_count += 1;
+        if !std::mem::replace(&mut game.is_unwritten, true) {
             self.unwritten.push_back(entry.clone());
         }
     }
 
-    fn edit_all(&mut self, edit: impl Fn(&mut Page)) {
+    fn edit_all(&mut self, edit: impl Fn(&mut GameEntry)) {
         let entries: Vec<Entry> = self.games.keys().cloned().collect();
         for entry in entries {
             self.edit(&entry, &edit);
@@ -147,33 +147,33 @@ impl Pages {
     }
 }
 
-impl Book {
-    /// Each arrival must be matched by one [`Book::depart`]. `None` once the book is closed.
+impl OpenStreams {
+    /// Each arrival must be matched by one [`OpenStreams::depart`]. `None` once the streams is closed.
     pub fn arrive(
         &self,
         entry: &Entry,
         person: Person,
         time_to_notice: Duration,
-    ) -> Option<oneshot::Receiver<Welcome>> {
-        let pages = &mut *self.pages.lock();
-        if pages.is_closed {
+    ) -> Option<oneshot::Receiver<ArrivalReply>> {
+        let inner = &mut *self.inner.lock();
+        if inner.is_closed {
             return None;
         }
-        let (sender, welcome) = oneshot::channel();
-        pages.edit(entry, |page| {
-            let streams = page.streams.of(person);
+        let (sender, reply) = oneshot::channel();
+        inner.edit(entry, |game| {
+            let streams = game.streams.of(person);
             streams.open += 1;
             streams.time_to_notice = streams.time_to_notice.max(time_to_notice);
-            page.arriving.push(sender);
+            game.arriving.push(sender);
         });
         self.changed.notify_one();
-        Some(welcome)
+        Some(reply)
     }
 
     pub fn depart(&self, entry: &Entry, person: Person, departure: Departure) {
-        let pages = &mut *self.pages.lock();
-        if !pages.is_closed {
-            pages.edit(entry, |page| page.streams.of(person).depart(departure));
+        let inner = &mut *self.inner.lock();
+        if !inner.is_closed {
+            inner.edit(entry, |game| game.streams.of(person).depart(departure));
             self.changed.notify_one();
         }
     }
@@ -181,10 +181,10 @@ impl Book {
     /// Counts every stream as ended by the service, and takes no more.
     pub fn close(&self) {
         let departure = Departure::new(TIME_TO_RETURN, 0);
-        let pages = &mut *self.pages.lock();
-        pages.is_closed = true;
-        pages.edit_all(|page| {
-            for (_, streams) in &mut page.streams.0 {
+        let inner = &mut *self.inner.lock();
+        inner.is_closed = true;
+        inner.edit_all(|game| {
+            for (_, streams) in &mut game.streams.0 {
                 (0..streams.open).for_each(|_| streams.depart(departure));
             }
         });
@@ -192,75 +192,79 @@ impl Book {
     }
 
     pub fn is_closed(&self) -> bool {
-        self.pages.lock().is_closed
+        self.inner.lock().is_closed
     }
 
     pub fn is_empty(&self) -> bool {
-        self.pages.lock().games.is_empty()
+        self.inner.lock().games.is_empty()
     }
 
     pub fn eviction(&self) -> CancellationToken {
-        self.pages.lock().eviction.clone()
+        self.inner.lock().eviction.clone()
     }
 
     /// Tells every stream that is open now to end.
     pub fn evict(&self) {
-        let eviction = std::mem::take(&mut self.pages.lock().eviction);
+        let eviction = std::mem::take(&mut self.inner.lock().eviction);
         eviction.cancel();
     }
 
     /// For a new lease, which no game's attendance names yet.
     pub fn mark_all_unwritten(&self) {
-        self.pages.lock().edit_all(|_| {});
+        self.inner.lock().edit_all(|_| {});
     }
 
-    /// They stay unwritten until [`Book::written`], so a write may be dropped at any point.
-    pub fn next_notes(&self, most: usize) -> Vec<Note> {
-        let pages = self.pages.lock();
-        let note = |entry: &Entry| {
-            let page = &pages.games[entry];
-            Note {
+    /// They player_stream unwritten until [`OpenStreams::written`], so a write may be dropped at any point.
+    pub fn next_writes(&self, most: usize) -> Vec<PendingWrite> {
+        let inner = self.inner.lock();
+        let pending = |entry: &Entry| {
+            let game = &inner.games[entry];
+            PendingWrite {
                 entry: entry.clone(),
-                streams: page.streams.clone(),
-                edition: page.edition,
-                arriving: page.arriving.len(),
+                streams: game.streams.clone(),
+                change_count: game.change_count,
+                arriving: game.arriving.len(),
             }
         };
-        pages.unwritten.iter().take(most).map(note).collect()
+        inner.unwritten.iter().take(most).map(pending).collect()
     }
 
     /// Takes the outcome of writing the first of the notes that has none yet.
-    pub fn written(&self, note: Note, welcome: &Welcome) {
-        let Pages {
+    pub fn written(&self, pending: PendingWrite, reply: &ArrivalReply) {
+        let Inner {
             games, unwritten, ..
-        } = &mut *self.pages.lock();
+        } = &mut *self.inner.lock();
         let entry = unwritten
             .pop_front()
-            .expect("each note is of an unwritten game");
-        debug_assert_eq!(entry, note.entry);
-        let page = games.get_mut(&entry).expect("an unwritten game has a page");
-        let later = page.arriving.split_off(note.arriving);
-        for arriving in std::mem::replace(&mut page.arriving, later) {
-            let _ = arriving.send(welcome.clone());
+            .expect("each write is of an unwritten game");
+        debug_assert_eq!(entry, pending.entry);
+        let game = games
+            .get_mut(&entry)
+            .expect("an unwritten game has an entry");
+        let later = game.arriving.split_off(pending.arriving);
+        for arriving in std::mem::replace(&mut game.arriving, later) {
+            let _ = arriving.send(reply.clone());
         }
-        if welcome.is_err() || page.edition != note.edition {
+        if reply.is_err() || game.change_count != pending.change_count {
             unwritten.push_back(entry);
-        } else if page.streams.guest() == Guest::Leaving {
+        } else if game.streams.guest() == Guest::Leaving {
             games.remove(&entry);
         } else {
-            page.is_unwritten = false;
-            page.streams.0.retain(|(_, streams)| streams.open > 0);
+            game.is_unwritten = false;
+            game.streams.0.retain(|(_, streams)| streams.open > 0);
         }
     }
 
     /// Fails every arrival that is still waiting.
-    pub fn turn_away(&self, failure: &Failure) {
-        let Pages {
+    pub fn fail_arrivals(&self, failure: &Failure) {
+        let Inner {
             games, unwritten, ..
-        } = &mut *self.pages.lock();
+        } = &mut *self.inner.lock();
         for entry in unwritten {
-            let page = games.get_mut(entry).expect("an unwritten game has a page");
-            for arriving in std::mem::take(&mut page.arriving) {
+            let game = games
+                .get_mut(entry)
+                .expect("an unwritten game has an entry");
+            for arriving in std::mem::take(&mut game.arriving) {
                 let _ = arriving.send(Err(failure.clone()));
             }
         }

@@ -7,13 +7,13 @@ use futures_util::future::join_all;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Notification, Notifications};
+use super::{DueNotification, Notifications};
 use crate::retry;
 use crate::runtime::jobs::report_unreadable;
-use crate::runtime::streams::Following;
+use crate::runtime::streams::Listening;
 use crate::runtime::{Failure, Snapshot};
-use crate::store::{NewsId, REDELIVERY, Topic};
-use crate::table::{Attendance, News, Reason};
+use crate::store::{NotificationId, REDELIVERY, Topic};
+use crate::table::{Attendance, Notification, Reason};
 use crate::vocabulary::stored::Unreadable;
 
 const NEWS_A_CLAIM: usize = 32;
@@ -21,41 +21,41 @@ const NEWS_A_CLAIM: usize = 32;
 const LONGEST_REST: Duration = Duration::from_secs(5);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
-pub(super) struct Courier {
+pub(super) struct Fetcher {
     notifications: Arc<Notifications>,
     partition: usize,
-    following: Following,
+    listening: Listening,
     /// The stream's `max_unacked`, which all its couriers share.
     room: Arc<Semaphore>,
-    inbox: mpsc::Sender<Notification>,
+    inbox: mpsc::Sender<DueNotification>,
     /// Oldest first.
     unacked: Vec<Unacked>,
 }
 
 struct Unacked {
-    id: NewsId,
+    id: NotificationId,
     expiry: Instant,
     _room: OwnedSemaphorePermit,
 }
 
-#[expect(clippy::large_enum_variant, reason = "most news is true")]
+#[expect(clippy::large_enum_variant, reason = "most notifications are true")]
 enum Finding {
-    True(News, Snapshot),
+    True(Notification, Snapshot),
     /// It will never be true again.
     Outdated,
     /// It is left to come round again, unless it has been withdrawn.
     Unsettled,
 }
 
-impl Courier {
+impl Fetcher {
     pub fn new(
         notifications: Arc<Notifications>,
         partition: usize,
         room: Arc<Semaphore>,
-        inbox: mpsc::Sender<Notification>,
-    ) -> Courier {
-        Courier {
-            following: notifications.hub.follow(Topic::News(partition)),
+        inbox: mpsc::Sender<DueNotification>,
+    ) -> Fetcher {
+        Fetcher {
+            listening: notifications.hub.listen(Topic::Notification(partition)),
             unacked: Vec::new(),
             notifications,
             partition,
@@ -73,7 +73,7 @@ impl Courier {
     }
 
     async fn make_round(&mut self) -> Result<(), Failure> {
-        self.following.view.mark_unchanged();
+        self.listening.view.mark_unchanged();
         let until_next = self.forget_what_is_settled().await?;
         let is_due = until_next == Some(Duration::ZERO);
         let rest = until_next
@@ -87,7 +87,7 @@ impl Courier {
         tokio::select! {
             biased;
             Ok(room) = self.room.clone().acquire_owned(), if is_due => self.deliver(room).await,
-            _ = timeout_at(wake, self.following.view.changed()) => Ok(()),
+            _ = timeout_at(wake, self.listening.view.changed()) => Ok(()),
         }
     }
 
@@ -95,7 +95,7 @@ impl Courier {
     async fn forget_what_is_settled(&mut self) -> Result<Option<Duration>, Failure> {
         self.unacked
             .retain(|unacked| Instant::now() < unacked.expiry);
-        let ids: Vec<NewsId> = self
+        let ids: Vec<NotificationId> = self
             .unacked
             .iter()
             .map(|unacked| unacked.id.clone())
@@ -122,7 +122,7 @@ impl Courier {
         let mut outdated = Vec::new();
         for ((id, finding), _room) in ids.into_iter().zip(findings).zip(room) {
             match finding {
-                Finding::True(news, game) => {
+                Finding::True(notification, game) => {
                     self.unacked.push(Unacked {
                         id: id.clone(),
                         expiry,
@@ -130,9 +130,9 @@ impl Courier {
                     });
                     let _ = self
                         .inbox
-                        .send(Notification {
+                        .send(DueNotification {
                             id,
-                            news,
+                            notification,
                             game,
                             judged: Instant::now(),
                         })
@@ -151,7 +151,7 @@ impl Courier {
 }
 
 impl Notifications {
-    async fn judge(&self, id: &NewsId) -> Finding {
+    async fn judge(&self, id: &NotificationId) -> Finding {
         match self.try_judge(id).await {
             Ok(finding) => finding,
             Err(Failure::GameNotFound) => Finding::Outdated,
@@ -163,11 +163,11 @@ impl Notifications {
         }
     }
 
-    async fn try_judge(&self, id: &NewsId) -> Result<Finding, Failure> {
-        let (found, attendance) = match self.register.load_by_uid(&id.game, id.uid).await? {
-            Some(roll) => {
-                self.reader.confirm_if_ended(&roll.snapshot).await?;
-                (roll.snapshot, roll.attendance)
+    async fn try_judge(&self, id: &NotificationId) -> Result<Finding, Failure> {
+        let (found, attendance) = match self.attendances.load_by_uid(&id.game, id.uid).await? {
+            Some(attended) => {
+                self.reader.confirm_if_ended(&attended.snapshot).await?;
+                (attended.snapshot, attended.attendance)
             }
             None if id.key.reason == Reason::GameEnded => (
                 self.reader.archived_by_uid(id.uid).await?,
@@ -175,17 +175,22 @@ impl Notifications {
             ),
             None => return Ok(Finding::Outdated),
         };
-        let all_news = attendance.news(found.lineup());
+        let true_now = attendance.notifications(found.lineup());
         let seat = found.game.seats().find(|&seat| seat == id.key.seat);
         let has_come =
-            seat.is_some_and(|seat| attendance.is_hosted(found.lineup().person_in(seat)));
-        Ok(match all_news.into_iter().find(|news| news.key == id.key) {
-            Some(news) if news.has_expired(found.now) => Finding::Outdated,
-            Some(news) if news.due > found.now => Finding::Unsettled,
-            Some(news) => Finding::True(news, found),
-            // The arrival has withdrawn it, and an abrupt departure may post it again.
-            None if has_come => Finding::Unsettled,
-            None => Finding::Outdated,
-        })
+            seat.is_some_and(|seat| attendance.has_stream(found.lineup().person_in(seat)));
+        Ok(
+            match true_now
+                .into_iter()
+                .find(|notification| notification.key == id.key)
+            {
+                Some(notification) if notification.has_expired(found.now) => Finding::Outdated,
+                Some(notification) if notification.due > found.now => Finding::Unsettled,
+                Some(notification) => Finding::True(notification, found),
+                // The arrival has withdrawn it, and an abrupt departure may post it again.
+                None if has_come => Finding::Unsettled,
+                None => Finding::Outdated,
+            },
+        )
     }
 }

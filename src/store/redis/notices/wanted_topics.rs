@@ -8,7 +8,7 @@ use tokio::sync::Notify;
 use crate::store::Topic;
 
 #[derive(Default)]
-pub(super) struct Wishes {
+pub(super) struct WantedTopics {
     sets: Mutex<Sets>,
     pub changed: Notify,
 }
@@ -22,7 +22,7 @@ struct Sets {
     differing: HashSet<Topic>,
 }
 
-impl Wishes {
+impl WantedTopics {
     pub fn want(&self, topic: Topic, is_wanted: bool) {
         let mut sets = self.sets.lock();
         if is_wanted {

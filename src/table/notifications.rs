@@ -7,7 +7,7 @@ use super::{Activity, Attendance, Lineup, Status, Time};
 use crate::vocabulary::Side;
 
 /// From when it falls due.
-pub(crate) const NEWS_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+pub(crate) const NOTIFICATION_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NotificationRules {
@@ -44,9 +44,9 @@ impl Reason {
     }
 }
 
-/// Tells one piece of a game's news from all its others.
+/// Tells one of a game's notifications from all its others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct NewsKey {
+pub(crate) struct NotificationKey {
     pub seat: u8,
     pub reason: Reason,
     /// The version from which it has been true.
@@ -54,30 +54,30 @@ pub(crate) struct NewsKey {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct News {
-    pub key: NewsKey,
+pub(crate) struct Notification {
+    pub key: NotificationKey,
     /// When it arose.
     pub time: Time,
     /// [`Time::NEVER`] while its player is present.
     pub due: Time,
 }
 
-impl News {
+impl Notification {
     pub fn has_expired(&self, now: Time) -> bool {
-        now > self.due + NEWS_LIFETIME
+        now > self.due + NOTIFICATION_LIFETIME
     }
 }
 
-/// The changes to the queue of news that go with one rewrite of an attendance.
+/// The changes to the queue of notifications that go with one rewrite of an attendance.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Mail {
-    pub posted: Vec<News>,
-    pub withdrawn: Vec<NewsKey>,
+pub(crate) struct NotificationChanges {
+    pub posted: Vec<Notification>,
+    pub withdrawn: Vec<NotificationKey>,
 }
 
 impl NotificationRules {
-    /// The soonest that the commit which led to this state can give anyone news.
-    pub(super) fn soonest_news(&self, lineup: Lineup, now: Time) -> Time {
+    /// The soonest that the commit which led to this state can give anyone a notification.
+    pub(super) fn soonest_notification(&self, lineup: Lineup, now: Time) -> Time {
         let usual = now + self.delay;
         self.warning_time(lineup)
             .map_or(usual, |time| time.min(usual))
@@ -94,7 +94,7 @@ impl NotificationRules {
 
 impl Attendance {
     /// All that is true and may be unseen, whether or not it is due yet.
-    pub fn news(&self, lineup: Lineup) -> Vec<News> {
+    pub fn notifications(&self, lineup: Lineup) -> Vec<Notification> {
         let Lineup { game, state } = lineup;
         let (Some(rules), Some(activity)) = (game.terms.notifications, state.activity.as_deref())
         else {
@@ -103,23 +103,23 @@ impl Attendance {
         let mut all = Vec::new();
         for seat in lineup.players_seats() {
             let player = self.of(lineup.person_in(seat));
-            let is_hosted = !player.hosts.is_empty();
-            let absent_from = match is_hosted {
+            let has_stream = !player.leases.is_empty();
+            let absent_from = match has_stream {
                 true => Time::NEVER,
                 false => player.present_until,
             };
             let mut add = |reason, version, time, due: Time| {
-                let key = NewsKey {
+                let key = NotificationKey {
                     seat,
                     reason,
                     version,
                 };
                 let due = due.max(absent_from);
-                all.push(News { key, time, due });
+                all.push(Notification { key, time, due });
             };
             let own_call = activity.call_versions[usize::from(seat) - 1];
             for (reason, version, time) in facts(lineup, activity, seat) {
-                let is_shown = is_hosted || version <= player.seen_version;
+                let is_shown = has_stream || version <= player.seen_version;
                 // A missed turn can cost the game, so only an answer shows that it was seen.
                 let is_seen = version <= own_call || (is_shown && reason != Reason::YourTurn);
                 if !is_seen {
@@ -138,26 +138,32 @@ impl Attendance {
         all
     }
 
-    fn unposted_news(&self, lineup: Lineup, now: Time) -> impl Iterator<Item = News> {
-        let is_unposted = move |news: &News| !self.posted.contains(&news.key);
-        let news = self.news(lineup).into_iter().filter(is_unposted);
-        news.filter(move |news| !news.has_expired(now))
+    fn unposted(&self, lineup: Lineup, now: Time) -> impl Iterator<Item = Notification> {
+        let is_unposted =
+            move |notification: &Notification| !self.posted.contains(&notification.key);
+        let notification = self.notifications(lineup).into_iter().filter(is_unposted);
+        notification.filter(move |notification| !notification.has_expired(now))
     }
 
-    pub(super) fn next_news(&self, lineup: Lineup, now: Time) -> Option<Time> {
-        self.unposted_news(lineup, now).map(|news| news.due).min()
+    pub(super) fn next_notification(&self, lineup: Lineup, now: Time) -> Option<Time> {
+        self.unposted(lineup, now)
+            .map(|notification| notification.due)
+            .min()
     }
 
-    /// Notes the news that is due as posted, and forgets what is no longer true. An ending is posted
+    /// Notes each notification that is due as posted, and forgets what is no longer true. An ending is posted
     /// ahead of time, since the store may not keep its game for as long as the delay.
-    pub fn sort_mail(&mut self, lineup: Lineup, now: Time) -> Mail {
-        let is_due = |news: &News| news.due <= now || lineup.state.has_ended();
-        let posted: Vec<News> = self.unposted_news(lineup, now).filter(is_due).collect();
-        let all = self.news(lineup);
-        let is_outdated = |key: &mut NewsKey| !all.iter().any(|news| news.key == *key);
+    pub fn update_notifications(&mut self, lineup: Lineup, now: Time) -> NotificationChanges {
+        let is_due =
+            |notification: &Notification| notification.due <= now || lineup.state.has_ended();
+        let posted: Vec<Notification> = self.unposted(lineup, now).filter(is_due).collect();
+        let all = self.notifications(lineup);
+        let is_outdated =
+            |key: &mut NotificationKey| !all.iter().any(|notification| notification.key == *key);
         let withdrawn = self.posted.extract_if(.., is_outdated).collect();
-        self.posted.extend(posted.iter().map(|news| news.key));
-        Mail { posted, withdrawn }
+        self.posted
+            .extend(posted.iter().map(|notification| notification.key));
+        NotificationChanges { posted, withdrawn }
     }
 }
 
@@ -192,7 +198,7 @@ fn turn_version(lineup: Lineup, activity: &Activity, seat: u8) -> u32 {
     since.max(seating_version(lineup, seat))
 }
 
-/// No news is older than its player's place in the game, so none passes from one player to the next.
+/// No notification is older than its player's place in the game, so none passes from one player to the next.
 fn seating_version(lineup: Lineup, seat: u8) -> u32 {
     let replacement = lineup.replacement_in(seat);
     replacement.map_or(1, |replacement| replacement.version)

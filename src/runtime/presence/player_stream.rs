@@ -6,7 +6,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use super::book::{Book, Departure};
+use super::open_streams::{Departure, OpenStreams};
 use crate::store::Entry;
 use crate::table::{Outcome, Person, TIME_TO_RETURN};
 
@@ -14,8 +14,8 @@ use crate::table::{Outcome, Person, TIME_TO_RETURN};
 const TIME_TO_SWAP: Duration = Duration::from_millis(500);
 
 /// The player counts as present until it is dropped.
-pub(crate) struct Stay {
-    book: Arc<Book>,
+pub(crate) struct PlayerStream {
+    streams: Arc<OpenStreams>,
     entry: Entry,
     person: Person,
     seat: u8,
@@ -33,18 +33,18 @@ struct Progress {
     is_cut_short: bool,
 }
 
-impl Stay {
+impl PlayerStream {
     /// For a stream that has just been entered in the book.
     pub(super) fn new(
-        book: Arc<Book>,
+        streams: Arc<OpenStreams>,
         entry: Entry,
         (person, seat): (Person, u8),
         close_connection: CancellationToken,
-    ) -> Stay {
-        Stay {
-            evicted: book.eviction(),
+    ) -> PlayerStream {
+        PlayerStream {
+            evicted: streams.eviction(),
             progress: Mutex::default(),
-            book,
+            streams,
             entry,
             person,
             seat,
@@ -71,7 +71,7 @@ impl Stay {
     }
 }
 
-impl Drop for Stay {
+impl Drop for PlayerStream {
     fn drop(&mut self) {
         let progress = self.progress.get_mut();
         let grace = if progress.is_cut_short {
@@ -80,6 +80,6 @@ impl Drop for Stay {
             TIME_TO_SWAP
         };
         let departure = Departure::new(grace, progress.seen_version);
-        self.book.depart(&self.entry, self.person, departure);
+        self.streams.depart(&self.entry, self.person, departure);
     }
 }

@@ -11,26 +11,26 @@ use crate::runtime::Snapshot;
 use crate::runtime::indexing::Indexer;
 use crate::runtime::recent::Recent;
 use crate::runtime::results::Outbox;
-use crate::runtime::rota::Rota;
 use crate::runtime::streams::Hub;
-use crate::runtime::tasks::Chores;
+use crate::runtime::sweep_schedule::SweepSchedule;
+use crate::runtime::tasks::BoundedTasks;
 use crate::store::{Commit, Creation, Listing, Store};
 use crate::table::{Due, Event, EventKind, Time};
 
-pub(in crate::runtime) struct FollowUp {
+pub(in crate::runtime) struct AfterWrite {
     pub store: Arc<dyn Store>,
-    pub rota: Arc<Rota>,
+    pub schedule: Arc<SweepSchedule>,
     pub recent: Arc<Recent>,
     pub hub: Arc<Hub>,
     pub outbox: Arc<Outbox>,
     pub indexer: Arc<Indexer>,
     /// Takes each game in which a bot's turn has just begun.
     pub bot_turns: mpsc::Sender<Snapshot>,
-    pub announcements: Chores,
+    pub announcements: BoundedTasks,
     pub metrics: Arc<Metrics>,
 }
 
-impl FollowUp {
+impl AfterWrite {
     pub(super) fn created(&self, created: &Snapshot, creation: Creation) {
         let kind = created.game.kind().name();
         tracing::info!(target: logs::GAMES, game_id = created.game.id.as_str(), kind, "game created");
@@ -74,7 +74,7 @@ impl FollowUp {
     fn expect(&self, written: &Snapshot, deadline: Option<Time>) {
         if let Some(deadline) = deadline {
             let partition = || self.store.partition_of(&written.game.id);
-            self.rota
+            self.schedule
                 .expect_deadline(partition, deadline.since(written.now));
         }
     }
