@@ -27,7 +27,7 @@ impl Archived {
         until("all are archived", async || {
             let redis = &self.rig.redis;
             let held: Vec<String> = (0..770)
-                .map(|tag| format!("meydan:{{{tag}}}:held:1"))
+                .map(|tag| format!("meydan:{{{tag}}}:held:2"))
                 .collect();
             redis.call::<u32>(("EXISTS", held)).unwrap() == 0
         })

@@ -11,9 +11,7 @@ use tokio_postgres::types::FromSql;
 
 use crate::codec::stored::{self, LogWriter, Storage, TaggedEvents};
 use crate::store::{Entry, Records};
-use crate::table::{
-    Event, Game, GameId, Head, Lineup, Outcome, PlayerId, State, Tag, Tallies, Time,
-};
+use crate::table::{Event, Game, GameId, Head, Lineup, Outcome, PlayerId, State, Tag, Time};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Read, ensure, need};
 
@@ -47,16 +45,13 @@ impl NewRow {
         log: TaggedEvents,
         writer: &mut LogWriter,
     ) -> Read<Option<NewRow>> {
-        let (game, mut state, storage) =
+        let (game, state, storage) =
             stored::read_records(records.format, &records.game, &records.state, records.head)?;
         let Some(outcome) = state.outcome() else {
             return Ok(None);
         };
         ensure(log.len() == records.head.version as usize, "log length")?;
-        let events = stored::read_events(&log, game.kind(), 0)?;
-        state
-            .tallies
-            .get_or_insert_with(|| Tallies::of_log(&events));
+        stored::read_events(&log, game.kind(), 0)?;
         let anonymous =
             (state.lineup(&game)).with_players(|person, _| PlayerId::numbered(person.number()));
         Ok(Some(NewRow {

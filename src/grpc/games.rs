@@ -114,7 +114,7 @@ impl GameService for Service {
             snapshot: Snapshot { game, state, .. },
             replayed,
             ..
-        } = self.runtime.creator.create(id, terms).await?;
+        } = self.runtime.games.create(id, terms).await?;
         let (game, state) = (Some(api::game(&game)), Some(api::state(&game, &state)));
         Ok(Response::new(CreateGameResponse {
             game,
@@ -241,15 +241,16 @@ impl GameService for Service {
         };
         let permit = self.open_stream(&call)?;
         let (first, watcher) = self.runtime.streams.watch(&id, viewer, resume).await?;
-        let visitor = watcher.visitor();
+        let watching_player = watcher.watching_player();
         let rest = stream::try_unfold(watcher, |mut watcher| async {
             Ok(watcher.next().await?.map(|frame| (frame, watcher)))
         });
         let response = call.stream(permit, first, rest);
-        Ok(match visitor {
-            Some(visitor) => {
-                response.map(|all| all.inspect_err(move |_| visitor.cut_short()).boxed())
-            }
+        Ok(match watching_player {
+            Some(watching_player) => response.map(|all| {
+                all.inspect_err(move |_| watching_player.cut_short())
+                    .boxed()
+            }),
             None => response,
         })
     }

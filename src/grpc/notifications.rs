@@ -6,7 +6,7 @@ use super::generated::notification_service_server::NotificationService;
 use super::service::{Messages, Reply, Service, parse_acks, size_or};
 use crate::codec::api;
 use crate::runtime;
-use crate::store::NotificationId;
+use crate::store::{Item, NotificationId};
 use crate::v1::*;
 
 #[tonic::async_trait]

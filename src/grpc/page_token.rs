@@ -5,7 +5,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use sha2::{Digest, Sha256};
 
-use crate::store::{Entry, Owner, Scope};
+use crate::store::{Entry, Item, Owner, Scope};
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 const CHECK_BYTES: usize = 4;

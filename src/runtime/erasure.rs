@@ -21,12 +21,16 @@ use uuid::Uuid;
 use super::archive::{Archiver, ArchivingError, Attachment};
 use super::{Failure, Snapshot};
 use crate::retry;
-use crate::store::{Entry, LONGEST_CREATE, Listing, Owner, Records, Rename, Renamed, Scope, Store};
-use crate::table::PlayerId;
+use crate::store::{
+    Entry, Item, Job, JobKind, LEASE, LONGEST_BACKOFF, LONGEST_CREATE, Listing, ORPHAN_AGE, Owner,
+    Peek, QueueChange, Records, Rename, Renamed, Scope, Span, Store,
+};
+use crate::table::{PlayerId, Time};
 
 /// An erasure can wait long for the archive, and must leave room for the calls of play.
 const ERASURES_AT_ONCE: usize = 32;
 const GAMES_AT_ONCE: usize = 32;
+const LISTINGS_A_READ: usize = 128;
 /// For a game that has only just ended, or that may be just being created.
 const LONGEST_WAIT: Duration = LONGEST_CREATE.saturating_add(Duration::from_secs(1));
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
@@ -73,8 +77,10 @@ impl Eraser {
             .room
             .try_acquire()
             .map_err(|_| Failure::TooManyErasures)?;
-        // Before the index: a listing loses its mark only once its entries are there.
-        let unindexed = self.store.unindexed_listings(player).await?;
+        // Before the index: a listing leaves that queue only once its entries are there.
+        let unindexed = self
+            .listings_naming(player, &[JobKind::Indexing], Time::NEVER)
+            .await?;
         self.refuse_if_playing(player, &unindexed).await?;
         self.attachment.check().await?;
         // Results that an earlier erasure covers keep the pseudonym that their games have.
@@ -106,17 +112,16 @@ impl Eraser {
     async fn refuse_if_playing(
         &self,
         player: &PlayerId,
-        unindexed: &[Listing],
+        unindexed: &[(Job, Listing)],
     ) -> Result<(), Failure> {
-        for listing in unindexed {
+        for (_, listing) in unindexed {
             self.load_ended(&listing.entry).await?;
         }
-        let (owner, mut before) = (Owner::Player(player.clone()), None);
+        let mut before = None;
         loop {
-            let page = self
-                .store
-                .page(&owner, Scope::Running, before.as_ref(), GAMES_AT_ONCE);
-            let mut entries = page.await?;
+            let mut entries = self
+                .entries(player, Scope::Running, before.as_ref())
+                .await?;
             try_join_all(entries.iter().map(|entry| self.load_ended(entry))).await?;
             before = entries.pop();
             if before.is_none() {
@@ -129,34 +134,89 @@ impl Eraser {
     async fn erase_from_store(
         &self,
         names: &Names<'_>,
-        unindexed: Vec<Listing>,
+        unindexed: Vec<(Job, Listing)>,
     ) -> Result<HashSet<Uuid>, Failure> {
         let mut changed = HashSet::new();
         for scope in [Scope::All, Scope::Running] {
-            while let entries = self
-                .store
-                .page(
-                    &Owner::Player(names.player.clone()),
-                    scope,
-                    None,
-                    GAMES_AT_ONCE,
-                )
-                .await?
+            while let entries = self.entries(names.player, scope, None).await?
                 && !entries.is_empty()
             {
                 let erasures = entries.iter().map(|entry| self.erase_entry(entry, names));
                 changed.extend(try_join_all(erasures).await?.into_iter().flatten());
             }
         }
-        let expiring = self.store.expiring_listings(names.player).await?;
-        for listing in unindexed.into_iter().chain(expiring) {
+        // Games that have expired or never came may be in no index.
+        let soon = self.store.now() + ORPHAN_AGE.max(LONGEST_BACKOFF) + LEASE;
+        let unlisting = [JobKind::ArchivedUnlisting, JobKind::Unlisting];
+        let expiring = self.listings_naming(names.player, &unlisting, soon).await?;
+        for (job, listing) in unindexed.into_iter().chain(expiring) {
             changed.extend(self.erase_entry(&listing.entry, names).await?);
             // If its game was there, the listing has just been replaced. If not, it is spent.
             if self.load_ended(&listing.entry).await?.is_none() {
-                self.store.remove_unclaimed_listing(&listing).await?;
+                self.store.remove_entries(&listing, Scope::All).await?;
+                self.drop_listing(&job).await?;
             }
         }
         Ok(changed)
+    }
+
+    async fn entries(
+        &self,
+        player: &PlayerId,
+        scope: Scope,
+        before: Option<&Entry>,
+    ) -> Result<Vec<Entry>, Failure> {
+        let (owner, span) = (Owner::Player(player.clone()), Span::Before(before));
+        Ok(self
+            .store
+            .entries(&owner, scope, span, GAMES_AT_ONCE)
+            .await?)
+    }
+
+    /// The player's listings that are due by that time, in those queues of every partition.
+    async fn listings_naming(
+        &self,
+        player: &PlayerId,
+        kinds: &[JobKind],
+        to: Time,
+    ) -> Result<Vec<(Job, Listing)>, Failure> {
+        let search = async |partition, kind: JobKind| {
+            // It pages by time, since sweeps remove jobs meanwhile. A page that ends among equal times
+            // is followed by one that begins with all of them.
+            let (mut found, mut from, mut limit) = (Vec::new(), Time(0), LISTINGS_A_READ);
+            loop {
+                let peek = Peek::Between { from, to, limit };
+                let page = self.store.peek(partition, kind.queue(), peek).await?;
+                let last = page.get(limit - 1).map(|&(_, due)| due);
+                for (job, _) in page {
+                    let listing =
+                        Listing::parse(&job.item).filter(|it| it.players.contains(player));
+                    found.extend(listing.map(|listing| (job, listing)));
+                }
+                match last {
+                    None => return Ok::<_, Failure>(found),
+                    Some(last) if last == from => limit *= 2,
+                    Some(last) => (from, limit) = (last, LISTINGS_A_READ),
+                }
+            }
+        };
+        let mut found = Vec::new();
+        for &kind in kinds {
+            let searches = (0..self.store.partitions()).map(|partition| search(partition, kind));
+            found.extend(try_join_all(searches).await?.concat());
+        }
+        Ok(found)
+    }
+
+    /// From every queue that can hold a listing.
+    async fn drop_listing(&self, job: &Job) -> Result<(), Failure> {
+        let kinds = [
+            JobKind::ArchivedUnlisting,
+            JobKind::Unlisting,
+            JobKind::Indexing,
+        ];
+        let edits = kinds.map(|kind| kind.queue().edit(&job.item, QueueChange::Remove));
+        Ok(self.store.edit_queues(job.partition, &edits, None).await?)
     }
 
     /// Gives the game's uid if it changed the game.
@@ -173,7 +233,7 @@ impl Eraser {
             }
         };
         self.store
-            .remove_listing(&Listing::for_one(entry, names.player))
+            .remove_entries(&Listing::for_one(entry, names.player), Scope::All)
             .await?;
         Ok(changed)
     }
@@ -218,7 +278,7 @@ impl Eraser {
             Renamed::Unindexed => Step::TryAgain("a game of the player's is not yet listed"),
             Renamed::Unarchived => {
                 let archiver = self.archiver.as_ref().ok_or(Failure::ArchiveUnavailable)?;
-                archiver.archive_one(&ended.held()).await?;
+                archiver.archive_one(&ended).await?;
                 Step::TryAgain("a game of the player's is being archived")
             }
         })
@@ -229,7 +289,7 @@ impl Eraser {
         // If the game has just expired, the sweep may have been past already.
         if self.load_ended(entry).await?.is_none() {
             self.store
-                .remove_listing(&Listing::for_one(entry, pseudonym))
+                .remove_entries(&Listing::for_one(entry, pseudonym), Scope::All)
                 .await?;
         }
         Ok(())

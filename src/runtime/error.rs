@@ -1,10 +1,13 @@
-use super::followers::MOST_FOLLOWED;
 use crate::archive::ArchiveError;
 use crate::logs::Throttle;
+use crate::metrics::Metrics;
 use crate::store::{MOST_SUBSCRIPTIONS, StoreError};
 use crate::table::GameId;
 use crate::vocabulary::Refusal;
 use crate::vocabulary::stored::Unreadable;
+
+/// Running games in one list that can be followed.
+pub(super) const MOST_FOLLOWED: usize = 5000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Failure {
@@ -59,6 +62,11 @@ impl Failure {
     pub(super) const UNVOUCHED: Failure = Failure::Unavailable {
         summary: "this replica cannot record who is present",
     };
+}
+
+pub(super) fn report_unreadable(metrics: &Metrics, id: &GameId, error: Unreadable) {
+    tracing::error!(game_id = id.as_str(), "{error}");
+    metrics.unreadable_games.inc();
 }
 
 impl From<StoreError> for Failure {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 
 use super::archive::History;
-use super::jobs::report_unreadable;
 use super::reader::Reader;
+use super::report_unreadable;
 use super::{Failure, Snapshot, traced};
 use crate::metrics::Metrics;
-use crate::store::{Entry, Fact, Owner, Scope, Store};
+use crate::store::{Entry, Fact, Owner, Scope, Span, Store};
 use crate::table::PlayerId;
 use crate::vocabulary::stored::Unreadable;
 
@@ -25,20 +25,12 @@ const GAMES_A_FURTHER_SEARCH: usize = 100;
 type GamesPage = (Vec<Snapshot>, Option<Entry>);
 
 pub(crate) struct GamePages {
-    store: Arc<dyn Store>,
-    reader: Reader,
-    metrics: Arc<Metrics>,
+    pub(super) store: Arc<dyn Store>,
+    pub(super) reader: Reader,
+    pub(super) metrics: Arc<Metrics>,
 }
 
 impl GamePages {
-    pub(super) fn new(store: Arc<dyn Store>, reader: Reader, metrics: Arc<Metrics>) -> GamePages {
-        GamePages {
-            store,
-            reader,
-            metrics,
-        }
-    }
-
     /// What must hide the places in a list from a reader who may not read all of it.
     pub async fn secret_for_places(
         &self,
@@ -153,11 +145,10 @@ impl GamePages {
         for read in 0..MOST_READS {
             // One game past the page shows that there is another page.
             let limit = page_size - games.len() + 1 + (SPARE_ENTRIES << read) - SPARE_ENTRIES;
-            let entries = traced(
-                "page",
-                self.store.page(owner, scope, before.as_ref(), limit),
-            )
-            .await?;
+            let read = self
+                .store
+                .entries(owner, scope, Span::Before(before.as_ref()), limit);
+            let entries = traced("page", read).await?;
             let is_last_read = entries.len() < limit;
             let found =
                 join_all(entries.iter().map(|entry| self.listed(entry, owner, scope))).await;

@@ -1,69 +1,69 @@
 //! Keeps players' indexes in step with the games, where the call that changed a game could not.
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use async_trait::async_trait;
+
+use super::jobs::{Assignment, Handler, Policy, Work};
 use super::reader::Reader;
-use super::stuck_work::{StuckWork, Work};
-use super::window::Window;
 use super::{Failure, Snapshot};
-use crate::store::{Listing, Scope, Store, StoreError};
-use crate::table::Time;
+use crate::store::{INDEX_CHECK_DELAY, Job, Listing, Scope, Store};
 
+/// A partition's listings need every shard. So one that fails is put off alone, and the others go on.
+const POLICY: Policy = Policy {
+    most_running: 16_384,
+    delays_stop: true,
+    ..Policy::USUAL
+};
+
+/// The job of a listing whose game has expired or never came.
+pub(super) struct Unlister(pub Arc<dyn Store>);
+
+#[async_trait]
+impl Handler for Unlister {
+    fn policy(&self) -> Policy {
+        POLICY
+    }
+
+    async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
+        if let Some(listing) = assignment.item::<Listing>().await? {
+            assignment.waiting_since = Some(listing.entry.create_time);
+            self.0.remove_entries(&listing, Scope::All).await?;
+            self.0.ack(&assignment.job, None).await?;
+        }
+        Ok(())
+    }
+}
+
+/// The job of a listing whose entries may be missing.
 pub(super) struct Indexer {
     pub store: Arc<dyn Store>,
     pub reader: Reader,
-    pub stuck_work: Arc<StuckWork>,
-    /// One for each partition.
-    pub windows: Vec<Window>,
+}
+
+#[async_trait]
+impl Handler for Indexer {
+    fn policy(&self) -> Policy {
+        let shown_as = Some(Work::Index);
+        Policy { shown_as, ..POLICY }
+    }
+
+    async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
+        let Some(Listing { entry, .. }) = assignment.item().await? else {
+            return Ok(());
+        };
+        let Some(game) = self.reader.load_entry(&entry).await? else {
+            return Ok(self.store.ack(&assignment.job, None).await?);
+        };
+        let replaced = game.state.replacements.last().map(|last| last.time);
+        assignment.waiting_since = replaced.or(Some(entry.create_time));
+        self.complete(&assignment.job, &game).await
+    }
 }
 
 impl Indexer {
-    pub fn window(&self, partition: usize) -> &Window {
-        &self.windows[partition]
-    }
-
-    fn window_of(&self, listing: &Listing) -> &Window {
-        self.window(self.store.partition_of(&listing.entry.id))
-    }
-
-    /// For a listing whose game has expired or never came.
-    pub fn remove_soon(&self, listing: Listing) {
-        let store = self.store.clone();
-        self.window_of(&listing).spawn(async move {
-            let removed = store.remove_listing(&listing).await;
-            !matches!(removed, Err(StoreError::Unavailable { .. }))
-        });
-    }
-
-    /// For a listing that is marked as unindexed.
-    pub fn complete_soon(self: &Arc<Self>, marked: Listing) {
-        let indexer = self.clone();
-        self.window_of(&marked).spawn(async move {
-            let Indexer {
-                store, stuck_work, ..
-            } = &*indexer;
-            let (completed, marked_at) = match indexer.reader.load_entry(&marked.entry).await {
-                Ok(game) => (
-                    indexer.complete(&marked, game.as_ref()).await,
-                    game.as_ref().map(time_of_mark),
-                ),
-                Err(failure) => (Err(failure), None),
-            };
-            let age = marked_at.map_or(Duration::ZERO, |time| store.now().since(time));
-            stuck_work.note(Work::Index, age, &completed);
-            match completed {
-                Err(Failure::Unavailable { .. }) => false,
-                Err(_) => store.check_again_later(&marked).await.is_ok(),
-                Ok(()) => true,
-            }
-        });
-    }
-
-    pub async fn complete(&self, marked: &Listing, game: Option<&Snapshot>) -> Result<(), Failure> {
-        let Some(game) = game else {
-            return Ok(self.store.mark_indexed(marked).await?);
-        };
+    /// The job stays until the entries have outlasted any failover that could lose them.
+    pub async fn complete(&self, job: &Job, game: &Snapshot) -> Result<(), Failure> {
         let listing = game.listing();
         let scopes: &[Scope] = if game.state.has_ended() {
             &[Scope::All]
@@ -73,12 +73,13 @@ impl Indexer {
         let replaced = game.state.replacements.last().map(|last| last.time);
         let are_new = self.store.restore_entries(&listing, scopes, replaced).await;
         if are_new == Ok(false) {
-            return Ok(self.store.mark_indexed(marked).await?);
+            return Ok(self.store.ack(job, None).await?);
         }
         self.undo_what_is_outdated(&listing, scopes).await?;
         are_new?;
         let _ = self.store.announce(&listing).await;
-        Ok(self.store.check_again_later(marked).await?)
+        let next_look = self.store.now() + INDEX_CHECK_DELAY;
+        Ok(self.store.postpone(job, next_look, None).await?)
     }
 
     /// The game may have ended, expired or lost a player to erasure while its entries were written.
@@ -89,23 +90,16 @@ impl Indexer {
     ) -> Result<(), Failure> {
         let Some(Snapshot { game, state, .. }) = self.reader.load_entry(&restored.entry).await?
         else {
-            return Ok(self.store.remove_listing(restored).await?);
+            return Ok(self.store.remove_entries(restored, Scope::All).await?);
         };
         let is_erased = |player: &&_| !state.lineup(&game).names(player);
         for erased in restored.players.iter().filter(is_erased) {
             let listing = Listing::for_one(&restored.entry, erased);
-            self.store.remove_listing(&listing).await?;
+            self.store.remove_entries(&listing, Scope::All).await?;
         }
         if state.has_ended() && scopes.contains(&Scope::Running) {
-            self.store.remove_from_running(restored).await?;
+            self.store.remove_entries(restored, Scope::Running).await?;
         }
         Ok(())
     }
-}
-
-fn time_of_mark(Snapshot { game, state, .. }: &Snapshot) -> Time {
-    state
-        .replacements
-        .last()
-        .map_or(game.create_time, |last| last.time)
 }

@@ -6,6 +6,7 @@ mod error;
 mod followers;
 mod game_pages;
 mod games;
+mod hub;
 mod indexing;
 mod jobs;
 mod notifications;
@@ -21,11 +22,7 @@ mod results;
 mod search;
 mod snapshot;
 mod streams;
-mod stuck_work;
-mod sweep;
-mod sweep_schedule;
 mod tasks;
-mod window;
 mod wiring;
 
 pub(crate) use archive::{ArchiveSetup, detach_archive};
@@ -38,6 +35,7 @@ pub(crate) use snapshot::Snapshot;
 pub(crate) use streams::{Resume, Viewer};
 pub(crate) use wiring::{Runtime, Settings};
 
+use self::error::report_unreadable;
 use tracing::instrument::{Instrument, Instrumented};
 
 /// Gives an operation of the store its own span in a trace.

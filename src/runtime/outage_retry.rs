@@ -16,24 +16,17 @@ pub(super) struct OutageRetry {
 }
 
 impl OutageRetry {
-    /// Pauses before another try, or gives back a failure that must end the stream.
-    pub async fn pause_after(&mut self, failure: Failure) -> Result<(), Failure> {
-        let may_pass = matches!(
-            failure,
-            Failure::Unavailable { .. } | Failure::ArchiveUnavailable
-        );
-        let failing_for = self
-            .failing_since
-            .get_or_insert_with(Instant::now)
-            .elapsed();
-        if !may_pass || failing_for >= LONGEST_OUTAGE {
-            return Err(failure);
+    /// Gives `None` after a pause if the read is worth another try. A failure must end the stream.
+    pub async fn outlast<T>(&mut self, read: Result<T, Failure>) -> Result<Option<T>, Failure> {
+        let Err(Failure::Unavailable { .. } | Failure::ArchiveUnavailable) = read else {
+            self.failing_since = None;
+            return read.map(Some);
+        };
+        let failing_since = self.failing_since.get_or_insert_with(Instant::now);
+        if failing_since.elapsed() >= LONGEST_OUTAGE {
+            return read.map(Some);
         }
         retry::pause(RETRY_PAUSE).await;
-        Ok(())
-    }
-
-    pub fn succeeded(&mut self) {
-        self.failing_since = None;
+        Ok(None)
     }
 }

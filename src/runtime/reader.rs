@@ -11,12 +11,9 @@ use super::archive::{Attachment, History};
 use super::replicated_endings::ReplicatedEndings;
 use super::snapshot::LogPage;
 use super::{Failure, Snapshot, traced};
-use crate::codec::stored::{self, Receipt};
+use crate::codec::stored::Receipt;
 use crate::store::{Entry, RequestKey, Store};
-use crate::table::{Game, GameId, PlayerId, Tallies};
-use crate::vocabulary::stored::ensure;
-
-const EVENTS_A_COUNT: u32 = 1000;
+use crate::table::{Game, GameId, PlayerId};
 
 #[derive(Clone)]
 pub(crate) struct Reader {
@@ -74,8 +71,7 @@ impl Reader {
         if log.records.is_none() {
             return Box::pin(self.history()?.events(id, reader, after, limit)).await;
         }
-        let mut page = LogPage::read(log, reader, after, limit)?;
-        self.count_if_need_be(&mut page.snapshot).await?;
+        let page = LogPage::read(log, reader, after, limit)?;
         self.clear_to_show(&page.snapshot).await?;
         Ok(page)
     }
@@ -90,8 +86,7 @@ impl Reader {
         let log = traced("read_log", self.store.read_log(&game.id, after, limit)).await?;
         match Snapshot::read(log.records, log.now) {
             Ok(stored) if stored.game.uid == game.uid => {
-                let mut page = LogPage::of(stored, log.tag_before, &log.events, after, limit)?;
-                self.count_if_need_be(&mut page.snapshot).await?;
+                let page = LogPage::of(stored, log.tag_before, &log.events, after, limit)?;
                 self.clear_to_show(&page.snapshot).await?;
                 Ok(page)
             }
@@ -139,34 +134,9 @@ impl Reader {
         request: Option<RequestKey>,
     ) -> Result<(Snapshot, Option<Receipt>), Failure> {
         let loaded = traced("load", self.store.load(id, request)).await?;
-        let mut snapshot = Snapshot::read(loaded.records, loaded.now)?;
-        self.count_if_need_be(&mut snapshot).await?;
+        let snapshot = Snapshot::read(loaded.records, loaded.now)?;
         let receipt = loaded.receipt.as_deref().map(Receipt::read).transpose()?;
         Ok((snapshot, receipt))
-    }
-
-    /// Gives a state that the first release wrote its tallies.
-    pub(super) async fn count_if_need_be(&self, snapshot: &mut Snapshot) -> Result<(), Failure> {
-        if snapshot.state.tallies.is_none() {
-            snapshot.state.tallies = Some(Box::pin(self.count(snapshot)).await?);
-        }
-        Ok(())
-    }
-
-    async fn count(&self, Snapshot { game, state, .. }: &Snapshot) -> Result<Tallies, Failure> {
-        let mut log = Vec::new();
-        for after in (0..state.head.version).step_by(EVENTS_A_COUNT as usize) {
-            let limit = EVENTS_A_COUNT.min(state.head.version - after);
-            let part = traced("read_log", self.store.read_log(&game.id, after, limit)).await?;
-            let head = part.records.map(|records| records.head);
-            if head.is_none_or(|head| head.version < state.head.version) {
-                // Since the load, the game has expired or a failover has set it back.
-                return Err(Failure::CONTENDED);
-            }
-            ensure(part.events.len() == limit as usize, "log length")?;
-            log.extend(stored::read_events(&part.events, game.kind(), after)?);
-        }
-        Ok(Tallies::of_log(&log))
     }
 
     /// An ending that reveals a seed is shown only once it is replicated.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Failure;
 use crate::codec::stored::{self, Storage};
-use crate::store::{Check, Copies, Held, Job, LEASE, Listing, Log, Queue, Records, Task};
-use crate::table::{Due, Event, EventKind, Game, Lineup, PlayerId, State, Tag, Time};
+use crate::store::{Copies, JobKind, Listing, Log, Queue, Records};
+use crate::table::{Due, Event, Game, Lineup, PlayerId, State, Tag, Time};
 use crate::vocabulary::stored::Unreadable;
 
 #[derive(Clone, Debug)]
@@ -58,66 +58,23 @@ impl Snapshot {
         self.state.due(&self.game)
     }
 
-    pub(super) fn queue(&self) -> Queue {
-        let task = match self.due() {
-            Due::Timeout(_) => Task::Deadline,
-            Due::BotTurn { .. } => Task::BotTurn,
-            Due::Result(_) => Task::Result,
-        };
-        Queue {
-            task,
-            format: self.storage.format(),
-        }
-    }
-
-    pub(super) fn job(&self) -> Job {
-        Job {
-            id: self.game.id.clone(),
-            queue: self.queue(),
-        }
-    }
-
-    pub(super) fn held(&self) -> Held {
-        Held {
-            id: self.game.id.clone(),
-            format: self.storage.format(),
-        }
-    }
-
-    /// When a sweep takes the game up. Work that the committing replica starts itself is
-    /// scheduled one lease later, in case that replica dies.
-    pub(super) fn sweep_time(&self) -> Time {
-        match self.due() {
-            Due::Timeout(deadline) => deadline,
-            Due::BotTurn { at, .. } => at + LEASE,
-            Due::Result(outcome) => outcome.end_time + LEASE,
-        }
-    }
-
-    /// By when the game's attendance needs a check, after the events that led here from `before`.
-    pub(super) fn check_after(&self, before: &Snapshot, events: &[Event]) -> Option<Check> {
-        if !self.game.tracks_presence() {
-            return None;
-        }
-        let changes_who_is_awaited = |event: &Event| {
-            matches!(
-                event.kind,
-                EventKind::SeatChanged { .. } | EventKind::Resumed
-            )
-        };
-        let is_raised = self.storage.format() != before.storage.format();
-        let is_certain = is_raised || events.iter().any(changes_who_is_awaited);
-        let by = if is_certain || self.state.has_ended() {
-            self.now
-        } else {
-            self.lineup().soonest_check(self.now)?
-        };
-        Some(Check { by, is_certain })
+    /// The queue in which the game waits until it is retired, and when a sweep takes it up.
+    pub(super) fn next_job(&self) -> (Queue, Time) {
+        let (kind, due) = JobKind::for_due(self.due());
+        (kind.queue_in(self.storage.format()), due)
     }
 
     /// Whether a sweep has come too soon, as when the game has moved on since the claim.
     pub(super) fn is_claimed_early(&self) -> bool {
-        self.now < self.sweep_time()
+        self.now < self.next_job().1
+    }
+
+    pub(super) fn checks_queue(&self) -> Queue {
+        JobKind::PresenceCheck.queue_in(self.storage.format())
+    }
+
+    pub(super) fn has_newcomer_since(&self, before: &Snapshot) -> bool {
+        self.state.replacements.len() > before.state.replacements.len()
     }
 }
 

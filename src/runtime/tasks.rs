@@ -36,6 +36,11 @@ impl Tasks {
         self.tracker.spawn(stopping.run_until_cancelled_owned(work));
     }
 
+    /// Runs work that a stopping replica waits for.
+    pub(super) fn spawn_to_finish(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.tracker.spawn(work);
+    }
+
     pub(super) fn bounded(&self, most: usize) -> BoundedTasks {
         BoundedTasks::new(self.tracker.clone(), most)
     }
@@ -49,7 +54,7 @@ impl Tasks {
         }
     }
 
-    /// Waits for every chore. Call it once no more calls can come.
+    /// Waits for every task. Call it once no more calls can come.
     pub async fn finish(&self) {
         self.tracker.close();
         self.tracker.wait().await;
@@ -61,7 +66,6 @@ impl Tasks {
 pub(super) struct BoundedTasks {
     tracker: TaskTracker,
     permits: Arc<Semaphore>,
-    most: usize,
 }
 
 impl BoundedTasks {
@@ -69,11 +73,10 @@ impl BoundedTasks {
         BoundedTasks {
             tracker,
             permits: Arc::new(Semaphore::new(most)),
-            most,
         }
     }
 
-    /// Drops the chore if there are too many, so it must be one that the sweep brings back.
+    /// Drops the task if there are too many, so it must be one that the sweep brings back.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         let Ok(permit) = self.permits.clone().try_acquire_owned() else {
             return;
@@ -82,10 +85,6 @@ impl BoundedTasks {
             task.await;
             drop(permit);
         });
-    }
-
-    pub fn running(&self) -> usize {
-        self.most - self.permits.available_permits()
     }
 }
 

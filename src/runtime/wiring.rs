@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::archive::{
@@ -11,26 +12,23 @@ use super::archive::{
 use super::erasure::Eraser;
 use super::followers::Followers;
 use super::game_pages::GamePages;
-use super::games::{AfterWrite, Creator, Games, Writer};
-use super::indexing::Indexer;
-use super::jobs::Jobs;
+use super::games::{AfterWrite, Games, Timeouts, Writer};
+use super::hub::Hub;
+use super::indexing::{Indexer, Unlister};
+use super::jobs::{JobContext, StuckWork, Sweep, SweepSchedule};
 use super::notifications::Notifications;
 use super::overload::Overload;
-use super::presence::{Attendances, Checks, PresenceWriter};
+use super::presence::{Attendances, LapsedLeases, PresenceChecks, PresenceWriter};
 use super::reader::Reader;
 use super::readiness::Readiness;
 use super::recent::Recent;
 use super::replays::Replays;
 use super::results::{Outbox, Subscriptions};
-use super::search::{Analysis, Bots, Reviews, bot_turn_channel};
-use super::streams::{Hub, Streams};
-use super::stuck_work::StuckWork;
-use super::sweep::Sweep;
-use super::sweep_schedule::SweepSchedule;
+use super::search::{Analysis, Bots, MOST_BOT_TURNS, Reviews};
+use super::streams::Streams;
 use super::tasks::Tasks;
-use super::window::Window;
 use crate::metrics::Metrics;
-use crate::store::Store;
+use crate::store::{JobKind, Store};
 use crate::table::Pace;
 
 /// New games that their followers are being told of.
@@ -52,7 +50,6 @@ pub(crate) struct Settings {
 
 /// The parts that calls reach. None of them holds a game's truth.
 pub(crate) struct Runtime {
-    pub creator: Creator,
     pub games: Arc<Games>,
     pub reader: Reader,
     pub game_pages: GamePages,
@@ -61,7 +58,7 @@ pub(crate) struct Runtime {
     pub followers: Arc<Followers>,
     pub attendances: Arc<Attendances>,
     pub presence_writer: Arc<PresenceWriter>,
-    pub notifications: Arc<Notifications>,
+    pub notifications: Notifications,
     pub subscriptions: Arc<Subscriptions>,
     pub analysis: Analysis,
     pub replays: Replays,
@@ -81,102 +78,62 @@ impl Runtime {
         metrics: Arc<Metrics>,
         stopping: CancellationToken,
     ) -> anyhow::Result<Runtime> {
-        let Settings {
-            pace,
-            retention,
-            id_retention,
-            result_retention,
-            heartbeat,
-            bot_threads,
-            analysis_threads,
-            review_threads,
-            most_followed_games,
-        } = settings;
-        let tasks = Tasks::new(stopping.clone());
-        let history = archive
-            .as_ref()
-            .map(|setup| History::new(setup, store.clone()));
+        let (tasks, heartbeat) = (Tasks::new(stopping.clone()), settings.heartbeat);
+        let history = archive.as_ref().map(|it| History::new(it, store.clone()));
         let own_archive = archive.as_ref().map(|setup| setup.archive.clone());
         let attachment = Attachment::new(store.clone(), own_archive).await;
         let reader = Reader::new(store.clone(), history, attachment.clone());
-        let jobs = Jobs::new(store.clone(), metrics.clone());
-        let hub = Arc::new(Hub::new(store.clone()));
+        let readiness = Readiness::probe(store.clone(), metrics.clone()).await;
+        let schedule = Arc::new(SweepSchedule::new(store.partitions()));
         let stuck_work = StuckWork::new(metrics.clone());
-        let partitions = store.partitions();
-        let schedule = Arc::new(SweepSchedule::new(partitions));
-        let busy_partitions = Arc::new(BusyPartitions::new(partitions));
-        let attendances = Attendances::new(store.clone(), schedule.clone());
-        let outbox = Arc::new(Outbox {
-            store: store.clone(),
-            reader: reader.clone(),
-            attendances: attendances.clone(),
-            jobs: jobs.clone(),
-            stuck_work: stuck_work.clone(),
-            windows: Window::for_each(partitions, &tasks),
-            retention,
-            attachment: attachment.clone(),
-            busy_partitions: busy_partitions.clone(),
-        });
-        let indexer = Arc::new(Indexer {
-            store: store.clone(),
-            reader: reader.clone(),
-            stuck_work: stuck_work.clone(),
-            windows: Window::for_each(partitions, &tasks),
-        });
-        let game_pages = GamePages::new(store.clone(), reader.clone(), metrics.clone());
-
-        // A commit starts a bot's turn, and a bot's turn commits, so a channel lies between them.
-        let (bot_turns, begun_turns) = bot_turn_channel();
-        let recent = Arc::new(Recent::new());
-        let after_write = AfterWrite {
+        let overload = Overload::start(&store, metrics.clone(), &tasks);
+        let attendances = Arc::new(Attendances {
             store: store.clone(),
             schedule: schedule.clone(),
-            recent: recent.clone(),
-            hub: hub.clone(),
-            outbox: outbox.clone(),
-            indexer: indexer.clone(),
-            bot_turns,
-            announcements: tasks.bounded(MOST_ANNOUNCEMENTS),
-            metrics: metrics.clone(),
-        };
-        let writer = Writer::new(store.clone(), after_write, tasks.clone(), metrics.clone());
-        let creator = Creator::new(store.clone(), reader.clone(), writer.clone(), pace);
-        let games = Games::new(store.clone(), reader.clone(), writer, recent.clone(), pace);
-        let bots = Bots::new(
-            games.clone(),
-            attendances.clone(),
-            jobs.clone(),
-            tasks.clone(),
-            bot_threads,
-        )?;
-        let analysis = Analysis::new(analysis_threads, stopping.clone())?;
-        let reviews = Reviews::new(review_threads, heartbeat, stopping)?;
-        let replays = Replays::new(reader.clone());
-        let overload = Overload::start(&store, metrics.clone(), &tasks);
+        });
         let presence_writer = PresenceWriter::start(store.clone(), &attendances, overload.clone());
-        let checks = Checks::new(store.clone(), attendances.clone(), games.clone(), &tasks);
         let streams = Arc::new(Streams {
             store: store.clone(),
             reader: reader.clone(),
-            hub: hub.clone(),
-            recent,
+            hub: Hub::new(store.clone()),
+            recent: Arc::new(Recent::new()),
             attendances: attendances.clone(),
             presence_writer: presence_writer.clone(),
+            metrics: metrics.clone(),
             heartbeat,
         });
-        let followers = Followers::new(&streams, metrics.clone(), most_followed_games);
-        let notifications = Notifications::new(&streams, metrics.clone());
-        let subscriptions =
-            Subscriptions::new(store.clone(), hub.clone(), metrics.clone(), heartbeat);
-        let readiness = Readiness::probe(store.clone(), metrics.clone()).await;
+        let subscriptions = Arc::new(Subscriptions {
+            store: store.clone(),
+            streams: streams.clone(),
+        });
+
+        let busy_partitions = Arc::new(BusyPartitions::new(store.partitions()));
+        let outbox = Outbox {
+            store: store.clone(),
+            attendances: attendances.clone(),
+            retention: settings.retention,
+            attachment: attachment.clone(),
+            busy_partitions: busy_partitions.clone(),
+        };
+        let context = Arc::new(JobContext {
+            store: store.clone(),
+            reader: reader.clone(),
+            schedule,
+            stuck_work: stuck_work.clone(),
+            tasks: tasks.clone(),
+            metrics: metrics.clone(),
+        });
+        let mut sweep = Sweep::new(context.clone(), readiness.clone());
+        let games = wire_games_and_jobs(&mut sweep, &context, &streams, outbox, &settings)?;
+
         let archiver = archive.map(|setup| {
             let archiver = Arc::new(Archiver {
                 store: store.clone(),
                 archive: setup.archive.clone(),
                 attachment: attachment.clone(),
                 metrics: metrics.clone(),
-                retention,
-                id_retention,
+                retention: settings.retention,
+                id_retention: settings.id_retention,
             });
             let drain = Drain {
                 archiver: archiver.clone(),
@@ -191,47 +148,107 @@ impl Runtime {
             }
             archiver
         });
-        let eraser = Eraser::new(store.clone(), archiver, attachment.clone());
-        let sweep = Sweep {
-            store,
-            jobs,
-            bots: bots.clone(),
-            outbox,
-            games: games.clone(),
-            schedule,
-            indexer,
-            checks,
-            stuck_work: stuck_work.clone(),
-            readiness: readiness.clone(),
-            metrics: metrics.clone(),
-        };
-
         tasks.spawn_until_stop(stuck_work.keep_forgetting());
-        tasks.spawn_until_stop(attachment.keep_following(metrics.clone()));
-        tasks.spawn_until_stop(hub.run(heartbeat));
-        tasks.spawn_until_stop(bots.run(begun_turns));
+        tasks.spawn_until_stop(attachment.clone().keep_following(metrics.clone()));
+        tasks.spawn_until_stop(streams.hub.clone().run(heartbeat));
         tasks.spawn_until_stop(readiness.clone().keep_probing());
-        tasks.spawn_until_stop(subscriptions.clone().keep_trimming(result_retention));
-        sweep.start(&tasks).await;
+        tasks.spawn_until_stop(
+            subscriptions
+                .clone()
+                .keep_trimming(settings.result_retention),
+        );
+        sweep.start().await;
+
         Ok(Runtime {
-            creator,
+            game_pages: GamePages {
+                store: store.clone(),
+                reader: reader.clone(),
+                metrics: metrics.clone(),
+            },
+            eraser: Eraser::new(store, archiver, attachment),
+            followers: Followers::new(streams.clone(), settings.most_followed_games),
+            notifications: Notifications(streams.clone()),
+            analysis: Analysis::new(settings.analysis_threads, stopping.clone())?,
+            replays: Replays::new(reader.clone()),
+            reviews: Reviews::new(settings.review_threads, heartbeat, stopping)?,
             games,
             reader,
-            game_pages,
-            eraser,
             streams,
-            followers,
             attendances,
             presence_writer,
-            notifications,
             subscriptions,
-            analysis,
-            replays,
-            reviews,
             readiness,
             overload,
             metrics,
             tasks,
         })
     }
+}
+
+/// Gives the sweep a handler for each kind of job. A write starts some kinds, and others write.
+fn wire_games_and_jobs(
+    sweep: &mut Sweep,
+    context: &JobContext,
+    streams: &Streams,
+    outbox: Outbox,
+    settings: &Settings,
+) -> std::io::Result<Arc<Games>> {
+    let (store, reader) = (|| context.store.clone(), || context.reader.clone());
+    let (metrics, attendances) = (|| context.metrics.clone(), || streams.attendances.clone());
+    let indexer = Arc::new(Indexer {
+        store: store(),
+        reader: reader(),
+    });
+    // A commit starts a bot's turn, and a bot's turn commits, so a channel lies between them.
+    let (bot_turns, mut begun_turns) = mpsc::channel(MOST_BOT_TURNS);
+    let after_write = AfterWrite {
+        store: store(),
+        schedule: context.schedule.clone(),
+        recent: streams.recent.clone(),
+        hub: streams.hub.clone(),
+        results: sweep.add(JobKind::Result, Arc::new(outbox)),
+        unlisting: sweep.add(JobKind::Unlisting, Arc::new(Unlister(store()))),
+        indexer: indexer.clone(),
+        bot_turns,
+        announcements: context.tasks.bounded(MOST_ANNOUNCEMENTS),
+        metrics: metrics(),
+    };
+    let games = Arc::new(Games {
+        writer: Arc::new(Writer {
+            store: store(),
+            after_write,
+            tasks: context.tasks.clone(),
+            metrics: metrics(),
+        }),
+        store: store(),
+        reader: reader(),
+        recent: streams.recent.clone(),
+        pace: settings.pace,
+    });
+
+    let timeouts = Timeouts {
+        games: games.clone(),
+        metrics: metrics(),
+    };
+    let checks = PresenceChecks {
+        attendances: attendances(),
+        games: games.clone(),
+    };
+    let lapsed_leases = LapsedLeases {
+        store: store(),
+        attendances: attendances(),
+    };
+    let bots = Bots::new(games.clone(), attendances(), settings.bot_threads)?;
+    sweep.add(JobKind::Deadline, Arc::new(timeouts));
+    sweep.add(JobKind::ArchivedUnlisting, Arc::new(Unlister(store())));
+    sweep.add(JobKind::PresenceLease, Arc::new(lapsed_leases));
+    sweep.add(JobKind::PresenceCheck, Arc::new(checks));
+    sweep.add(JobKind::Indexing, indexer);
+    let bots = sweep.add(JobKind::BotTurn, Arc::new(bots));
+    context.tasks.spawn_until_stop(async move {
+        while let Some((job, game)) = begun_turns.recv().await {
+            bots.start_now(job, Some(game));
+        }
+    });
+    Ok(games)
 }

@@ -2,9 +2,12 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::{Indexed, LONGEST_CREATE, Listing, Queue, StoreResult};
+use super::{QueueEdit, StoreResult};
 use crate::table::{Game, GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
+
+/// A create that takes longer than this is refused.
+pub(crate) const LONGEST_CREATE: Duration = Duration::from_secs(10);
 
 pub(crate) type RequestKey = [u8; 16];
 
@@ -20,6 +23,8 @@ pub(crate) struct Records {
 pub(crate) struct Loaded {
     pub now: Time,
     pub records: Option<Records>,
+    /// Empty until it is first written.
+    pub attendance: Vec<u8>,
     pub receipt: Option<Vec<u8>>,
 }
 
@@ -44,47 +49,30 @@ pub(crate) struct Glance {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Creation {
-    pub listing: Listing,
-    pub indexed: Indexed,
-    pub tag: Tag,
-    pub game: Vec<u8>,
-    pub state: Vec<u8>,
+    pub id: GameId,
+    pub records: Records,
     pub event: Vec<u8>,
-    /// Its format is the game's.
-    pub queue: Queue,
-    pub due: Time,
-    /// When its attendance is first checked.
-    pub check: Option<Time>,
-    /// How long after the game's creation time it may arrive. At most [`LONGEST_CREATE`].
-    pub tolerance: Duration,
-}
-
-impl Creation {
-    pub(super) fn latest_arrival(&self) -> Time {
-        self.listing.entry.create_time + self.tolerance.min(LONGEST_CREATE)
-    }
+    pub edits: Vec<QueueEdit>,
+    /// At most [`LONGEST_CREATE`] after the game's creation time.
+    pub latest_arrival: Time,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Commit {
     pub id: GameId,
     pub after: Head,
+    pub old_format: Format,
+    pub format: Format,
     pub tag: Tag,
     pub state: Vec<u8>,
     pub events: Vec<Vec<u8>>,
     pub receipt: Option<(RequestKey, Vec<u8>)>,
-    /// Where the game has been waiting. Its format is the game's so far.
-    pub old_queue: Queue,
-    /// Where the game waits next. Its format is the game's from now on.
-    pub queue: Queue,
-    pub due: Time,
+    pub edits: Vec<QueueEdit>,
     pub notice: Vec<u8>,
     /// `None` if it may arrive at any time.
     pub timing: Option<Timing>,
-    pub check: Option<Check>,
     /// The commit conflicts unless the game's attendance is still this record.
     pub attendance: Option<Vec<u8>>,
-    pub relisting: Option<Box<Relisting>>,
     pub copies: Copies,
 }
 
@@ -106,24 +94,6 @@ impl Copies {
             None => Copies::Usual,
         }
     }
-}
-
-/// By when a game's attendance is to be checked after a commit. One that raises the game's format
-/// takes it out of the old format's checks, and so needs a certain one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Check {
-    pub by: Time,
-    /// Otherwise it only brings forward the check that a game has while a player is away.
-    pub is_certain: bool,
-}
-
-/// For a commit that replaces a player. It marks the new listing as unindexed, in place of the old.
-#[derive(Clone, Debug)]
-pub(crate) struct Relisting {
-    pub old: Listing,
-    pub new: Listing,
-    /// When a sweep takes the mark up.
-    pub due: Time,
 }
 
 /// The time that a commit's events carry, and how far from it the store's may be on arrival.
@@ -156,11 +126,11 @@ impl Commit {
 }
 
 #[async_trait]
-pub(crate) trait Games {
+pub(crate) trait GameRecords {
     /// An estimate of the store's time, which needs no round trip.
     fn now(&self) -> Time;
 
-    /// Makes a real write, to show that commits can succeed, and sets [`Games::now`] right.
+    /// Makes a real write, to show that commits can succeed, and sets [`GameRecords::now`] right.
     async fn probe(&self) -> StoreResult<()>;
 
     async fn load(&self, id: &GameId, request: Option<RequestKey>) -> StoreResult<Loaded>;
@@ -174,7 +144,7 @@ pub(crate) trait Games {
     async fn create(&self, creation: &Creation) -> StoreResult<Written>;
 
     /// Does all of the commit or none of it. It conflicts if the game is no longer at `after` or
-    /// in that format, or if its request has a receipt already.
+    /// in `old_format`, or if its request has a receipt already.
     async fn commit(&self, commit: &Commit) -> StoreResult<Written>;
 
     /// For a request that changed nothing, and must change nothing when it is repeated. It conflicts
@@ -194,7 +164,7 @@ pub(crate) trait Games {
     /// this, because the first attempt may have failed while waiting for Redis's replicas.
     async fn confirm(&self, id: &GameId, head: Head, copies: Copies) -> StoreResult<()>;
 
-    /// Like [`Games::confirm`] for a game's last event, but without a write if the game has been
+    /// Like [`GameRecords::confirm`] for a game's last event, but without a write if the game has been
     /// retired, which comes only after that.
     async fn confirm_ending(
         &self,

@@ -4,17 +4,14 @@ use std::time::Duration;
 use async_trait::async_trait;
 use uuid::Uuid;
 
-use super::StoreResult;
+use super::{Item, LONGEST_CREATE, StoreResult};
 use crate::table::{Game, GameId, Group, Lineup, PlayerId, Time};
 
-/// A create that takes longer than this is refused.
-pub(crate) const LONGEST_CREATE: Duration = Duration::from_secs(10);
-
 /// A listing whose game has not appeared by then is removed.
-pub(super) const ORPHAN_AGE: Duration = LONGEST_CREATE.saturating_mul(3);
+pub(crate) const ORPHAN_AGE: Duration = LONGEST_CREATE.saturating_mul(3);
 
 /// Where indexes lie on other shards than their games, a failover can lose an entry alone. So a
-/// game's listing stays marked as unindexed until its entries have outlasted this.
+/// game's listing stays queued for indexing until its entries have outlasted this.
 pub(crate) const INDEX_CHECK_DELAY: Duration = Duration::from_secs(30);
 
 /// A player's id has no control characters, so this marks a listing's line as its group's.
@@ -70,8 +67,10 @@ impl Entry {
             id: GameId::new("-").expect("the least id"),
         }
     }
+}
 
-    pub fn parse(text: &str) -> Option<Entry> {
+impl Item for Entry {
+    fn parse(text: &str) -> Option<Entry> {
         let (time, rest) = text.split_once(' ')?;
         let (uid, id) = rest.split_once(' ')?;
         Some(Entry {
@@ -79,6 +78,10 @@ impl Entry {
             uid: uid.parse().ok()?,
             id: GameId::new(id).ok()?,
         })
+    }
+
+    fn game_id(&self) -> Option<&GameId> {
+        Some(&self.id)
     }
 }
 
@@ -124,8 +127,10 @@ impl Listing {
         let players = self.players.iter().cloned().map(Owner::Player);
         players.chain(self.group.clone().map(Owner::Group))
     }
+}
 
-    pub(super) fn parse(text: &str) -> Option<Listing> {
+impl Item for Listing {
+    fn parse(text: &str) -> Option<Listing> {
         let mut lines = text.split('\n');
         let entry = Entry::parse(lines.next()?)?;
         let (mut players, mut group) = (Vec::new(), None);
@@ -142,12 +147,18 @@ impl Listing {
         })
     }
 
-    pub(super) fn text(&self) -> String {
-        let add_line = |text: String, owner| match owner {
-            Owner::Player(player) => text + "\n" + player.as_str(),
-            Owner::Group(group) => text + "\n" + GROUP_MARK + group.as_str(),
-        };
-        self.owners().fold(self.entry.to_string(), add_line)
+    fn game_id(&self) -> Option<&GameId> {
+        Some(&self.entry.id)
+    }
+}
+
+impl fmt::Display for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.entry.fmt(f)?;
+        self.owners().try_for_each(|owner| match owner {
+            Owner::Player(_) => write!(f, "\n{}", owner.name()),
+            Owner::Group(_) => write!(f, "\n{GROUP_MARK}{}", owner.name()),
+        })
     }
 }
 
@@ -161,18 +172,21 @@ impl Scope {
     pub const BOTH: [Scope; 2] = [Scope::All, Scope::Running];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Indexed {
-    Wholly,
-    /// An index's shard is away. The create marks the listing, for the sweep to finish.
-    Partly,
+/// Which part of an index to read.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Span<'a> {
+    /// Newest first.
+    Before(Option<&'a Entry>),
+    /// Oldest first.
+    After(&'a Entry),
 }
 
 /// Each player's and each group's games. An entry is written before its game, so readers must check its uid.
 #[async_trait]
-pub(crate) trait Index {
-    /// Adds the listing to both scopes, and schedules its removal in case the create never comes.
-    async fn add_listing(&self, listing: &Listing) -> StoreResult<Indexed>;
+pub(crate) trait Indexes {
+    /// Adds the listing to both scopes, and queues its removal in case the create never comes. If its
+    /// entries may yet prove to be missing, it gives the time at which to look for them.
+    async fn add_listing(&self, listing: &Listing) -> StoreResult<Option<Time>>;
 
     /// Makes the listing's entries as safe as an acknowledged commit. True if any was missing, or
     /// may be so new that a failover could still lose it.
@@ -186,30 +200,17 @@ pub(crate) trait Index {
         replaced: Option<Time>,
     ) -> StoreResult<bool>;
 
-    /// Leaves a listing marked as unindexed, for a later claim.
-    async fn check_again_later(&self, listing: &Listing) -> StoreResult<()>;
+    /// Adds an ended game to one player's index.
+    async fn add_entry(&self, player: &PlayerId, entry: &Entry) -> StoreResult<()>;
 
-    async fn mark_indexed(&self, listing: &Listing) -> StoreResult<()>;
+    /// For [`Scope::All`], it removes the running and the late entries too.
+    async fn remove_entries(&self, listing: &Listing, scope: Scope) -> StoreResult<()>;
 
-    async fn remove_from_running(&self, listing: &Listing) -> StoreResult<()>;
-
-    /// Removes the listing from both scopes and the late entries, and then from the schedule.
-    async fn remove_listing(&self, listing: &Listing) -> StoreResult<()>;
-
-    /// Up to `limit` entries older than `before`, newest first.
-    async fn page(
+    async fn entries(
         &self,
         owner: &Owner,
         scope: Scope,
-        before: Option<&Entry>,
-        limit: usize,
-    ) -> StoreResult<Vec<Entry>>;
-
-    /// Up to `limit` entries newer than `after`, of running and ended games, oldest first.
-    async fn entries_after(
-        &self,
-        owner: &Owner,
-        after: &Entry,
+        span: Span<'_>,
         limit: usize,
     ) -> StoreResult<Vec<Entry>>;
 

@@ -1,57 +1,50 @@
 //! Where games are kept: small traits over opaque bytes, with memory and Redis behind them.
 
-mod attending;
 mod clock;
 #[cfg(test)]
 mod contract;
 mod facts;
 mod games;
-mod holding;
+mod heartbeats;
 mod index;
 mod memory;
-mod news;
 mod notices;
+mod notification_id;
+mod presence;
+mod queues;
 mod redis;
 mod renaming;
 mod results;
-mod schedule;
+mod retention;
 
-pub(crate) use attending::{Attended, Attending, Guest, Noted, PRESENCE_LEASE, Rewrite};
-pub(crate) use facts::{Fact, Facts};
-pub(crate) use games::{
-    Check, Commit, Copies, Creation, Games, Glance, Loaded, Log, Records, Relisting, RequestKey,
-    Timing, Written,
-};
-pub(crate) use holding::{Held, Holding, Release, Rescued};
-pub(crate) use index::{
-    Entry, INDEX_CHECK_DELAY, Index, Indexed, LONGEST_CREATE, Listing, Owner, Scope,
-};
+pub(crate) use facts::*;
+pub(crate) use games::*;
+pub(crate) use heartbeats::*;
+pub(crate) use index::*;
 pub(crate) use memory::MemoryStore;
-pub(crate) use news::{Backlog, NewsQueue, NotificationId, Peek, REDELIVERY};
-pub(crate) use notices::{Listener, Notices, Topic};
-pub(crate) use renaming::{Rename, Renamed, Renaming};
-pub(crate) use results::{
-    Delivery, Erasure, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, Subscription, SubscriptionName,
-};
-pub(crate) use schedule::{
-    Claimed, Job, LEASE, LONGEST_RESULT_DELAY, Queue, Quota, Schedule, Task, Visit,
-};
+pub(crate) use notices::*;
+pub(crate) use notification_id::NotificationId;
+pub(crate) use presence::*;
+pub(crate) use queues::*;
+pub(crate) use renaming::*;
+pub(crate) use results::*;
+pub(crate) use retention::*;
 
 pub(crate) use self::redis::{
     PubSubMode, RedisFiles, RedisOptions, RedisStore, Topology, WaitReplicas,
 };
 
 pub(crate) trait Store:
-    Attending
-    + Facts
-    + Games
-    + Holding
-    + Index
-    + NewsQueue
+    Facts
+    + GameRecords
+    + Heartbeats
+    + Indexes
     + Notices
+    + Presence
+    + Queues
     + Renaming
     + Results
-    + Schedule
+    + Retention
     + Send
     + Sync
 {

@@ -13,11 +13,11 @@ pub(crate) enum Topic {
     Results,
     /// The entry of each new game.
     List(Owner),
-    /// An empty notice whenever that partition's queue of news changes.
-    Notification(usize),
+    /// An empty notice whenever that partition's queue of notifications changes.
+    Notifications(usize),
 }
 
-pub(crate) trait Listener: Send + Sync {
+pub(crate) trait NoticeSink: Send + Sync {
     fn heard(&self, topic: &Topic, notice: &[u8]);
 
     /// Notices on these topics flow from now on. Earlier ones may have been missed.
@@ -34,6 +34,6 @@ pub(crate) trait Notices {
 
     fn unsubscribe(&self, topic: Topic);
 
-    /// Passes notices to the listener until dropped. Run one for each store.
-    async fn relay(&self, listener: Arc<dyn Listener>);
+    /// Passes notices to the sink until dropped. Run one for each store.
+    async fn relay(&self, sink: Arc<dyn NoticeSink>);
 }

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::{Entry, Listing, Records, StoreResult};
+use super::{Listing, Records, StoreResult};
 use crate::table::PlayerId;
 
 /// How long the pseudonym of an unfinished erasure waits for the call to be repeated.
@@ -40,19 +40,6 @@ pub(crate) trait Renaming {
 
     async fn forget_pseudonym(&self, player: &PlayerId) -> StoreResult<()>;
 
-    /// Replaces the game's records and its scheduled listing together.
+    /// Replaces the game's records and its queued listing together.
     async fn rename(&self, rename: Rename<'_>) -> StoreResult<Renamed>;
-
-    /// Adds an ended game to one player's index.
-    async fn add_entry(&self, player: &PlayerId, entry: &Entry) -> StoreResult<()>;
-
-    /// The listings that name the player and are marked as unindexed.
-    async fn unindexed_listings(&self, player: &PlayerId) -> StoreResult<Vec<Listing>>;
-
-    /// The listings that name the player and are soon to be removed. That takes in those of games
-    /// that have expired or never came, which may be in no index.
-    async fn expiring_listings(&self, player: &PlayerId) -> StoreResult<Vec<Listing>>;
-
-    /// Like `remove_listing`, but it also looks among the archived and the unindexed listings.
-    async fn remove_unclaimed_listing(&self, listing: &Listing) -> StoreResult<()>;
 }

@@ -37,13 +37,13 @@ fn every_record_reads_back_as_it_was_written() {
 }
 
 #[test]
-fn tallies_that_the_first_release_dropped_follow_from_the_log() {
+fn tallies_follow_from_the_log() {
     for kind in kinds() {
         random_games(kind, 30, |table| {
             if !table.game.tracks_presence()
                 && (table.state.has_ended() || table.log.len() % 7 == 0)
             {
-                assert_eq!(Some(Tallies::of_log(&table.log)), table.state.tallies);
+                assert_eq!(Tallies::of_log(&table.log), table.state.tallies);
             }
         });
     }
@@ -102,13 +102,13 @@ fn a_receipt_fits_no_other_action() {
 }
 
 #[test]
-fn a_receipt_holds_a_request_to_its_tag_only_if_it_was_filed_with_one() {
+fn a_receipt_holds_a_request_to_its_tag() {
     let filed =
         |tag| Receipt::read(&Receipt::new(&command(Action::Resign, tag), 1, 1).write()).unwrap();
     let fits =
         |receipt: Receipt| [0, 7, 8].map(|tag| receipt.is_for(&command(Action::Resign, tag)));
     assert_eq!(fits(filed(7)), [false, true, false]);
-    assert_eq!(fits(filed(0)), [true, true, true]);
+    assert_eq!(fits(filed(0)), [true, false, false]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Who has a stream open on a game, and what they have seen of it. It lies beside the game's state,
 //! and is no part of its log.
 
+use std::fmt;
 use std::time::Duration;
 
 use super::{Lineup, NotificationKey, Person, SHORTEST_OUTAGE, Time};
@@ -8,6 +9,12 @@ use super::{Lineup, NotificationKey, Person, SHORTEST_OUTAGE, Time};
 /// Names one replica's presence lease in one partition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct LeaseId(pub u64);
+
+impl fmt::Display for LeaseId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 /// The default is that of a new game: nobody has come yet.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

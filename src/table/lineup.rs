@@ -184,16 +184,16 @@ impl<'a> Lineup<'a> {
         self.game.terms.allow_spectators || self.names(player)
     }
 
-    /// Seat 1 first. There are none for a state whose log has not been counted.
+    /// Seat 1 first.
     pub fn summaries(self) -> impl Iterator<Item = SeatSummary> + use<'a> {
-        self.game.seats().filter_map(move |seat| {
+        self.game.seats().map(move |seat| {
             let has_bank = self.game.full_bank().is_some() && self.bot_in(seat).is_none();
-            Some(SeatSummary {
+            SeatSummary {
                 occupant: self.occupant(seat).clone(),
                 stand_in: self.stand_in_for(seat),
                 bank: has_bank.then_some(self.state.seat(seat).bank),
-                tally: self.state.tallies?.of(seat),
-            })
+                tally: self.state.tallies.of(seat),
+            }
         })
     }
 }

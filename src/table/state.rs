@@ -23,13 +23,10 @@ pub(crate) struct State {
     pub has_offered: BySide<bool>,
     /// Only in a game that tracks presence.
     pub activity: Option<Arc<Activity>>,
-    /// `None` if the first release wrote this state, until its log has been counted.
-    pub tallies: Option<Tallies>,
+    pub tallies: Tallies,
     /// Oldest first.
     pub replacements: Vec<Replacement>,
     pub pause: Option<Pause>,
-    /// The log has an arbiter's event.
-    pub is_arbitrated: bool,
 }
 
 /// When the players last did something. All of it is zero until they have.

@@ -59,10 +59,9 @@ pub(crate) fn open(game: &Game, context: Context) -> Change {
         draw_offer: None,
         has_offered: BySide::default(),
         activity: game.tracks_presence().then(Default::default),
-        tallies: Some(Tallies::default()),
+        tallies: Tallies::default(),
         replacements: Vec::new(),
         pause: None,
-        is_arbitrated: false,
     };
     let mut step = Step::new(game, &blank, context, None, Actor::Service);
     step.record(EventKind::Created);
@@ -106,9 +105,7 @@ impl<'a> Step<'a> {
     pub fn finish(mut self) -> Change {
         let seats = &self.state.seats;
         let has_stand_in = |seat: u8| seats[usize::from(seat) - 1].stand_in.is_some();
-        if let Some(tallies) = &mut self.state.tallies {
-            tallies.count(&self.events, has_stand_in);
-        }
+        self.state.tallies.count(&self.events, has_stand_in);
         Change {
             state: self.state,
             events: self.events,
@@ -120,7 +117,6 @@ impl<'a> Step<'a> {
         let version = self.state.head.version + 1;
         self.state.head = Head { version, tag };
         self.state.time = self.state.time.max(time);
-        self.state.is_arbitrated |= self.actor == Actor::Arbiter;
         self.events.push(Event {
             version,
             tag,

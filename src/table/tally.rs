@@ -1,5 +1,4 @@
-//! Who really played each seat. It follows from the events alone, so that a game which the first
-//! release kept without it can be counted from its log.
+//! Who really played each seat. It follows from the events alone.
 
 use super::{Actor, Event, EventKind};
 

@@ -52,7 +52,7 @@ impl Lineup<'_> {
 
     /// Whether the clock or a stand-in has taken any turn.
     fn has_service_played(self) -> bool {
-        let tallies = self.state.tallies.unwrap_or_default();
+        let tallies = self.state.tallies;
         let mut seats = self.game.seats().map(|seat| tallies.of(seat));
         seats.any(|tally| tally.timeouts > 0 || tally.stand_in_turns > 0)
     }

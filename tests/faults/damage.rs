@@ -26,7 +26,7 @@ async fn one_corrupt_record_affects_only_its_own_game() {
                 .replace("GAME", &game)
                 .replace("EVENTS", &redis.key_of("events", &id)),
         );
-        let due = redis.partition_key("due", &id);
+        let due = redis.partition_key("due:2", &id);
         redis
             .call::<()>(("ZADD", &due, 0, &id, 0, "no such id", 0, "missing"))
             .unwrap();
@@ -94,7 +94,7 @@ async fn one_corrupt_record_affects_only_its_own_game() {
             .is_some()
     };
     until("stray entries are dropped", async || {
-        !meydan.redis().keys("*:due").iter().any(stray)
+        !meydan.redis().keys("*:due:2").iter().any(stray)
     })
     .await;
 }

@@ -55,7 +55,7 @@ impl Rig {
             || !self.redis.keys("*:game:g").is_empty() && self.redis.version_of("g") == version;
         until("Redis has applied it", async || has_landed()).await;
         // Only the replica that committed can now do what is due.
-        for queue in ["due", "bots", "outbox"] {
+        for queue in ["due:2", "bots:2", "outbox:2"] {
             self.redis
                 .run::<()>(&format!("ZREM {} g", self.redis.partition_key(queue, "g")));
         }

@@ -35,7 +35,7 @@ async fn play_goes_on_through_resharding_and_the_failover_of_the_clusters_only_s
     while moved < 6 {
         let from = 1 + moved % 2;
         workload.progress(10).await;
-        let queues = cluster.nodes[from].keys("*:due");
+        let queues = cluster.nodes[from].keys("*:due:2");
         let Some(busy) = queues.first() else { continue };
         cluster.move_slot(
             cluster.nodes[from].run(&format!("CLUSTER KEYSLOT {busy}")),

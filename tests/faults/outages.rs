@@ -137,21 +137,14 @@ async fn a_result_that_cannot_be_published_is_tried_less_and_less_often() {
     meydan.a.create(mangala("g")).await;
     meydan.a.abort("g").await;
     until("the next try is further off than a lease", async || {
-        let next_try = redis
-            .scheduled("due", "g")
-            .expect("an entry for the released replica");
-        next_try > redis.time() + Duration::from_secs(3)
+        redis.scheduled("outbox:2", "g").unwrap() > redis.time() + Duration::from_secs(3)
     })
     .await;
-    assert_eq!(redis.scheduled("outbox", "g"), redis.scheduled("due", "g"));
 
     redis.run::<()>("ACL SETUSER default +xadd");
-    until("the game is retired", async || {
-        redis.keys("*:due").is_empty()
-    })
-    .await;
+    until("the game is retired", async || redis.is_expiring("g")).await;
     assert_eq!(
-        (meydan.a.backlog("s").await, redis.keys("*:outbox")),
+        (meydan.a.backlog("s").await, redis.keys("*:outbox:2")),
         (1, vec![])
     );
 }

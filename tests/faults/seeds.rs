@@ -120,7 +120,7 @@ async fn games_whose_ending_is_safe_can_be_read_while_redis_lacks_its_replica() 
     meydan.a.create(kos("old", 2)).await;
     meydan.a.abort("old").await;
     until("its result is out", async || {
-        meydan.redis().scheduled("due", "old").is_none()
+        meydan.redis().scheduled("outbox:2", "old").is_none()
     })
     .await;
     meydan.a.create(mangala("seedless")).await;

@@ -1,6 +1,6 @@
 //! A Cluster's sick shard hurts only its own games.
 
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use meydan::proto::*;
 
@@ -169,16 +169,63 @@ async fn an_erasure_waits_for_a_replica_that_may_be_writing_the_players_entry() 
     let cluster = Cluster::without_replicas().await;
     let replica = cluster.serve(&[]).await;
     let (client, id) = (replica.client(), id_on(0));
-    let (player, opponent) = (cluster.player_on(0), cluster.player_on(1));
-    cluster.nodes[1].run::<()>("ACL SETUSER default -zadd");
-    client
-        .create_ended(between(&id, [&player, &opponent]))
-        .await;
-    let refused = client.erase(&player).await.unwrap_err();
+    let player = cluster.player_on(0);
+    client.create_ended(between(&id, [&player, "bora"])).await;
+    let (node, queue) = (
+        &cluster.nodes[0],
+        cluster.nodes[0].partition_key("unindexed", &id),
+    );
+    let listing: Vec<String> = node.call(("ZRANGE", &queue, 0, -1)).unwrap();
+    let keep_leasing = until("the erasure has given up", async || {
+        let lease_end = (node.time() + Duration::from_secs(2)).duration_since(UNIX_EPOCH);
+        let lease_end = lease_end.unwrap().as_millis() as u64;
+        node.call::<()>(("ZADD", &queue, "XX", lease_end, &listing))
+            .unwrap();
+        false
+    });
+    let refused = tokio::select! {
+        biased;
+        () = keep_leasing => unreachable!(),
+        erased = client.erase(&player) => erased.unwrap_err(),
+    };
     assert!(refused.message().contains("not yet listed"), "{refused}");
-
-    cluster.nodes[1].run::<()>("ACL SETUSER default +zadd");
     assert_eq!(client.erase(&player).await.unwrap(), 1);
+}
+
+#[tokio::test]
+async fn listings_that_need_a_hung_shard_hold_up_no_others_in_their_partition() {
+    let cluster = Cluster::without_replicas().await;
+    let replica = cluster.serve(&["--retention", "1ms"]).await;
+    let (client, sick) = (replica.client(), (cluster.owner_of(RESULTS_KEY) + 1) % 3);
+    let (node, well) = (&cluster.nodes[(sick + 1) % 3], (sick + 1) % 3);
+    let (stuck, served) = (cluster.player_on(sick), cluster.player_on(well));
+    cluster.nodes[sick].process.signal("STOP");
+
+    // A thousand spent listings in one partition, and behind them a hundred that need no sick shard.
+    let id = id_on(well);
+    client.create(between(&id, [&served, &stuck])).await;
+    let (queue, index) = (
+        node.partition_key("listings", &id),
+        format!("meydan:games:{served}"),
+    );
+    for number in 0..1100 {
+        let (entry, is_stuck) = (format!("{number:017} {number:032} {id}"), number < 1000);
+        let owner = if is_stuck { &stuck } else { &served };
+        if !is_stuck {
+            node.call::<()>(("ZADD", &index, 0, &entry)).unwrap();
+        }
+        node.call::<()>(("ZADD", &queue, number, format!("{entry}\n{owner}")))
+            .unwrap();
+    }
+    until("the well shard's entries have gone", async || {
+        node.call::<u32>(("ZCARD", &index)).unwrap() == 1
+    })
+    .await;
+    until("only the others wait", async || {
+        node.call::<u32>(("ZCARD", &queue)).unwrap() == 1000
+    })
+    .await;
+    cluster.nodes[sick].process.signal("CONT");
 }
 
 #[tokio::test]

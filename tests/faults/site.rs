@@ -97,7 +97,7 @@ impl Site {
         let Site::Cluster(cluster) = self else {
             unreachable!("only a Cluster has slots")
         };
-        let keys = ["*:due", "*:sweep"].map(|pattern| cluster.nodes[from].keys(pattern));
+        let keys = ["*:due:2", "*:sweep"].map(|pattern| cluster.nodes[from].keys(pattern));
         if let Some(key) = keys.concat().first() {
             cluster.move_slot(cluster.slot_of(key), from, to);
         }

@@ -149,25 +149,3 @@ async fn options_that_contradict_each_other_are_refused_by_name() {
         assert_eq!(bad.unwrap().field_violations[0].field, field);
     }
 }
-
-#[tokio::test]
-async fn only_a_game_that_needs_format_2_is_in_it() {
-    let service = Deployment::start(Store::Redis, &[]).await;
-    let (a, redis) = (&service.a, service.redis());
-    let format = |id| redis.run::<u32>(&format!("HGET {} format", redis.key_of("game", id)));
-    a.create(timed(mangala("plain"), clock(60_000))).await;
-    a.make_move(sow("plain", "ayşe", 1)).await.unwrap();
-    a.rule_once("plain", "r", Ruling::Resume).await.unwrap();
-    a.create_v1(in_v1(mangala("bank")).with_clock(chess_clock(60)))
-        .await;
-    a.create_v1(mangala_with("all", sets(3).with_play_all_sets(true)))
-        .await;
-    assert_eq!(["plain", "bank", "all"].map(format), [1, 2, 2]);
-    a.rule("plain", Ruling::Adjust { seat: 2, millis: 5 })
-        .await
-        .unwrap();
-    assert_eq!(
-        (format("plain"), redis.scheduled("due", "plain")),
-        (2, None)
-    );
-}

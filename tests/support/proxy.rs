@@ -210,25 +210,15 @@ async fn pump(
     }
 }
 
-/// Finds a create or a commit. For Redis, both name a game's requests key and then its queue, and only a
-/// create goes on to the listings.
+/// Finds a create or a commit. For Redis, the input of each has a field that no other script's has.
 fn write_in(bytes: &[u8]) -> Option<(Hold, Hold)> {
     let text = String::from_utf8_lossy(bytes);
-    if text.contains("ON CONFLICT (uid)") {
-        return Some((Hold::Commit, Hold::CommitReply));
+    let commit = ["old_version", "ON CONFLICT (uid)"].map(|mark| text.find(mark));
+    let commit = commit.into_iter().flatten().min();
+    match (text.find("latest_arrival"), commit) {
+        (Some(create), commit) if commit.is_none_or(|commit| create < commit) => {
+            Some((Hold::Create, Hold::CreateReply))
+        }
+        (_, commit) => commit.map(|_| (Hold::Commit, Hold::CommitReply)),
     }
-    let words: Vec<&str> = text.split("\r\n").collect();
-    let is_queue = |key: &str| {
-        ["}:due", "}:bots", "}:outbox"]
-            .iter()
-            .any(|name| key.contains(name))
-    };
-    let keys = words
-        .windows(5)
-        .find(|words| words[0].contains("}:requests:") && is_queue(words[2]))?;
-    Some(if keys[4].ends_with("}:listings") {
-        (Hold::Create, Hold::CreateReply)
-    } else {
-        (Hold::Commit, Hold::CommitReply)
-    })
 }

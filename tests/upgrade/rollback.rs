@@ -44,7 +44,9 @@ async fn hand_over(from: Build) {
     assert_eq!(reason_of("bots"), EndReason::PlayedOut);
     assert_eq!(reason_of("unpublished"), EndReason::Cancelled);
     until("every game is retired", async || {
-        redis.keys("*:due").is_empty()
+        ["*:due*", "*:bots*", "*:outbox*"]
+            .iter()
+            .all(|queues| redis.keys(queues).is_empty())
     })
     .await;
 }
@@ -64,9 +66,13 @@ async fn leave_work_undone(build: Build) -> Option<Redis> {
     redis.run::<()>("ACL SETUSER default -xadd");
     client.create(kos("unpublished", 2)).await;
     client.abort("unpublished").await;
-    let first_try = redis.scheduled("due", "unpublished").unwrap();
+    let outbox = match build {
+        Build::Released => "outbox",
+        Build::Current => "outbox:2",
+    };
+    let first_try = redis.scheduled(outbox, "unpublished").unwrap();
     until("the result has been put off", async || {
-        redis.scheduled("due", "unpublished").unwrap() > first_try + Duration::from_secs(1)
+        redis.scheduled(outbox, "unpublished").unwrap() > first_try + Duration::from_secs(1)
     })
     .await;
     drop(replica);

@@ -184,7 +184,7 @@ fn compare_state(Lineup { game, state }: Lineup, record: &GameRecord) -> Result<
             ),
         ));
     }
-    // The first release shows no seats.
+    // An export of the first release has no seats.
     if shown.seats.is_empty() {
         due.seats.clear();
     }

@@ -25,11 +25,8 @@ impl Receipt {
         }
     }
 
-    /// A receipt without a tag fits any, since the first release files none.
     pub fn is_for(&self, command: &Command) -> bool {
-        let has_same_tag =
-            self.expected_tag.is_none() || self.expected_tag == expected_tag(command);
-        has_same_tag && self.fingerprint == fingerprint(command)
+        self.expected_tag == expected_tag(command) && self.fingerprint == fingerprint(command)
     }
 
     pub fn write(self) -> Vec<u8> {

@@ -16,7 +16,7 @@ use crate::vocabulary::stored::{Read, decode, need, record};
 pub(crate) struct GameResult {
     pub game: Game,
     pub outcome: Outcome,
-    /// Empty if the first release wrote it.
+    /// A result of format 1 may have none.
     pub seats: Vec<SeatSummary>,
 }
 

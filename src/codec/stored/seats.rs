@@ -64,13 +64,10 @@ pub(super) fn write_seats(state: &State) -> record::State {
         replacements: state.replacements.iter().map(write_replacement).collect(),
         ..Default::default()
     };
-    if let Some(tallies) = &state.tallies {
-        let counts = tallies
-            .seats
-            .map(|tally| [tally.timeouts, tally.stand_in_turns, tally.own_turns]);
-        record.tallies = counts[..count].as_flattened().to_vec();
-        record.counted_turn = write_flags([tallies.is_turn_own, tallies.is_turn_stand_ins]);
-    }
+    let counts = |tally: Tally| [tally.timeouts, tally.stand_in_turns, tally.own_turns];
+    let tallies = state.tallies;
+    record.tallies = tallies.seats.map(counts)[..count].as_flattened().to_vec();
+    record.counted_turn = write_flags([tallies.is_turn_own, tallies.is_turn_stand_ins]);
     if seats.iter().any(|seat| !seat.bank.is_zero()) {
         record.banks = seats.iter().map(|seat| micros(seat.bank)).collect();
     }
@@ -108,10 +105,7 @@ pub(super) fn read_seats(state: &record::State, seat_count: u8) -> Read<[SeatRec
     Ok(seats)
 }
 
-pub(super) fn read_tallies(state: &record::State, seat_count: u8) -> Read<Option<Tallies>> {
-    if state.tallies.is_empty() {
-        return Ok(None);
-    }
+pub(super) fn read_tallies(state: &record::State, seat_count: u8) -> Read<Tallies> {
     ensure(
         state.tallies.len() == 3 * usize::from(seat_count),
         "tallies",
@@ -129,7 +123,7 @@ pub(super) fn read_tallies(state: &record::State, seat_count: u8) -> Read<Option
             own_turns,
         };
     }
-    Ok(Some(tallies))
+    Ok(tallies)
 }
 
 fn write_replacement(replacement: &Replacement) -> record::Replacement {

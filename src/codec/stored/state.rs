@@ -76,7 +76,6 @@ pub(super) fn state_record(state: &State) -> record::State {
         offered: write_side_flags(state.has_offered),
         activity: state.activity.as_deref().map(write_activity),
         pause: state.pause.map(|pause| span(pause.start, pause.until)),
-        arbitrated: state.is_arbitrated,
         ..write_seats(state)
     }
 }
@@ -137,7 +136,6 @@ pub(crate) fn read_state(bytes: &[u8], game: &Game, head: Head) -> Read<State> {
             start: Time(pause.start),
             until: Time(pause.end),
         }),
-        is_arbitrated: state.arbitrated,
     })
 }
 

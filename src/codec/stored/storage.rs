@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 use super::result::write_result;
 use super::{read_game, read_state, unknown, write_game, write_state};
 use crate::games::GameKind;
-use crate::table::{Game, Head, Lineup, Occupant, Outcome, State};
+use crate::table::{Game, Head, Lineup, Outcome, State};
+use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Read, Unreadable};
-use crate::vocabulary::{BotLevel, EndReason, Format};
 
 /// The newest format that this build reads and writes.
 static NEWEST: LazyLock<Format> = LazyLock::new(|| {
@@ -48,25 +48,20 @@ pub(crate) fn read_records(
     let game = read_game(game_record)?;
     let state = read_state(state_record, &game, head)?;
     let mut storage = Storage::in_format(format);
-    storage.unknown_in_game = if_unknown(format, game_record, || write_game(&game));
+    storage.unknown_in_game = if_unknown(game_record, &write_game(&game));
     let storage = storage.with_state(format, state_record, &state);
     Ok((game, state, storage))
 }
 
 /// The record, if it holds more than this build would write.
-fn if_unknown(
-    format: Format,
-    record: &[u8],
-    write_known: impl FnOnce() -> Vec<u8>,
-) -> Option<unknown::Record> {
-    let has_more = format >= Format::EXTENSIBLE && record != write_known();
-    has_more.then(|| unknown::Record(Arc::from(record)))
+fn if_unknown(record: &[u8], known: &[u8]) -> Option<unknown::Record> {
+    (record != known).then(|| unknown::Record(Arc::from(record)))
 }
 
 impl Storage {
     /// A game starts in the lowest format that holds it, so that older replicas can serve it too.
     pub fn new(game: &Game) -> Storage {
-        Storage::in_format(format_of_game(game))
+        Storage::in_format(game.terms.opening.format())
     }
 
     fn in_format(format: Format) -> Storage {
@@ -82,7 +77,7 @@ impl Storage {
         Storage {
             format,
             unknown_in_game: self.unknown_in_game.clone(),
-            unknown_in_state: if_unknown(format, record, || write_state(state)),
+            unknown_in_state: if_unknown(record, &write_state(state)),
         }
     }
 
@@ -93,7 +88,7 @@ impl Storage {
     /// A game is raised when its state first needs that, and never lowered, since its log stays.
     pub fn holding(&self, state: &State) -> Storage {
         Storage {
-            format: self.format.max(format_of_state(state)),
+            format: self.format.max(state.board.format()),
             ..self.clone()
         }
     }
@@ -116,36 +111,8 @@ impl Storage {
     pub fn write_result(&self, ended: Lineup, outcome: &Outcome) -> Vec<u8> {
         let (format, game) = match &self.unknown_in_game {
             Some(record) => (self.format, record.0.to_vec()),
-            None => (format_of_result(ended, outcome), write_game(ended.game)),
+            None => (ended.game.terms.opening.format(), write_game(ended.game)),
         };
         write_result(format, game, ended, outcome)
-    }
-}
-
-fn format_of_game(game: &Game) -> Format {
-    let clock = game.terms.clock.unwrap_or_default();
-    let is_extended = game.terms.group.is_some()
-        || game.tracks_presence()
-        || clock.bank.is_some()
-        || clock.timeout_loses_set
-        || game.terms.seats.contains(&Occupant::Bot(BotLevel::Expert));
-    raised_if(is_extended, game.terms.opening.format())
-}
-
-fn format_of_state(state: &State) -> Format {
-    raised_if(state.is_arbitrated, state.board.format())
-}
-
-/// The first release would credit a replaced seat's result to whoever began there.
-fn format_of_result(Lineup { game, state }: Lineup, outcome: &Outcome) -> Format {
-    let is_extended = !state.replacements.is_empty() || outcome.reason == EndReason::Adjudicated;
-    raised_if(is_extended, format_of_game(game))
-}
-
-fn raised_if(is_extended: bool, format: Format) -> Format {
-    if is_extended {
-        format.max(Format::EXTENSIBLE)
-    } else {
-        format
     }
 }

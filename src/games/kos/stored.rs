@@ -15,19 +15,16 @@ impl Storable for Table {
     type BoardRecord = record::KosBoard;
     type EventRecord = record::KosEvent;
 
-    const FORMAT: Format = Format::FIRST;
+    const FORMAT: Format = Format::LOWEST;
 
     fn format(&self) -> Format {
         let position = &self.position;
         // Nobody asked for the default, so it must not keep older replicas from a game before it matters.
         let matters_soon = |turns| turns <= TURNS_OF_NOTICE && !position.rules().must_move;
         let is_needed = |turns| matters_soon(turns) || !position.has_default_waive_limit();
-        if position.rules().waive_limit.is_none() {
-            Self::FORMAT
-        } else if position.turns_until_waive_limit().is_some_and(is_needed) {
-            Format::THIRD
-        } else {
-            Format::EXTENSIBLE
+        match position.turns_until_waive_limit().is_some_and(is_needed) {
+            true => Format::THIRD,
+            false => Self::FORMAT,
         }
     }
 

@@ -124,7 +124,7 @@ fn a_default_waive_limit_raises_the_format_only_just_before_it_matters() {
     };
     assert_eq!(format_with(true, Some(50), 400), 2);
     let format = |waive_limit, quiet_turns| format_with(false, waive_limit, quiet_turns);
-    assert_eq!([format(None, 400), format(Some(0), 400)], [1, 2]);
+    assert_eq!([format(None, 400), format(Some(0), 400)], [2, 2]);
     assert_eq!([format(Some(50), 45), format(Some(50), 46)], [2, 3]);
     assert_eq!(format(Some(51), 0), 3);
 }

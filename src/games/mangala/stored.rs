@@ -20,14 +20,10 @@ impl Storable for Match {
     type BoardRecord = record::MangalaBoard;
     type EventRecord = record::MangalaEvent;
 
-    const FORMAT: Format = Format::FIRST;
+    const FORMAT: Format = Format::LOWEST;
 
     fn format(&self) -> Format {
-        if self.plays_all_sets {
-            Format::EXTENSIBLE
-        } else {
-            Self::FORMAT
-        }
+        Self::FORMAT
     }
 
     fn write_board(&self) -> record::MangalaBoard {

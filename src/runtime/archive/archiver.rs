@@ -10,8 +10,9 @@ use crate::archive::{Archive, ArchiveError, NewRow};
 use crate::codec::stored::{LogWriter, TaggedEvents};
 use crate::metrics::Metrics;
 use crate::retry;
-use crate::runtime::jobs::report_unreadable;
-use crate::store::{Copies, Held, Listing, Records, Release, Store, StoreError};
+use crate::runtime::{Snapshot, report_unreadable};
+use crate::store::{Archived, Copies, Job, JobKind, Listing, Records, Store, StoreError};
+use crate::table::GameId;
 use crate::vocabulary::stored::Unreadable;
 
 /// A move waits in Redis behind all the reads that were sent before it.
@@ -55,6 +56,11 @@ impl ArchivingError {
     }
 }
 
+pub(super) struct Held {
+    pub job: Job,
+    pub id: GameId,
+}
+
 /// A held game, as the store had it and as the archive takes it.
 struct Packed<'a> {
     held: &'a Held,
@@ -66,7 +72,7 @@ type Failed<'a> = Vec<(&'a Held, ArchivingError)>;
 
 impl Archiver {
     /// Archives all of the games that it can, and puts the others off. It fails only for an outage.
-    pub async fn archive_batch(&self, games: &[Held]) -> Result<(), ArchivingError> {
+    pub(super) async fn archive_batch(&self, games: &[Held]) -> Result<(), ArchivingError> {
         let mut reads = Vec::new();
         for few in games.chunks(READS_AT_ONCE) {
             reads.extend(join_all(few.iter().map(|held| self.read(held))).await);
@@ -85,7 +91,7 @@ impl Archiver {
             .into_iter()
             .partition(|game| game.row.log_bytes() > LONG_LOG_BYTES);
         for batch in [usual.as_slice()].into_iter().chain(long.chunks(1)) {
-            match self.insert_and_release(batch).await {
+            match self.insert_and_mark(batch).await {
                 Ok(()) => {}
                 Err(outage) if outage.is_outage() => failed.extend(for_each(batch, outage)),
                 Err(_) => failed.extend(self.insert_one_by_one(batch).await),
@@ -97,10 +103,18 @@ impl Archiver {
         outage.map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    pub async fn archive_one(&self, held: &Held) -> Result<(), ArchivingError> {
+    pub async fn archive_one(&self, ended: &Snapshot) -> Result<(), ArchivingError> {
+        let (id, queue) = (
+            ended.game.id.clone(),
+            JobKind::Archiving.queue_in(ended.storage.format()),
+        );
+        let held = &Held {
+            job: self.store.job(queue, &id, &id),
+            id,
+        };
         let read = self.read(held).await?;
         let packed = self.pack_or_drop(held, read, &mut LogWriter::new()).await?;
-        self.insert_and_release(packed.as_slice()).await
+        self.insert_and_mark(packed.as_slice()).await
     }
 
     /// The game that has that id, with its whole log. `None` if there is none, or it has changed
@@ -135,17 +149,17 @@ impl Archiver {
     ) -> Result<Option<Packed<'a>>, ArchivingError> {
         let found = read.as_ref().map(|(records, _)| records.head);
         if let Some((records, log)) = read
-            && records.format == held.format
+            && Some(records.format) == held.job.queue.format
             && let Some(row) = NewRow::new(&records, log, writer)?
         {
             // Or the archive could reveal the seed of a game that a failover then brings back.
             let copies = Copies::for_ending_of(row.lineup().game);
             self.store
-                .confirm_ending(&held.id, held.format, records.head, copies)
+                .confirm_ending(&held.id, records.format, records.head, copies)
                 .await?;
             return Ok(Some(Packed { held, records, row }));
         }
-        self.store.drop_held(held, found).await?;
+        self.store.ack(&held.job, Some((&held.id, found))).await?;
         Ok(None)
     }
 
@@ -153,7 +167,7 @@ impl Archiver {
     async fn insert_one_by_one<'a>(&self, batch: &[Packed<'a>]) -> Failed<'a> {
         let mut failed = Vec::new();
         for (index, alone) in batch.chunks(1).enumerate() {
-            match self.insert_and_release(alone).await {
+            match self.insert_and_mark(alone).await {
                 Ok(()) => {}
                 Err(outage) if outage.is_outage() => {
                     failed.extend(for_each(&batch[index..], outage));
@@ -165,7 +179,7 @@ impl Archiver {
         failed
     }
 
-    async fn insert_and_release(&self, batch: &[Packed<'_>]) -> Result<(), ArchivingError> {
+    async fn insert_and_mark(&self, batch: &[Packed<'_>]) -> Result<(), ArchivingError> {
         if batch.is_empty() {
             return Ok(());
         }
@@ -174,21 +188,21 @@ impl Archiver {
         self.metrics.games_archived.inc_by(rows.len() as u64);
 
         let expiry = self.store.now() + self.retention;
-        let release = async |game: &Packed<'_>| {
+        let mark = async |game: &Packed<'_>| {
             let lineup = game.row.lineup();
             // An id that the service chose is in no request that could be repeated.
             let has_chosen_id = lineup.game.id.as_uid() != Some(lineup.game.uid);
             let id_retention = self.id_retention.filter(|_| has_chosen_id);
-            let release = Release {
+            let archived = Archived {
                 listing: &Listing::of(lineup),
                 records: &game.records,
                 expiry,
                 id_taken_until: id_retention.map(|length| game.row.end_time() + length),
             };
-            self.store.release(release).await
+            self.store.mark_archived(archived).await
         };
-        let released = join_all(batch.iter().map(release)).await;
-        Ok(released.into_iter().collect::<Result<(), _>>()?)
+        let marked = join_all(batch.iter().map(mark)).await;
+        Ok(marked.into_iter().collect::<Result<(), _>>()?)
     }
 
     async fn put_off(&self, held: &Held, error: &ArchivingError) {
@@ -200,7 +214,7 @@ impl Archiver {
         };
         // If this fails, the game's lease brings it back.
         let next_try = self.store.now() + retry::jittered(pause);
-        let _ = self.store.postpone_held(held, next_try).await;
+        let _ = self.store.postpone(&held.job, next_try, None).await;
     }
 
     fn report_bad_game(&self, held: &Held, error: &ArchivingError) {

@@ -7,11 +7,12 @@ use tokio::time::sleep;
 
 use super::attachment::ATTACHMENT_INTERVAL;
 use crate::runtime::Snapshot;
-use crate::store::{Fact, Held, Release, Store};
+use crate::store::{Archived, Fact, Job, JobKind, Loaded, Peek, Store};
+use crate::table::{GameId, Time};
 
 const GAMES_A_READ: usize = 256;
 
-/// Games that waited for the archive then player_stream for `retention`. It gives their number.
+/// Games that waited for the archive then guard for `retention`. It gives their number.
 pub(crate) async fn detach_archive(store: &dyn Store, retention: Duration) -> anyhow::Result<u64> {
     store.replace_fact(Fact::Archive, None).await?;
     // By then every replica has stopped holding games, or else has attached its archive again.
@@ -20,43 +21,44 @@ pub(crate) async fn detach_archive(store: &dyn Store, retention: Duration) -> an
         store.fact(Fact::Archive).await?.is_none(),
         "a replica has attached its archive again. First take --archive-url from every replica"
     );
-    let mut released = 0;
+    let (from, to, limit) = (Time(0), Time::NEVER, GAMES_A_READ);
+    let mut count = 0;
     for partition in 0..store.partitions() {
-        while let games = store.held(partition, GAMES_A_READ).await?
-            && !games.is_empty()
-        {
-            for held in &games {
-                release(store, held, retention).await?;
-                released += 1;
+        for queue in JobKind::Archiving.queues() {
+            while let held = store
+                .peek(partition, queue, Peek::Between { from, to, limit })
+                .await?
+                && !held.is_empty()
+            {
+                for (job, _) in &held {
+                    count += u64::from(end_hold(store, job, retention).await?);
+                }
             }
         }
     }
-    Ok(released)
+    Ok(count)
 }
 
-async fn release(store: &dyn Store, held: &Held, retention: Duration) -> anyhow::Result<()> {
-    let loaded = store.load(&held.id, None).await?;
-    let found = loaded.records.as_ref().map(|records| records.head);
-    let Some(records) = loaded
-        .records
-        .filter(|records| records.format == held.format)
-    else {
-        return Ok(store.drop_held(held, found).await?);
+/// False if the job had no ended game.
+async fn end_hold(store: &dyn Store, job: &Job, retention: Duration) -> anyhow::Result<bool> {
+    let Some(id) = store.item_of::<GameId>(job).await? else {
+        return Ok(false);
     };
-    let game = Snapshot::read(Some(records.clone()), loaded.now).map_err(|failure| {
-        anyhow::anyhow!(
-            "game {}: {failure}. Repair or delete it, and try again",
-            held.id
-        )
-    })?;
-    if !game.state.has_ended() {
-        return Ok(store.drop_held(held, found).await?);
+    let Loaded { records, now, .. } = store.load(&id, None).await?;
+    let as_read = (&id, records.as_ref().map(|records| records.head));
+    if let Some(records) = records.filter(|records| Some(records.format) == job.queue.format) {
+        let game = Snapshot::read(Some(records.clone()), now).map_err(|failure| {
+            anyhow::anyhow!("game {id}: {failure}. Repair or delete it, and try again")
+        })?;
+        if game.state.has_ended() {
+            let archived = Archived {
+                listing: &game.listing(),
+                records: &records,
+                expiry: now + retention,
+                id_taken_until: None,
+            };
+            return Ok(store.mark_archived(archived).await.map(|()| true)?);
+        }
     }
-    let release = Release {
-        listing: &game.listing(),
-        records: &records,
-        expiry: loaded.now + retention,
-        id_taken_until: None,
-    };
-    Ok(store.release(release).await?)
+    Ok(store.ack(job, Some(as_read)).await.map(|()| false)?)
 }

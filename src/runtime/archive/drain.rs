@@ -4,18 +4,24 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::future::join_all;
+use futures_util::future::{join_all, try_join_all};
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::archiver::Held;
 use super::removals::Removals;
 use super::{Archiver, ArchivingError, BusyPartitions};
 use crate::retry;
-use crate::runtime::stuck_work::{Streak, StuckWork, Work};
+use crate::runtime::jobs::{Streak, StuckWork, Work};
 use crate::runtime::tasks::Tasks;
+use crate::store::{Demand, Entry, Item, JobKind, ORPHAN_AGE, Peek, StoreResult};
+use crate::table::Time;
 
 /// Neighbouring partitions mostly share a shard, so a shard that hangs holds up few others.
 const PARTITIONS_A_LANE: usize = 8;
 const GAMES_A_BATCH: usize = 64;
+/// It outlasts one write to the archive.
+const BATCH_LEASE: Duration = Duration::from_secs(15);
+const LISTINGS_A_SEARCH: usize = 16;
 const INTERVAL: Duration = Duration::from_secs(1);
 /// With the batch's size, it bounds what a backlog takes from play.
 const INTERVAL_WHILE_BEHIND: Duration = Duration::from_millis(200);
@@ -40,7 +46,7 @@ impl Drain {
         });
         let drain = Arc::new(self);
         for partition in 0..count {
-            tasks.spawn_until_stop(drain.clone().keep_rescuing(partition));
+            tasks.spawn_until_stop(drain.clone().keep_holding_expiring(partition));
         }
         for first in (0..count).step_by(PARTITIONS_A_LANE) {
             let lane = first..count.min(first + PARTITIONS_A_LANE);
@@ -50,26 +56,52 @@ impl Drain {
     }
 
     /// It needs only the store, so games are kept and counted however the archive fares.
-    async fn keep_rescuing(self: Arc<Self>, partition: usize) {
-        let Archiver { store, metrics, .. } = &*self.archiver;
+    async fn keep_holding_expiring(self: Arc<Self>, partition: usize) {
         let (mut counted, mut streak) = (0, Streak::default());
         loop {
             let start = Instant::now();
-            let rescued = store.rescue(partition).await;
-            if let Ok(rescued) = &rescued {
-                let backlog = rescued.backlog.cast_signed();
-                metrics.archive_backlog.inc_by(backlog - counted);
-                counted = backlog;
+            let has_more = self.hold_expiring(partition).await;
+            if let Ok(held) = self.count_held(partition).await {
+                self.archiver.metrics.archive_backlog.inc_by(held - counted);
+                counted = held;
             }
-            if counted > 0 || rescued.is_err() {
+            if counted > 0 || has_more.is_err() {
                 self.busy_partitions.note(partition);
             }
-            let has_more = rescued.map(|rescued| rescued.has_more);
             let has_more = has_more.map_err(ArchivingError::from);
             self.report(&has_more, &mut streak);
             pause_after(start, matches!(has_more, Ok(true))).await;
             self.rest_while_quiet(partition).await;
         }
+    }
+
+    /// Holds some of the games that were retired without being archived, soonest to expire first. True
+    /// if there were any.
+    async fn hold_expiring(&self, partition: usize) -> StoreResult<bool> {
+        let (store, to, limit) = (&self.archiver.store, Time::NEVER, LISTINGS_A_SEARCH);
+        // The listings of failed creates may fill the first search, but lie before the second.
+        for from in [store.now(), store.now() + ORPHAN_AGE] {
+            let peek = Peek::Between { from, to, limit };
+            let listings = store
+                .peek(partition, JobKind::Unlisting.queue(), peek)
+                .await?;
+            let holds = listings.iter().filter_map(|(job, _)| {
+                // Only its first line is read, so that a listing of a later format is understood too.
+                let entry = Entry::parse(job.item.split('\n').next()?)?;
+                Some(async move { store.hold_expiring(&entry, &job.item).await })
+            });
+            let has_held_some = try_join_all(holds).await?.contains(&true);
+            if has_held_some || listings.len() < limit {
+                return Ok(has_held_some);
+            }
+        }
+        Ok(false)
+    }
+
+    async fn count_held(&self, partition: usize) -> StoreResult<i64> {
+        let backlog = |queue| self.archiver.store.backlog(partition, queue);
+        let backlogs = try_join_all(JobKind::Archiving.queues().into_iter().map(backlog)).await?;
+        Ok(backlogs.iter().map(|it| it.size.cast_signed()).sum())
     }
 
     async fn rest_while_quiet(&self, partition: usize) {
@@ -97,14 +129,25 @@ impl Drain {
             store, attachment, ..
         } = &*self.archiver;
         attachment.check().await?;
-        let most = GAMES_A_BATCH / lane.len();
+        let (limit, lease) = (GAMES_A_BATCH / lane.len(), BATCH_LEASE);
+        let queues = JobKind::Archiving.queues().into_iter();
+        let demands = Vec::from_iter(queues.map(|queue| Demand {
+            queue,
+            limit,
+            lease,
+        }));
         let busy = lane.filter(|&partition| self.busy_partitions.has_had_some(partition));
-        let claims = join_all(busy.map(|partition| store.claim_held(partition, most))).await;
+        let claims = join_all(busy.map(|partition| store.claim(partition, &demands))).await;
 
         let is_busy = !claims.is_empty();
-        let has_more = claims.iter().flatten().any(|games| games.len() >= most);
         let failed_claim = claims.iter().find_map(|claim| claim.clone().err());
-        let games: Vec<_> = claims.into_iter().flatten().flatten().collect();
+        let (mut games, mut has_more) = (Vec::new(), false);
+        for claimed in claims.into_iter().flatten().flatten() {
+            has_more |= claimed.until_next.is_zero();
+            for job in claimed.jobs {
+                games.extend(store.item_of(&job).await?.map(|id| Held { job, id }));
+            }
+        }
         if !games.is_empty() {
             self.archiver.archive_batch(&games).await?;
         }

@@ -11,7 +11,8 @@ use tokio::time::sleep;
 use super::{Archiver, ArchivingError, BusyPartitions};
 use crate::retry;
 use crate::runtime::Snapshot;
-use crate::store::{Entry, StoreResult};
+use crate::store::{Entry, JobKind, Peek, StoreResult};
+use crate::table::Time;
 
 const GAMES_A_BATCH: usize = 256;
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(500);
@@ -54,10 +55,20 @@ impl Removals {
             attachment,
             ..
         } = &*self.archiver;
-        let most = GAMES_A_BATCH / lane.len();
-        let due = join_all(lane.map(|partition| store.leaving(partition, most))).await;
-        let has_more = due.iter().flatten().any(|entries| entries.len() == most);
-        let entries: Vec<Entry> = due.into_iter().flatten().flatten().collect();
+        let (from, to, limit) = (Time(0), store.now(), GAMES_A_BATCH / lane.len());
+        let peek = |it| {
+            store.peek(
+                it,
+                JobKind::Removal.queue(),
+                Peek::Between { from, to, limit },
+            )
+        };
+        let due = join_all(lane.map(peek)).await;
+        let has_more = due.iter().flatten().any(|jobs| jobs.len() == limit);
+        let mut entries: Vec<Entry> = Vec::new();
+        for (job, _) in due.iter().flatten().flatten() {
+            entries.extend(store.item_of(job).await?);
+        }
         if entries.is_empty() {
             return Ok(false);
         }
@@ -67,7 +78,7 @@ impl Removals {
             .among(entries.iter().map(|entry| entry.uid).collect())
             .await?;
         let settle = async |entry: &Entry| match archived.contains(&entry.uid) {
-            true => store.let_go(entry).await,
+            true => store.settle_removal(entry, None).await,
             false => self.archive_again(entry).await,
         };
         let settled = join_all(entries.iter().map(settle)).await;
@@ -79,7 +90,7 @@ impl Removals {
         let store = &self.archiver.store;
         let loaded = store.load(&entry.id, None).await?;
         let Some(format) = loaded.records.as_ref().map(|records| records.format) else {
-            return store.let_go(entry).await;
+            return store.settle_removal(entry, None).await;
         };
         let game = Snapshot::read(loaded.records, loaded.now).ok();
         let age = game.and_then(|game| Some(loaded.now.since(game.state.outcome()?.end_time)));
@@ -87,13 +98,13 @@ impl Removals {
             .zip(self.kept_for)
             .is_some_and(|(age, kept_for)| age >= kept_for)
         {
-            return store.let_go(entry).await;
+            return store.settle_removal(entry, None).await;
         }
         tracing::warn!(
             game_id = entry.id.as_str(),
             "the archive has lost this game, so it is archived again"
         );
-        store.hold_again(entry, format).await?;
+        store.settle_removal(entry, Some(format)).await?;
         self.busy_partitions.note(store.partition_of(&entry.id));
         Ok(())
     }

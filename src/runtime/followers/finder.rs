@@ -14,9 +14,9 @@ use super::moment::Moment;
 use super::{Followers, MOST_FOLLOWED};
 use crate::retry;
 use crate::runtime::Failure;
+use crate::runtime::hub::{Announcements, Listening};
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::streams::Listening;
-use crate::store::{Entry, LONGEST_CREATE, Owner, Scope, Topic};
+use crate::store::{Entry, LONGEST_CREATE, Owner, Scope, Span, Store};
 use crate::table::Time;
 
 pub(super) const ENTRIES_A_READ: usize = 256;
@@ -47,7 +47,7 @@ enum Read {
 pub(super) struct Finder {
     followers: Arc<Followers>,
     owner: Owner,
-    listening: Listening,
+    listening: Listening<Announcements>,
     /// Of the announcements that have been taken.
     serial: u64,
     /// When the last whole search began.
@@ -68,12 +68,12 @@ impl Finder {
         followers: Arc<Followers>,
         owner: Owner,
     ) -> Result<(Finder, Vec<Entry>), Failure> {
-        let listening = followers.hub.listen(Topic::List(owner.clone()));
-        let serial = listening.view.borrow().announcements.serial();
-        let searched = Moment::at(followers.store.now());
-        let running = read_running(&followers, &owner).await?;
+        let listening = followers.streams.hub.listen_to_list(&owner);
+        let serial = listening.view.borrow().serial();
+        let searched = Moment::at(followers.streams.store.now());
+        let running = read_running(&*followers.streams.store, &owner).await?;
         let finder = Finder {
-            heartbeat: Box::pin(sleep(retry::jittered(followers.heartbeat))),
+            heartbeat: Box::pin(sleep(retry::jittered(followers.streams.heartbeat))),
             followers,
             owner,
             listening,
@@ -90,7 +90,7 @@ impl Finder {
 
     /// Every game that was created or noted before this time has been found, so no search goes further back.
     pub fn floor(&self) -> Time {
-        let searched = self.searched.time(self.followers.store.now());
+        let searched = self.searched.time(self.followers.streams.store.now());
         searched.earlier_by(SETTLING_TIME)
     }
 
@@ -119,7 +119,7 @@ impl Finder {
     }
 
     fn take_announced(&mut self) -> Vec<Entry> {
-        let announcements = &self.listening.view.borrow_and_update().announcements;
+        let announcements = self.listening.view.borrow_and_update();
         let (entries, is_all) = announcements.since(self.serial);
         self.serial = announcements.serial();
         self.wants_search |= !is_all;
@@ -129,7 +129,7 @@ impl Finder {
     fn beat(&mut self, games_followed: usize) {
         self.heartbeat
             .as_mut()
-            .reset(Instant::now() + self.followers.heartbeat);
+            .reset(Instant::now() + self.followers.streams.heartbeat);
         self.wants_search = true;
         self.heartbeats_since_running += 1;
         if self.heartbeats_since_running > games_followed / RUNNING_A_HEARTBEAT {
@@ -145,7 +145,7 @@ impl Finder {
                 let start = Entry::just_before(self.floor(), Uuid::nil());
                 self.search = Some((
                     Read::NewAfter(start),
-                    Moment::at(self.followers.store.now()),
+                    Moment::at(self.followers.streams.store.now()),
                 ));
             }
             self.search.as_ref()?.0.clone()
@@ -184,35 +184,35 @@ async fn keep_reading(
     let mut retry = OutageRetry::default();
     loop {
         let permit = followers.scans.acquire().await;
-        let found = read_once(&followers, &owner, &read).await;
+        let found = read_once(&*followers.streams.store, &owner, &read).await;
         drop(permit);
-        match found {
-            Ok(found) => return Ok(found),
-            Err(failure) => retry.pause_after(failure).await?,
+        if let Some(found) = retry.outlast(found).await? {
+            return Ok(found);
         }
     }
 }
 
-async fn read_once(followers: &Followers, owner: &Owner, read: &Read) -> Result<Found, Failure> {
-    let store = &followers.store;
+async fn read_once(store: &dyn Store, owner: &Owner, read: &Read) -> Result<Found, Failure> {
     Ok(match read {
-        Read::NewAfter(entry) => {
-            Found::New(store.entries_after(owner, entry, ENTRIES_A_READ).await?)
-        }
+        Read::NewAfter(entry) => Found::New(
+            store
+                .entries(owner, Scope::All, Span::After(entry), ENTRIES_A_READ)
+                .await?,
+        ),
         Read::LateAfter(time) => {
             Found::Late(store.late_entries(owner, *time, ENTRIES_A_READ).await?)
         }
-        Read::Running => Found::Running(read_running(followers, owner).await?),
+        Read::Running => Found::Running(read_running(store, owner).await?),
     })
 }
 
-async fn read_running(followers: &Followers, owner: &Owner) -> Result<Vec<Entry>, Failure> {
+async fn read_running(store: &dyn Store, owner: &Owner) -> Result<Vec<Entry>, Failure> {
     let mut running = Vec::new();
     loop {
-        let page = followers
-            .store
-            .page(owner, Scope::Running, running.last(), ENTRIES_A_READ);
-        let page = page.await?;
+        let span = Span::Before(running.last());
+        let page = store
+            .entries(owner, Scope::Running, span, ENTRIES_A_READ)
+            .await?;
         let is_last = page.len() < ENTRIES_A_READ;
         running.extend(page);
         if running.len() > MOST_FOLLOWED {

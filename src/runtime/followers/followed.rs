@@ -9,17 +9,19 @@ use tokio_util::task::AbortOnDropHandle;
 use super::Followers;
 use crate::codec::api::EncodedGame;
 use crate::codec::stored::Storage;
-use crate::runtime::jobs::report_unreadable;
+use crate::runtime::hub::{GameView, Listening, Message, Next};
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::streams::{Listening, Message, Next};
+use crate::runtime::report_unreadable;
+use crate::runtime::streams::Streams;
 use crate::runtime::{Failure, Snapshot};
-use crate::store::{Entry, Owner, Scope, Topic};
+use crate::store::{Entry, Owner, Scope};
 use crate::table::{Game, Head, Lineup, PlayerId, State, Time};
 use crate::vocabulary::stored::Unreadable;
 
 /// What all the games of one follower share.
 pub(super) struct Subject {
     pub followers: Arc<Followers>,
+    pub streams: Arc<Streams>,
     pub owner: Owner,
     /// `None` for a caller with a role.
     pub reader: Option<PlayerId>,
@@ -48,14 +50,14 @@ pub(super) enum Sighting {
 
 pub(super) struct Followed {
     subject: Arc<Subject>,
-    listening: Listening,
+    listening: Listening<GameView>,
     pub game: Arc<Game>,
     encoded_game: Bytes,
     /// As the first read found it.
     storage: Storage,
     /// Of the last state sent.
     at: Head,
-    /// The hub's news up to this serial is no newer than the last read.
+    /// What the hub heard up to this serial is no newer than the last read.
     read_serial: u64,
     _room: Room,
 }
@@ -66,12 +68,12 @@ impl Followed {
         entry: &Entry,
         room: Room,
     ) -> Result<FirstLook, Failure> {
-        let listening = subject.followers.hub.listen(Topic::Game(entry.id.clone()));
+        let listening = subject.streams.hub.listen_to_game(&entry.id);
         let read_serial = listening.view.borrow().serial();
         let found = match subject.load(entry, false).await {
             Err(Failure::GameNotFound) => return Ok(FirstLook::Missing),
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
-                report_unreadable(&subject.followers.metrics, &entry.id, error);
+                report_unreadable(&subject.streams.metrics, &entry.id, error);
                 return Ok(FirstLook::Hidden);
             }
             found => found?,
@@ -114,7 +116,7 @@ impl Followed {
                 }
                 Next::ReadLog => None,
                 Next::Send(update) => {
-                    let Followers { store, recent, .. } = &*self.subject.followers;
+                    let Streams { store, recent, .. } = &*self.subject.streams;
                     let message = update.message(&self.game, &self.storage, recent, || store.now());
                     message.and_then(|message| self.take_message(update.head, message))
                 }
@@ -133,7 +135,7 @@ impl Followed {
     /// `None` if this commit must come from the store.
     fn take_message(&mut self, head: Head, message: Message) -> Option<Sighting> {
         // A notice goes out before its commit is replicated.
-        if message.outcome.is_some() && self.subject.followers.store.waits_for_replicas() {
+        if message.outcome.is_some() && self.subject.streams.store.waits_for_replicas() {
             return None;
         }
         self.at = head;
@@ -150,7 +152,7 @@ impl Followed {
     }
 
     async fn read(&mut self) -> Result<Option<Sighting>, Failure> {
-        // Marked as seen, so that news from during the read wakes this game again.
+        // Marked as seen, so that a notice from during the read wakes this game again.
         self.read_serial = self.listening.view.borrow_and_update().serial();
         let Snapshot { game, state, .. } =
             match self.subject.load(&Entry::of(&self.game), true).await {
@@ -202,29 +204,29 @@ impl Subject {
         loop {
             let permit = self.loads.acquire().await;
             // A task of its own, so that a stream which is not being read holds nothing up.
-            let load = tokio::spawn(load(self.followers.clone(), entry.clone(), may_be_archived));
+            let load = tokio::spawn(load(self.streams.clone(), entry.clone(), may_be_archived));
             let loaded = AbortOnDropHandle::new(load).await;
             drop(permit);
-            match loaded.unwrap_or(Err(Failure::Stopping)) {
-                Ok(found) => return Ok(found),
-                Err(failure) => retry.pause_after(failure).await?,
+            let loaded = loaded.unwrap_or(Err(Failure::Stopping));
+            if let Some(found) = retry.outlast(loaded).await? {
+                return Ok(found);
             }
         }
     }
 }
 
 async fn load(
-    followers: Arc<Followers>,
+    streams: Arc<Streams>,
     entry: Entry,
     may_be_archived: bool,
 ) -> Result<Snapshot, Failure> {
-    match followers.reader.load_entry(&entry).await? {
-        Some(found) => followers
+    match streams.reader.load_entry(&entry).await? {
+        Some(found) => streams
             .reader
             .confirm_if_ended(&found)
             .await
             .map(|()| found),
-        None if may_be_archived => followers.reader.archived_by_uid(entry.uid).await,
+        None if may_be_archived => streams.reader.archived_by_uid(entry.uid).await,
         None => Err(Failure::GameNotFound),
     }
 }

@@ -72,10 +72,11 @@ impl Followers {
         owner: Owner,
         reader: Option<PlayerId>,
     ) -> Result<(ListFrame, Box<Follower>), Failure> {
-        let opened = Moment::at(self.store.now());
+        let opened = Moment::at(self.streams.store.now());
         let (finder, running) = Finder::open(self.clone(), owner.clone()).await?;
         let subject = Subject {
             followers: self.clone(),
+            streams: self.streams.clone(),
             owner,
             reader,
             loads: Semaphore::new(LOADS_AT_ONCE),
@@ -100,7 +101,7 @@ impl Followers {
 
 impl Follower {
     pub async fn next(&mut self) -> Result<ListFrame, Failure> {
-        let heartbeat = Instant::now() + self.subject.followers.heartbeat;
+        let heartbeat = Instant::now() + self.subject.streams.heartbeat;
         let was_caught_up = self.owed == 0;
         loop {
             let has_room = self.unseen.len() < ENTRIES_A_READ;
@@ -122,7 +123,7 @@ impl Follower {
         ListFrame {
             games,
             caught_up: self.owed == 0,
-            server_time: api::timestamp(self.subject.followers.store.now()),
+            server_time: api::timestamp(self.subject.streams.store.now()),
         }
     }
 
@@ -169,7 +170,7 @@ impl Follower {
     }
 
     fn opened_time(&self) -> Time {
-        self.opened.time(self.subject.followers.store.now())
+        self.opened.time(self.subject.streams.store.now())
     }
 
     /// For a game that was passed over, perhaps, and in which the reader may have a seat by now.
@@ -304,7 +305,7 @@ impl Follower {
 
     fn settle(&mut self, entry: &Entry, is_ending_sent: bool) {
         // A game can be noted as late for as long as its entries are still to be checked.
-        let until = self.subject.followers.store.now().max(entry.create_time) + INDEX_CHECK_DELAY;
+        let until = self.subject.streams.store.now().max(entry.create_time) + INDEX_CHECK_DELAY;
         if self.settled.len() < MOST_SETTLED {
             self.settled.insert(
                 entry.uid,

@@ -8,29 +8,18 @@ mod follower;
 mod moment;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
-use super::reader::Reader;
-use super::recent::Recent;
-use super::streams::{Hub, Streams};
-use crate::metrics::Metrics;
-use crate::store::Store;
+use super::error::MOST_FOLLOWED;
+use super::streams::Streams;
 
-/// Running games in one list.
-pub(super) const MOST_FOLLOWED: usize = 5000;
 /// Reads of indexes on a replica, apart from each stream's first.
 const SCANS_AT_ONCE: usize = 64;
 
 /// Opens followers.
 pub(crate) struct Followers {
-    store: Arc<dyn Store>,
-    reader: Reader,
-    hub: Arc<Hub>,
-    recent: Arc<Recent>,
-    metrics: Arc<Metrics>,
-    heartbeat: Duration,
+    streams: Arc<Streams>,
     /// A permit for each game of each follower.
     room: Arc<Semaphore>,
     /// Any player may follow any group, so those streams together may take only half of the room.
@@ -39,18 +28,9 @@ pub(crate) struct Followers {
 }
 
 impl Followers {
-    pub(super) fn new(
-        streams: &Streams,
-        metrics: Arc<Metrics>,
-        most_games: usize,
-    ) -> Arc<Followers> {
+    pub(super) fn new(streams: Arc<Streams>, most_games: usize) -> Arc<Followers> {
         Arc::new(Followers {
-            store: streams.store.clone(),
-            reader: streams.reader.clone(),
-            hub: streams.hub.clone(),
-            recent: streams.recent.clone(),
-            heartbeat: streams.heartbeat,
-            metrics,
+            streams,
             room: Arc::new(Semaphore::new(most_games)),
             onlookers_room: Arc::new(Semaphore::new(most_games.div_ceil(2))),
             scans: Semaphore::new(SCANS_AT_ONCE),

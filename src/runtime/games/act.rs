@@ -1,50 +1,23 @@
 //! Changes to a running game that a player, a bot or a backend calls for.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::tolerance::Tolerance;
 use super::writer::Attempt;
-use super::{ATTEMPTS, Applied, Call, Writer, context};
+use super::{ATTEMPTS, Applied, Call, Games, context};
 use crate::codec::stored::{self, Receipt};
-use crate::runtime::reader::Reader;
-use crate::runtime::recent::Recent;
 use crate::runtime::{Failure, Snapshot, traced};
-use crate::store::{Copies, RequestKey, Store, Timing};
+use crate::store::{Copies, RequestKey, Timing};
 use crate::table::{
-    self, Change, Command, Expected, Game, GameId, Outage, Pace, RequestId, Ruling,
-    SHORTEST_OUTAGE, State, Time,
+    self, Change, Command, Expected, Game, GameId, Outage, RequestId, Ruling, SHORTEST_OUTAGE,
+    State, Time,
 };
 use crate::vocabulary::Refusal;
 
 /// An outage counts from the last heartbeat before it, which may lie up to a second back.
 const YOUNGEST_TURN_WITH_OUTAGE: Duration = SHORTEST_OUTAGE.saturating_sub(Duration::from_secs(1));
 
-pub(crate) struct Games {
-    pub(super) store: Arc<dyn Store>,
-    pub(super) reader: Reader,
-    pub(super) writer: Arc<Writer>,
-    recent: Arc<Recent>,
-    pub(super) pace: Pace,
-}
-
 impl Games {
-    pub(in crate::runtime) fn new(
-        store: Arc<dyn Store>,
-        reader: Reader,
-        writer: Arc<Writer>,
-        recent: Arc<Recent>,
-        pace: Pace,
-    ) -> Arc<Games> {
-        Arc::new(Games {
-            store,
-            reader,
-            writer,
-            recent,
-            pace,
-        })
-    }
-
     pub async fn act(
         &self,
         id: &GameId,

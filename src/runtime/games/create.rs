@@ -1,37 +1,15 @@
-use std::sync::Arc;
+//! New games.
 
 use super::tolerance::Tolerance;
 use super::writer::Attempt;
-use super::{ATTEMPTS, Applied, Writer, context};
-use crate::runtime::reader::Reader;
+use super::{ATTEMPTS, Applied, Games, context};
 use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, traced};
-use crate::store::{Copies, Store};
-use crate::table::{self, Game, GameId, Head, Pace, Terms};
+use crate::store::Copies;
+use crate::table::{self, Game, GameId, Head, Terms};
 use crate::vocabulary::Seed;
 
-pub(crate) struct Creator {
-    store: Arc<dyn Store>,
-    reader: Reader,
-    writer: Arc<Writer>,
-    pace: Pace,
-}
-
-impl Creator {
-    pub(in crate::runtime) fn new(
-        store: Arc<dyn Store>,
-        reader: Reader,
-        writer: Arc<Writer>,
-        pace: Pace,
-    ) -> Creator {
-        Creator {
-            store,
-            reader,
-            writer,
-            pace,
-        }
-    }
-
+impl Games {
     /// Without an id, the game's uid is its id.
     pub async fn create(&self, id: Option<GameId>, terms: Terms) -> Result<Applied, Failure> {
         let terms = terms.with_rated_defaults();
@@ -47,7 +25,9 @@ impl Creator {
                 },)?;
             let create_time = log.now;
             if log.records.is_some() {
-                return self.replay(LogPage::read(log, None, 1, 0)?, &terms).await;
+                return self
+                    .replay_create(LogPage::read(log, None, 1, 0)?, &terms)
+                    .await;
             }
             if is_taken {
                 return self.replay_archived(&id, &terms).await;
@@ -93,8 +73,8 @@ impl Creator {
     }
 
     /// Answers a create whose id is taken, given the page after that game's first event.
-    async fn replay(&self, page: LogPage, terms: &Terms) -> Result<Applied, Failure> {
-        let mut snapshot = page.snapshot;
+    async fn replay_create(&self, page: LogPage, terms: &Terms) -> Result<Applied, Failure> {
+        let snapshot = page.snapshot;
         check_same_terms(&snapshot.game, terms)?;
         let first = Head {
             version: 1,
@@ -103,7 +83,6 @@ impl Creator {
         self.store
             .confirm(&snapshot.game.id, first, Copies::Usual)
             .await?;
-        self.reader.count_if_need_be(&mut snapshot).await?;
         self.reader.clear_to_show(&snapshot).await?;
         Ok(Applied {
             snapshot,

@@ -6,8 +6,8 @@ use super::tolerance::Tolerance;
 use super::writer::Attempt;
 use super::{ATTEMPTS, Applied, Games, context};
 use crate::games::Move;
+use crate::runtime::jobs::Assignment;
 use crate::runtime::{Failure, Snapshot};
-use crate::store::Job;
 use crate::table::{self, Change, Leaving, Outage};
 use crate::vocabulary::stored::Unreadable;
 
@@ -15,15 +15,19 @@ impl Games {
     /// The game of a claimed deadline or bot's turn. `None` if that is not due, and has been put back.
     pub(in crate::runtime) async fn load_if_due(
         &self,
-        job: &Job,
+        assignment: &mut Assignment,
     ) -> Result<Option<Snapshot>, Failure> {
-        let game = self.reader.load(&job.id).await?;
+        let Some(game) = assignment.load_game().await? else {
+            return Ok(None);
+        };
         if self.set_clock_back(&game).await? {
             return Ok(None);
         }
         if game.is_claimed_early() {
-            let (due, head) = (game.sweep_time(), game.state.head);
-            self.store.postpone(job, due, Some(head)).await?;
+            let ((_, due), as_read) = (game.next_job(), (&game.game.id, Some(game.state.head)));
+            self.store
+                .postpone(&assignment.job, due, Some(as_read))
+                .await?;
             return Ok(None);
         }
         Ok(Some(game))

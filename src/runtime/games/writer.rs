@@ -1,17 +1,15 @@
-//! Writes what the table has decided. A write and its follow-up go together, even if the caller
+//! Writes what the table has decided. A write and what follows it go together, even if the caller
 //! gives up between them.
 
 use std::sync::Arc;
 
-use super::AfterWrite;
+use super::{AfterWrite, queue_edits};
 use crate::codec::stored::{self, Notice, Receipt, Storage};
 use crate::metrics::Metrics;
 use crate::runtime::tasks::Tasks;
 use crate::runtime::{Failure, Snapshot, traced};
-use crate::store::{
-    Commit, Creation, LEASE, LONGEST_CREATE, Relisting, RequestKey, Store, Timing, Written,
-};
-use crate::table::{Attendance, Change, Event, Game};
+use crate::store::{Commit, Creation, LONGEST_CREATE, Records, RequestKey, Store, Timing, Written};
+use crate::table::{Change, Event, Game};
 
 pub(crate) struct Applied {
     pub snapshot: Snapshot,
@@ -27,27 +25,13 @@ pub(super) enum Attempt {
 }
 
 pub(in crate::runtime) struct Writer {
-    store: Arc<dyn Store>,
-    after_write: AfterWrite,
-    tasks: Tasks,
-    metrics: Arc<Metrics>,
+    pub store: Arc<dyn Store>,
+    pub after_write: AfterWrite,
+    pub tasks: Tasks,
+    pub metrics: Arc<Metrics>,
 }
 
 impl Writer {
-    pub fn new(
-        store: Arc<dyn Store>,
-        after_write: AfterWrite,
-        tasks: Tasks,
-        metrics: Arc<Metrics>,
-    ) -> Arc<Writer> {
-        Arc::new(Writer {
-            store,
-            after_write,
-            tasks,
-            metrics,
-        })
-    }
-
     pub(super) async fn create(
         self: &Arc<Self>,
         game: Game,
@@ -62,26 +46,29 @@ impl Writer {
             now,
         };
         let listing = created.listing();
+        let index_check = traced("index", self.store.add_listing(&listing)).await?;
         let creation = Creation {
-            indexed: traced("index", self.store.add_listing(&listing)).await?,
-            listing,
-            tag: created.state.head.tag,
-            game: stored::write_game(&created.game),
-            state: stored::write_state(&created.state),
+            id: created.game.id.clone(),
+            records: Records {
+                format: created.storage.format(),
+                head: created.state.head,
+                game: stored::write_game(&created.game),
+                state: stored::write_state(&created.state),
+            },
             event: stored::write_event(&events[0]),
-            queue: created.queue(),
-            due: created.sweep_time(),
-            check: Attendance::default().next_check(created.lineup(), now),
-            tolerance: timing.map_or(LONGEST_CREATE, |timing| timing.tolerance),
+            edits: queue_edits::for_create(&created, &listing, index_check),
+            latest_arrival: now + timing.map_or(LONGEST_CREATE, |timing| timing.tolerance),
         };
 
         let writer = self.clone();
         let write = async move {
             let written = traced("create", writer.store.create(&creation)).await?;
             if written == Written::Applied {
-                writer.after_write.created(&created, creation);
+                writer
+                    .after_write
+                    .created(&created, &creation.edits, listing);
             } else {
-                writer.after_write.not_created(creation.listing);
+                writer.after_write.not_created(&listing);
             }
             Ok(writer.conclude(written, created, events))
         };
@@ -114,12 +101,7 @@ impl Writer {
             &state_record,
             &event_records,
         );
-        let is_replacement = next.state.replacements.len() > before.state.replacements.len();
-        let relisting = || Relisting {
-            old: before.listing(),
-            new: next.listing(),
-            due: next.now + LEASE,
-        };
+        let has_newcomer = next.has_newcomer_since(before);
         let commit = Commit {
             id: next.game.id.clone(),
             after,
@@ -127,14 +109,12 @@ impl Writer {
             state: state_record,
             events: event_records,
             receipt: receipt.map(|(key, receipt)| (key, receipt.write())),
-            old_queue: before.queue(),
-            queue: next.queue(),
-            due: next.sweep_time(),
+            old_format: before.storage.format(),
+            format: next.storage.format(),
+            edits: queue_edits::for_commit(before, &next, &events),
             notice,
             timing,
-            check: next.check_after(before, &events),
             attendance,
-            relisting: is_replacement.then(|| relisting().into()),
             copies: next.copies_needed(),
         };
 
@@ -143,7 +123,7 @@ impl Writer {
             let written = traced("commit", writer.store.commit(&commit)).await?;
             if written == Written::Applied {
                 writer.after_write.committed(&commit, &next, &events);
-                if is_replacement {
+                if has_newcomer {
                     Box::pin(writer.after_write.relisted(&next)).await;
                 }
             }

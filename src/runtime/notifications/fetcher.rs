@@ -1,4 +1,4 @@
-//! Takes one partition's news for one stream, and checks each piece against its game.
+//! Claims one partition's notifications for one stream, and checks each against its game.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,25 +7,27 @@ use futures_util::future::join_all;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::{Instant, timeout_at};
 
-use super::{DueNotification, Notifications};
+use super::DueNotification;
 use crate::retry;
-use crate::runtime::jobs::report_unreadable;
-use crate::runtime::streams::Listening;
-use crate::runtime::{Failure, Snapshot};
-use crate::store::{NotificationId, REDELIVERY, Topic};
-use crate::table::{Attendance, Notification, Reason};
+use crate::runtime::hub::Listening;
+use crate::runtime::streams::Streams;
+use crate::runtime::{Failure, report_unreadable};
+use crate::store::{Claimed, Demand, Job, JobKind, NotificationId, Peek, Topic};
+use crate::table::{Attendance, Reason};
 use crate::vocabulary::stored::Unreadable;
 
-const NEWS_A_CLAIM: usize = 32;
+const MOST_A_CLAIM: usize = 32;
+/// How long a claimed notification waits for its acknowledgement.
+const REDELIVERY: Duration = Duration::from_secs(30);
 /// In case a notice is lost.
 const LONGEST_REST: Duration = Duration::from_secs(5);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
 pub(super) struct Fetcher {
-    notifications: Arc<Notifications>,
+    streams: Arc<Streams>,
     partition: usize,
-    listening: Listening,
-    /// The stream's `max_unacked`, which all its couriers share.
+    listening: Listening<()>,
+    /// The stream's `max_unacked`, which all its fetchers share.
     room: Arc<Semaphore>,
     inbox: mpsc::Sender<DueNotification>,
     /// Oldest first.
@@ -33,14 +35,14 @@ pub(super) struct Fetcher {
 }
 
 struct Unacked {
-    id: NotificationId,
+    job: Job,
     expiry: Instant,
     _room: OwnedSemaphorePermit,
 }
 
 #[expect(clippy::large_enum_variant, reason = "most notifications are true")]
 enum Finding {
-    True(Notification, Snapshot),
+    True(DueNotification),
     /// It will never be true again.
     Outdated,
     /// It is left to come round again, unless it has been withdrawn.
@@ -49,15 +51,17 @@ enum Finding {
 
 impl Fetcher {
     pub fn new(
-        notifications: Arc<Notifications>,
+        streams: Arc<Streams>,
         partition: usize,
         room: Arc<Semaphore>,
         inbox: mpsc::Sender<DueNotification>,
     ) -> Fetcher {
         Fetcher {
-            listening: notifications.hub.listen(Topic::Notification(partition)),
+            listening: streams
+                .hub
+                .listen_for_wake_ups(Topic::Notifications(partition)),
             unacked: Vec::new(),
-            notifications,
+            streams,
             partition,
             room,
             inbox,
@@ -74,7 +78,10 @@ impl Fetcher {
 
     async fn make_round(&mut self) -> Result<(), Failure> {
         self.listening.view.mark_unchanged();
-        let until_next = self.forget_what_is_settled().await?;
+        // While its shard is away, this partition leaves its room to the others.
+        let settled = self.forget_what_is_settled().await;
+        settled.inspect_err(|_| self.unacked.clear())?;
+        let until_next = self.claim(0).await?.map(|it| it.until_next);
         let is_due = until_next == Some(Duration::ZERO);
         let rest = until_next
             .filter(|_| !is_due)
@@ -91,106 +98,96 @@ impl Fetcher {
         }
     }
 
-    /// Gives the wait for the next news.
-    async fn forget_what_is_settled(&mut self) -> Result<Option<Duration>, Failure> {
-        self.unacked
-            .retain(|unacked| Instant::now() < unacked.expiry);
-        let ids: Vec<NotificationId> = self
-            .unacked
-            .iter()
-            .map(|unacked| unacked.id.clone())
-            .collect();
-        let peek = self
-            .notifications
+    async fn claim(&self, limit: usize) -> Result<Option<Claimed>, Failure> {
+        let (queue, lease) = (JobKind::Notification.queue(), REDELIVERY);
+        let demand = [Demand {
+            queue,
+            limit,
+            lease,
+        }];
+        let mut claimed = self.streams.store.claim(self.partition, &demand).await?;
+        Ok(claimed.pop())
+    }
+
+    async fn forget_what_is_settled(&mut self) -> Result<(), Failure> {
+        self.unacked.retain(|it| Instant::now() < it.expiry);
+        if self.unacked.is_empty() {
+            return Ok(());
+        }
+        let items = Vec::from_iter(self.unacked.iter().map(|it| it.job.item.clone()));
+        let (queue, among) = (JobKind::Notification.queue(), Peek::Among(&items));
+        let queued = self
+            .streams
             .store
-            .peek_news(self.partition, &ids)
-            .await;
-        // While its shard is away, this partition's news leaves its room to the others'.
-        let peek = peek.inspect_err(|_| self.unacked.clear())?;
-        let mut are_queued = peek.are_queued.into_iter();
-        self.unacked.retain(|_| are_queued.next() == Some(true));
-        Ok(peek.until_next)
+            .peek(self.partition, queue, among)
+            .await?;
+        self.unacked
+            .retain(|it| queued.iter().any(|(job, _)| *job == it.job));
+        Ok(())
     }
 
     async fn deliver(&mut self, room: OwnedSemaphorePermit) -> Result<(), Failure> {
         let more_room = std::iter::from_fn(|| self.room.clone().try_acquire_owned().ok());
-        let room: Vec<_> = more_room.take(NEWS_A_CLAIM - 1).chain([room]).collect();
-        let Notifications { store, metrics, .. } = &*self.notifications;
+        let room: Vec<_> = more_room.take(MOST_A_CLAIM - 1).chain([room]).collect();
         let expiry = Instant::now() + REDELIVERY;
-        let ids = store.claim_news(self.partition, room.len()).await?;
-        let findings = join_all(ids.iter().map(|id| self.notifications.judge(id))).await;
-        let mut outdated = Vec::new();
-        for ((id, finding), _room) in ids.into_iter().zip(findings).zip(room) {
-            match finding {
-                Finding::True(notification, game) => {
-                    self.unacked.push(Unacked {
-                        id: id.clone(),
-                        expiry,
-                        _room,
-                    });
-                    let _ = self
-                        .inbox
-                        .send(DueNotification {
-                            id,
-                            notification,
-                            game,
-                            judged: Instant::now(),
-                        })
-                        .await;
-                }
-                Finding::Outdated => outdated.push(id),
-                Finding::Unsettled => {}
+        let claimed = self.claim(room.len()).await?;
+        let jobs = claimed.map(|claimed| claimed.jobs).unwrap_or_default();
+        let judged = join_all(jobs.iter().map(|job| self.judge_or_drop(job))).await;
+        for ((job, due), _room) in jobs.into_iter().zip(judged).zip(room) {
+            if let Some(due) = due {
+                self.unacked.push(Unacked { job, expiry, _room });
+                let _ = self.inbox.send(due).await;
             }
-        }
-        if !outdated.is_empty() {
-            store.drop_news(self.partition, &outdated).await?;
-            metrics.notifications_outdated.inc_by(outdated.len() as u64);
         }
         Ok(())
     }
-}
 
-impl Notifications {
-    async fn judge(&self, id: &NotificationId) -> Finding {
-        match self.try_judge(id).await {
-            Ok(finding) => finding,
-            Err(Failure::GameNotFound) => Finding::Outdated,
+    /// `None` unless it is true. After a failure it comes round again.
+    async fn judge_or_drop(&self, job: &Job) -> Option<DueNotification> {
+        let Streams { store, metrics, .. } = &*self.streams;
+        let id: NotificationId = store.item_of(job).await.ok()??;
+        match self.judge(&id).await {
+            Ok(Finding::True(due)) => return Some(due),
+            Ok(Finding::Outdated) | Err(Failure::GameNotFound) => {}
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
-                report_unreadable(&self.metrics, &id.game, error);
-                Finding::Outdated
+                report_unreadable(metrics, &id.game, error);
             }
-            Err(_) => Finding::Unsettled,
+            Ok(Finding::Unsettled) | Err(_) => return None,
         }
+        store.ack(job, None).await.ok()?;
+        metrics.notifications_outdated.inc();
+        None
     }
 
-    async fn try_judge(&self, id: &NotificationId) -> Result<Finding, Failure> {
-        let (found, attendance) = match self.attendances.load_by_uid(&id.game, id.uid).await? {
+    async fn judge(&self, id: &NotificationId) -> Result<Finding, Failure> {
+        let (attendances, reader) = (&self.streams.attendances, &self.streams.reader);
+        let (found, attendance) = match attendances.load_by_uid(&id.game, id.uid).await? {
             Some(attended) => {
-                self.reader.confirm_if_ended(&attended.snapshot).await?;
+                reader.confirm_if_ended(&attended.snapshot).await?;
                 (attended.snapshot, attended.attendance)
             }
-            None if id.key.reason == Reason::GameEnded => (
-                self.reader.archived_by_uid(id.uid).await?,
-                Attendance::default(),
-            ),
+            None if id.key.reason == Reason::GameEnded => {
+                (reader.archived_by_uid(id.uid).await?, Attendance::default())
+            }
             None => return Ok(Finding::Outdated),
         };
         let true_now = attendance.notifications(found.lineup());
+        let queued = true_now.into_iter().find(|it| it.key == id.key);
         let seat = found.game.seats().find(|&seat| seat == id.key.seat);
         let has_come =
             seat.is_some_and(|seat| attendance.has_stream(found.lineup().person_in(seat)));
-        Ok(
-            match true_now
-                .into_iter()
-                .find(|notification| notification.key == id.key)
-            {
-                Some(notification) if notification.has_expired(found.now) => Finding::Outdated,
-                Some(notification) if notification.due > found.now => Finding::Unsettled,
-                Some(notification) => Finding::True(notification, found),
-                // The arrival has withdrawn it, and an abrupt departure may post it again.
-                None if has_come => Finding::Unsettled,
-                None => Finding::Outdated,
-            },
-        )
+        Ok(match queued {
+            Some(notification) if notification.has_expired(found.now) => Finding::Outdated,
+            Some(notification) if notification.due > found.now => Finding::Unsettled,
+            Some(notification) => Finding::True(DueNotification {
+                id: id.clone(),
+                notification,
+                game: found,
+                judged: Instant::now(),
+            }),
+            // The arrival has withdrawn it, and an abrupt departure may post it again.
+            None if has_come => Finding::Unsettled,
+            None => Finding::Outdated,
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! Hands the news that attendance has posted to push gateways.
+//! Hands queued notifications to push gateways. Their streams claim them, and not the sweep.
 
 mod fetcher;
 
@@ -12,12 +12,9 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
 use self::fetcher::Fetcher;
-use super::presence::Attendances;
-use super::reader::Reader;
-use super::streams::{Hub, Streams};
+use super::streams::Streams;
 use super::{Failure, Snapshot, traced};
-use crate::metrics::Metrics;
-use crate::store::{Backlog, NotificationId, Store};
+use crate::store::{Backlog, JobKind, NotificationId, QueueChange, QueueEdit};
 use crate::table::Notification;
 
 const NOTIFICATIONS_A_MESSAGE: usize = 100;
@@ -31,57 +28,40 @@ pub(crate) struct DueNotification {
     judged: Instant,
 }
 
-pub(crate) struct Notifications {
-    store: Arc<dyn Store>,
-    reader: Reader,
-    attendances: Arc<Attendances>,
-    hub: Arc<Hub>,
-    metrics: Arc<Metrics>,
-    heartbeat: Duration,
-}
+pub(crate) struct Notifications(pub(super) Arc<Streams>);
 
 impl Notifications {
-    pub(super) fn new(streams: &Streams, metrics: Arc<Metrics>) -> Arc<Notifications> {
-        Arc::new(Notifications {
-            store: streams.store.clone(),
-            reader: streams.reader.clone(),
-            attendances: streams.attendances.clone(),
-            hub: streams.hub.clone(),
-            heartbeat: streams.heartbeat,
-            metrics,
-        })
-    }
-
-    /// Each partition has a courier of its own, so that a sick shard holds up only its own news.
-    pub fn open(self: &Arc<Self>, max_unacked: usize) -> Inbox {
+    /// Each partition has a fetcher of its own, so that a sick shard holds up only its own notifications.
+    pub fn open(&self, max_unacked: usize) -> Inbox {
         let room = Arc::new(Semaphore::new(max_unacked));
         let (sender, received) = mpsc::channel(max_unacked);
-        let fetcher =
-            |partition| Fetcher::new(self.clone(), partition, room.clone(), sender.clone()).run();
+        let fetch =
+            |partition| Fetcher::new(self.0.clone(), partition, room.clone(), sender.clone()).run();
         Inbox {
-            notifications: self.clone(),
+            streams: self.0.clone(),
             received,
-            _fetchers: (0..self.store.partitions()).map(fetcher).collect(),
+            _fetchers: (0..self.0.store.partitions()).map(fetch).collect(),
         }
     }
 
     pub async fn ack(&self, ids: Vec<NotificationId>) -> Result<(), Failure> {
-        let mut by_partition: BTreeMap<usize, Vec<NotificationId>> = BTreeMap::new();
+        let (store, mut by_partition) = (&self.0.store, BTreeMap::<usize, Vec<QueueEdit>>::new());
         for id in ids {
-            let partition = self.store.partition_of(&id.game);
-            by_partition.entry(partition).or_default().push(id);
+            let edits = by_partition
+                .entry(store.partition_of(&id.game))
+                .or_default();
+            edits.push(JobKind::Notification.queue().edit(&id, QueueChange::Remove));
         }
-        let drops = by_partition
-            .iter()
-            .map(|(&partition, ids)| self.store.drop_news(partition, ids));
-        // All are tried, so that one sick shard does not bring back the others' news.
-        let dropped = traced("ack", join_all(drops)).await;
-        Ok(dropped.into_iter().collect::<Result<_, _>>()?)
+        let acks = by_partition.iter();
+        let acks = acks.map(|(&partition, edits)| store.edit_queues(partition, edits, None));
+        // All are tried, so that one sick shard does not bring back the others' notifications.
+        let acked = traced("ack", join_all(acks)).await;
+        Ok(acked.into_iter().collect::<Result<_, _>>()?)
     }
 
     pub async fn backlog(&self) -> Result<Backlog, Failure> {
-        let partitions = 0..self.store.partitions();
-        let backlogs = try_join_all(partitions.map(|partition| self.store.news_backlog(partition)));
+        let (store, queue) = (&self.0.store, JobKind::Notification.queue());
+        let backlogs = try_join_all((0..store.partitions()).map(|it| store.backlog(it, queue)));
         let add = |sum: Backlog, each: Backlog| Backlog {
             size: sum.size + each.size,
             longest_wait: sum.longest_wait.max(each.longest_wait),
@@ -92,7 +72,7 @@ impl Notifications {
 
 /// One gateway's stream.
 pub(crate) struct Inbox {
-    notifications: Arc<Notifications>,
+    streams: Arc<Streams>,
     received: mpsc::Receiver<DueNotification>,
     _fetchers: JoinSet<()>,
 }
@@ -100,10 +80,7 @@ pub(crate) struct Inbox {
 impl Inbox {
     /// The next notifications, or none for a heartbeat.
     pub async fn next(&mut self) -> Vec<DueNotification> {
-        let Notifications {
-            heartbeat, metrics, ..
-        } = &*self.notifications;
-        let (heartbeat, mut batch) = (Instant::now() + *heartbeat, Vec::new());
+        let (heartbeat, mut batch) = (Instant::now() + self.streams.heartbeat, Vec::new());
         while batch.is_empty() {
             let receive = self.received.recv_many(&mut batch, NOTIFICATIONS_A_MESSAGE);
             if !matches!(timeout_at(heartbeat, receive).await, Ok(1..)) {
@@ -112,7 +89,9 @@ impl Inbox {
             batch.retain(|notification| notification.judged.elapsed() < LONGEST_WAIT_FOR_READER);
         }
         for notification in &batch {
-            metrics.notification_sent(notification.id.key.reason.name());
+            self.streams
+                .metrics
+                .notification_sent(notification.id.key.reason.name());
         }
         batch
     }

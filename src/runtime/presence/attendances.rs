@@ -1,13 +1,16 @@
 //! The one path by which a game's attendance changes: load it, edit it, and write unless it or the
-//! game has changed meanwhile. The game's news and its next check follow in the same write.
+//! game has changed meanwhile. The game's notifications and its next check follow in the same write.
 
 use std::sync::Arc;
 
 use crate::codec::stored::{self, Heard};
-use crate::runtime::sweep_schedule::SweepSchedule;
+use crate::runtime::jobs::SweepSchedule;
 use crate::runtime::{Failure, Snapshot, traced};
-use crate::store::{Entry, Guest, Noted, Rewrite, Store};
-use crate::table::{Absence, Attendance, GameId, LeaseId};
+use crate::store::{
+    AttendanceWrite, AttendanceWritten, Entry, JobKind, LeaseUse, NotificationId, QueueChange,
+    QueueEdit, Store,
+};
+use crate::table::{Absence, Attendance, GameId, LeaseId, NotificationChanges, Time};
 
 /// Lost races before an edit gives up.
 pub(super) const ATTEMPTS: usize = 16;
@@ -36,18 +39,11 @@ pub(super) enum Edited {
 }
 
 pub(crate) struct Attendances {
-    store: Arc<dyn Store>,
-    schedule: Arc<SweepSchedule>,
+    pub(in crate::runtime) store: Arc<dyn Store>,
+    pub(in crate::runtime) schedule: Arc<SweepSchedule>,
 }
 
 impl Attendances {
-    pub(in crate::runtime) fn new(
-        store: Arc<dyn Store>,
-        schedule: Arc<SweepSchedule>,
-    ) -> Arc<Attendances> {
-        Arc::new(Attendances { store, schedule })
-    }
-
     /// `None` unless the game is running and tracks presence.
     pub async fn absences(&self, of: &Snapshot) -> Result<Option<Vec<Absence>>, Failure> {
         if !of.game.tracks_presence() || of.state.has_ended() {
@@ -79,7 +75,7 @@ impl Attendances {
     }
 
     pub(super) async fn load(&self, id: &GameId) -> Result<AttendedGame, Failure> {
-        let loaded = traced("load_attended", self.store.load_attended(id)).await?;
+        let loaded = traced("load", self.store.load(id, None)).await?;
         Ok(AttendedGame {
             snapshot: Snapshot::read(loaded.records, loaded.now)?,
             attendance: stored::read_attendance(&loaded.attendance)?,
@@ -113,18 +109,18 @@ impl Attendances {
         self.save(&attended, &mut attendance, None).await.map(drop)
     }
 
-    /// Changes what the game's attendance says of one host.
+    /// Changes what the game's attendance says of one lease.
     pub(super) async fn edit(
         &self,
         entry: &Entry,
-        (lease, guest): (LeaseId, Guest),
+        (lease, lease_use): (LeaseId, LeaseUse),
         edit: impl Fn(&mut Attendance, &Snapshot),
     ) -> Result<Edited, Failure> {
         for _ in 0..ATTEMPTS {
             let attended = match self.load_entry(entry).await {
                 Ok(Some(attended)) => attended,
                 Ok(None) | Err(Failure::Unreadable(_)) => {
-                    self.store.forget_guest(lease, entry).await?;
+                    self.store.forget_game_under(lease, entry).await?;
                     return Ok(Edited::Gone);
                 }
                 Err(failure) => return Err(failure),
@@ -134,18 +130,18 @@ impl Attendances {
             self.confirm_other_leases(&attended, &mut attendance)
                 .await?;
             match self
-                .save(&attended, &mut attendance, Some((lease, guest)))
+                .save(&attended, &mut attendance, Some((lease, lease_use)))
                 .await?
             {
-                Noted::Done => return Ok(Edited::Done(attendance.into())),
-                Noted::Lapsed => return Ok(Edited::Lapsed),
-                Noted::Conflict => {}
+                AttendanceWritten::Done => return Ok(Edited::Done(attendance.into())),
+                AttendanceWritten::Lapsed => return Ok(Edited::Lapsed),
+                AttendanceWritten::Conflict => {}
             }
         }
         Err(Failure::CONTENDED)
     }
 
-    /// For a player who has left one host and seems to have another. A replica that cannot read a game,
+    /// For a player who has left one replica and seems to be on another. A replica that cannot read a game,
     /// as when it is too new, drops it and cannot note that its players have gone.
     async fn confirm_other_leases(
         &self,
@@ -153,6 +149,7 @@ impl Attendances {
         attendance: &mut Attendance,
     ) -> Result<(), Failure> {
         let entry = Entry::of(&attended.snapshot.game);
+        let partition = self.store.partition_of(&entry.id);
         for (before, player) in attended
             .attendance
             .people
@@ -163,7 +160,8 @@ impl Attendances {
                 continue;
             }
             for lease in player.leases.clone() {
-                if !self.store.is_guest(lease, &entry).await? {
+                let games = self.store.games_under(partition, lease, Some(&entry), 1);
+                if games.await?.first() != Some(&entry) {
                     player.depart(lease, attended.snapshot.now, 0);
                 }
             }
@@ -171,19 +169,19 @@ impl Attendances {
         Ok(())
     }
 
-    /// Writes `attendance` in place of the attended's, once it has brought its news up to date.
+    /// Writes `attendance` in place of the one that was read, once it has brought its notifications up to date.
     pub(super) async fn save(
         &self,
         attended: &AttendedGame,
         attendance: &mut Attendance,
-        guest: Option<(LeaseId, Guest)>,
-    ) -> Result<Noted, Failure> {
+        lease: Option<(LeaseId, LeaseUse)>,
+    ) -> Result<AttendanceWritten, Failure> {
         let Snapshot {
             game, state, now, ..
         } = &attended.snapshot;
-        let mail = attendance.update_notifications(state.lineup(game), *now);
-        // A host's write always counts, so that an earlier one that was given up on cannot land after it.
-        let is_rewritten = guest.is_some() || *attendance != attended.attendance;
+        let notifications = attendance.update_notifications(state.lineup(game), *now);
+        // A write under a lease always counts, so that an earlier one that was given up on cannot land after it.
+        let is_rewritten = lease.is_some() || *attendance != attended.attendance;
         let record = if is_rewritten {
             attendance.revision += 1;
             attendance.time = *now;
@@ -194,22 +192,39 @@ impl Attendances {
         let is_shown = attendance.people != attended.attendance.people && !state.has_ended();
         let notice = is_shown.then(|| Heard::write_attendance(&record));
         let next_check = attendance.next_check(state.lineup(game), *now);
-        let rewrite = Rewrite {
+        let edits = queue_edits(&attended.snapshot, next_check, &notifications);
+        let write = AttendanceWrite {
             entry: &Entry::of(game),
-            format: attended.snapshot.storage.format(),
             head: state.head,
             old: &attended.record,
             new: &record,
-            notice: &notice.unwrap_or_default(),
-            next_check,
-            guest,
-            mail: &mail,
+            notice: notice.as_deref(),
+            edits: &edits,
+            lease,
         };
-        let noted = traced("attend", self.store.rewrite_attendance(rewrite)).await?;
-        if let (Noted::Done, Some(check)) = (noted, next_check) {
+        let written = traced("attend", self.store.write_attendance(write)).await?;
+        if written == AttendanceWritten::Done {
             let partition = || self.store.partition_of(&game.id);
-            self.schedule.expect_deadline(partition, check.since(*now));
+            self.schedule.expect(partition, &edits, *now);
         }
-        Ok(noted)
+        Ok(written)
     }
+}
+
+fn queue_edits(
+    of: &Snapshot,
+    next_check: Option<Time>,
+    NotificationChanges { posted, withdrawn }: &NotificationChanges,
+) -> Vec<QueueEdit> {
+    let check = next_check.map_or(QueueChange::Remove, QueueChange::Add);
+    let (entry, queue) = (Entry::of(&of.game), JobKind::Notification.queue());
+    let edit = |key, change| queue.edit(&NotificationId::new(&entry, key), change);
+    let mut edits = vec![of.checks_queue().edit(&of.game.id, check)];
+    edits.extend(
+        posted
+            .iter()
+            .map(|it| edit(it.key, QueueChange::Add(it.due))),
+    );
+    edits.extend(withdrawn.iter().map(|&key| edit(key, QueueChange::Remove)));
+    edits
 }

@@ -1,58 +1,32 @@
-//! The sweep's work on attendance: absence limits, news that has fallen due, and replicas that died.
+//! The job of a presence check, in a game with a player away. This is where an absence costs a player
+//! their seat or their game: `table/absence.rs` judges the attendance, and this acts on it.
 
 use std::sync::Arc;
 
-use futures_util::future::join_all;
-use tokio::time::Instant;
+use async_trait::async_trait;
 
 use super::attendances::{ATTEMPTS, Attendances};
-use super::lease::SILENCE_BEFORE_LAPSE;
 use crate::runtime::Failure;
 use crate::runtime::games::Games;
-use crate::runtime::tasks::{BoundedTasks, Tasks};
-use crate::store::{Guest, Noted, Store};
-use crate::table::{GameId, LeaseId, Outage};
+use crate::runtime::jobs::{Assignment, Handler};
+use crate::store::AttendanceWritten;
 
-/// In each partition.
-const HOSTS_AT_ONCE: usize = 8;
-const GUESTS_AT_ONCE: usize = 32;
-
-pub(in crate::runtime) struct Checks {
-    store: Arc<dyn Store>,
-    attendances: Arc<Attendances>,
-    games: Arc<Games>,
-    /// One for each partition.
-    releases: Vec<BoundedTasks>,
+pub(in crate::runtime) struct PresenceChecks {
+    pub attendances: Arc<Attendances>,
+    pub games: Arc<Games>,
 }
 
-impl Checks {
-    pub fn new(
-        store: Arc<dyn Store>,
-        attendances: Arc<Attendances>,
-        games: Arc<Games>,
-        tasks: &Tasks,
-    ) -> Arc<Checks> {
-        let releases = (0..store.partitions()).map(|_| tasks.bounded(HOSTS_AT_ONCE));
-        Arc::new(Checks {
-            releases: releases.collect(),
-            store,
-            attendances,
-            games,
-        })
-    }
-
-    /// If it fails, the check's lease brings it back.
-    pub async fn check(
-        &self,
-        id: &GameId,
-        outages: &[Outage],
-        outages_known_until: Instant,
-    ) -> Result<(), Failure> {
+#[async_trait]
+impl Handler for PresenceChecks {
+    async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
+        let Some(id) = assignment.item().await? else {
+            return Ok(());
+        };
         for _ in 0..ATTEMPTS {
-            let attended = self.attendances.load(id).await?;
-            if Instant::now() > outages_known_until {
+            let attended = self.attendances.load(&id).await?;
+            let Some(outages) = assignment.outages() else {
                 break;
-            }
+            };
             let game = &attended.snapshot;
             if self.games.set_clock_back(game).await? {
                 continue;
@@ -68,43 +42,13 @@ impl Checks {
                     .leave(game, leaving, attended.record, outages)
                     .await?
             } else {
-                self.attendances
-                    .save(&attended, &mut attendance, None)
-                    .await?
-                    == Noted::Done
+                let saved = self.attendances.save(&attended, &mut attendance, None);
+                saved.await? == AttendanceWritten::Done
             };
             if is_done {
                 break;
             }
         }
         Ok(())
-    }
-
-    /// Marks the players of a host whose lease has lapsed as gone.
-    pub fn release_soon(self: &Arc<Self>, partition: usize, lease: LeaseId) {
-        let checks = self.clone();
-        self.releases[partition].spawn(async move {
-            // The host stays listed until this succeeds, so a later sweep goes on with it.
-            let _ = checks.release(partition, lease).await;
-        });
-    }
-
-    async fn release(&self, partition: usize, lease: LeaseId) -> Result<(), Failure> {
-        loop {
-            let guests = self.store.guests(partition, lease, GUESTS_AT_ONCE).await?;
-            if guests.is_empty() {
-                return Ok(self.store.forget_host(partition, lease).await?);
-            }
-            let releases = guests.iter().map(|entry| {
-                self.attendances
-                    .edit(entry, (lease, Guest::Released), |attendance, game| {
-                        let silent_since = game.now.earlier_by(SILENCE_BEFORE_LAPSE);
-                        attendance.drop_lease(lease, silent_since, game.now);
-                    })
-            });
-            for released in join_all(releases).await {
-                released?;
-            }
-        }
     }
 }

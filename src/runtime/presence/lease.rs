@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::store::{PRESENCE_LEASE, Store, StoreResult};
+use crate::store::{LeaseChange, PRESENCE_LEASE, Store, StoreResult};
 use crate::table::{LeaseId, TIME_TO_RETURN};
 
 const RENEWAL_INTERVAL: Duration = Duration::from_secs(2);
@@ -18,19 +18,19 @@ pub(super) struct Lease {
     pub id: LeaseId,
     /// When the last successful renewal was sent.
     pub renewed: Instant,
-    /// How many of the host's rewrites the store has acknowledged.
-    pub rewrites: u64,
+    /// How many writes under it the store has acknowledged.
+    pub writes: u64,
 }
 
 impl Lease {
-    /// Each has a new name, so whatever an earlier one left behind is released when that lapses.
+    /// Each has a new name, so whatever an earlier one left behind is cleared when that lapses.
     pub async fn open(store: &dyn Store, partition: usize) -> StoreResult<Lease> {
         let (id, renewed) = (LeaseId(rand::random_range(1..=u64::MAX)), Instant::now());
-        store.open_lease(partition, id).await?;
+        store.change_lease(partition, id, LeaseChange::Open).await?;
         Ok(Lease {
             id,
             renewed,
-            rewrites: 0,
+            writes: 0,
         })
     }
 
@@ -38,10 +38,11 @@ impl Lease {
         self.renewed + RENEWAL_INTERVAL
     }
 
-    /// False if it has lapsed, or if the store does not have just the rewrites that it acknowledged.
+    /// False if it has lapsed, or if the store does not have just the writes that it acknowledged.
     pub async fn renew(&mut self, store: &dyn Store, partition: usize) -> StoreResult<bool> {
         let sent = Instant::now();
-        let holds = store.renew_lease(partition, self.id).await? == Some(self.rewrites);
+        let writes = store.change_lease(partition, self.id, LeaseChange::Renew);
+        let holds = writes.await? == Some(self.writes);
         if holds {
             self.renewed = sent;
         }

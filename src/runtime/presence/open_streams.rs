@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::runtime::{Failure, Snapshot};
-use crate::store::{Entry, Guest};
+use crate::store::{Entry, LeaseUse};
 use crate::table::{Attendance, LeaseId, Person, TIME_TO_RETURN};
 
 /// The attendance that shows an arrival. `None` if the store no longer has the game.
@@ -72,7 +72,7 @@ impl Departure {
     }
 }
 
-/// What the book said of one game at one moment.
+/// One game's streams at one moment, to be written.
 pub(super) struct PendingWrite {
     pub entry: Entry,
     pub streams: GameStreams,
@@ -90,11 +90,11 @@ impl GameStreams {
         &mut self.0[index].1
     }
 
-    pub fn guest(&self) -> Guest {
+    pub fn lease_use(&self) -> LeaseUse {
         if self.0.iter().any(|(_, streams)| streams.open > 0) {
-            Guest::Staying
+            LeaseUse::HasStreams
         } else {
-            Guest::Leaving
+            LeaseUse::HasNoStreams
         }
     }
 
@@ -214,7 +214,7 @@ impl OpenStreams {
         self.inner.lock().edit_all(|_| {});
     }
 
-    /// They player_stream unwritten until [`OpenStreams::written`], so a write may be dropped at any point.
+    /// They guard unwritten until [`OpenStreams::written`], so a write may be dropped at any point.
     pub fn next_writes(&self, most: usize) -> Vec<PendingWrite> {
         let inner = self.inner.lock();
         let pending = |entry: &Entry| {
@@ -229,7 +229,7 @@ impl OpenStreams {
         inner.unwritten.iter().take(most).map(pending).collect()
     }
 
-    /// Takes the outcome of writing the first of the notes that has none yet.
+    /// Takes the outcome of writing the first of the pending writes that has none yet.
     pub fn written(&self, pending: PendingWrite, reply: &ArrivalReply) {
         let Inner {
             games, unwritten, ..
@@ -247,7 +247,7 @@ impl OpenStreams {
         }
         if reply.is_err() || game.change_count != pending.change_count {
             unwritten.push_back(entry);
-        } else if game.streams.guest() == Guest::Leaving {
+        } else if game.streams.lease_use() == LeaseUse::HasNoStreams {
             games.remove(&entry);
         } else {
             game.is_unwritten = false;

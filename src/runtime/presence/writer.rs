@@ -1,4 +1,4 @@
-//! Keeps the store in step with this replica's books. An idle stream costs the store nothing: only
+//! Keeps the store in step with this replica's open streams. An idle one costs the store nothing: only
 //! arrivals and departures are written, and one lease in each partition is renewed.
 
 use std::sync::Arc;
@@ -8,9 +8,8 @@ use futures_util::future::join_all;
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout, timeout_at};
-use tokio_util::sync::CancellationToken;
 
-use super::PlayerStream;
+use super::PresenceGuard;
 use super::attendances::{Attendances, Edited};
 use super::lease::{Lease, TRUSTED_FOR};
 use super::open_streams::{OpenStreams, PendingWrite};
@@ -71,23 +70,21 @@ impl PresenceWriter {
         game: &Game,
         (person, seat): (Person, u8),
         heartbeat: Duration,
-        close_connection: CancellationToken,
-    ) -> Result<(PlayerStream, Option<Arc<Attendance>>), Failure> {
+    ) -> Result<(PresenceGuard, Option<Arc<Attendance>>), Failure> {
         let (partition, entry) = (self.store.partition_of(&game.id), Entry::of(game));
         let streams = &self.streams[partition];
         let time_to_notice = HEARTBEATS_TO_NOTICE * heartbeat + TIME_TO_RETURN;
         let reply = streams.arrive(&entry, person, time_to_notice);
         let mut reply = reply.ok_or(Failure::Stopping)?;
-        let player_stream =
-            PlayerStream::new(streams.clone(), entry, (person, seat), close_connection);
+        let guard = PresenceGuard::new(streams.clone(), entry, (person, seat));
         let reply = loop {
             match timeout(LONGEST_FAIR_WAIT, &mut reply).await {
                 Ok(reply) => break reply.unwrap_or(Err(Failure::Stopping)),
                 Err(_) => self.overload.note_slow_arrival(partition),
             }
         };
-        let attendance = reply.inspect_err(|_| player_stream.cut_short())?;
-        Ok((player_stream, attendance))
+        let attendance = reply.inspect_err(|_| guard.cut_short())?;
+        Ok((guard, attendance))
     }
 
     /// For a replica that is stopping: its players get their time to return from now on.
@@ -117,16 +114,14 @@ impl PartitionWriter {
                 self.trusted_until = Instant::now() + TRUSTED_FOR;
                 Err(Failure::UNVOUCHED)
             });
-            if worked
-                .inspect_err(|failure| self.streams.fail_arrivals(failure))
-                .is_err()
-            {
+            if let Err(failure) = worked {
+                self.streams.fail_arrivals(&failure);
                 retry::pause(RETRY_PAUSE).await;
             }
         }
     }
 
-    /// False once the book is closed and all of it is written.
+    /// False once the open streams are closed, and all of that is written.
     async fn wait_for_streams(&mut self) -> bool {
         while self.streams.is_empty() {
             if self.streams.is_closed() {
@@ -143,7 +138,7 @@ impl PartitionWriter {
         true
     }
 
-    /// Sees to the lease, or else writes some notes or waits for some.
+    /// Sees to the lease, or else writes some changes or waits for some.
     async fn work(&mut self) -> Result<(), Failure> {
         let (store, partition, streams) = (&*self.store, self.partition, &*self.streams);
         if let Some(lease) = &mut self.lease
@@ -160,8 +155,9 @@ impl PartitionWriter {
             }
         };
         let trusted_until = lease.renewed + TRUSTED_FOR;
-        // The rest must not run under the old time limit.
-        if std::mem::replace(&mut self.trusted_until, trusted_until) != trusted_until {
+        if self.trusted_until != trusted_until {
+            self.trusted_until = trusted_until;
+            // The rest must not run under the old time limit.
             return Ok(());
         }
         let writes = streams.next_writes(GAMES_AT_ONCE);
@@ -183,8 +179,8 @@ async fn write(
 ) -> Result<bool, Failure> {
     let id = lease.id;
     let edits = writes.iter().map(|pending| {
-        let guest = (id, pending.streams.guest());
-        attendances.edit(&pending.entry, guest, |attendance, game| {
+        let lease_use = (id, pending.streams.lease_use());
+        attendances.edit(&pending.entry, lease_use, |attendance, game| {
             pending.streams.write_into(attendance, id, game);
         })
     });
@@ -201,7 +197,7 @@ async fn write(
             Edited::Done(attendance) => Some(attendance),
             Edited::Gone | Edited::Lapsed => None,
         });
-        lease.rewrites += u64::from(matches!(reply, Ok(Some(_))));
+        lease.writes += u64::from(matches!(reply, Ok(Some(_))));
         streams.written(pending, &reply);
         // One busy game is no reason to turn the others' players away.
         failure = failure.or(reply.err().filter(|failure| *failure != Failure::CONTENDED));

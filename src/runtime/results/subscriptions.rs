@@ -6,9 +6,9 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::codec::stored;
-use crate::metrics::Metrics;
+use crate::runtime::hub::Listening;
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::streams::{Hub, Listening};
+use crate::runtime::streams::Streams;
 use crate::runtime::{Failure, traced};
 use crate::store::{Fetch, ResultId, Store, Subscription, SubscriptionName, Topic};
 use crate::table::PlayerId;
@@ -23,27 +23,11 @@ const RECLAIM_INTERVAL: Duration = Duration::from_millis(250);
 pub(crate) type GameResult = (ResultId, stored::GameResult);
 
 pub(crate) struct Subscriptions {
-    store: Arc<dyn Store>,
-    hub: Arc<Hub>,
-    metrics: Arc<Metrics>,
-    heartbeat: Duration,
+    pub(in crate::runtime) store: Arc<dyn Store>,
+    pub(in crate::runtime) streams: Arc<Streams>,
 }
 
 impl Subscriptions {
-    pub(in crate::runtime) fn new(
-        store: Arc<dyn Store>,
-        hub: Arc<Hub>,
-        metrics: Arc<Metrics>,
-        heartbeat: Duration,
-    ) -> Arc<Subscriptions> {
-        Arc::new(Subscriptions {
-            store,
-            hub,
-            metrics,
-            heartbeat,
-        })
-    }
-
     /// Drops the results that are past the retention time, and that no subscription needs.
     pub(in crate::runtime) async fn keep_trimming(self: Arc<Self>, retention: Duration) {
         let interval = (retention / 10).clamp(SHORTEST_TRIM_INTERVAL, LONGEST_TRIM_INTERVAL);
@@ -115,7 +99,7 @@ impl Subscriptions {
     ) -> Result<(Vec<GameResult>, Consumer), Failure> {
         let mut consumer = Consumer {
             subscriptions: self.clone(),
-            listening: self.hub.listen(Topic::Results),
+            listening: self.streams.hub.listen_for_wake_ups(Topic::Results),
             name: format!("{:016x}", rand::random::<u64>()),
             next_reclaim: Instant::now(),
             retry: OutageRetry::default(),
@@ -129,7 +113,7 @@ impl Subscriptions {
 /// One stream of one subscription.
 pub(crate) struct Consumer {
     subscriptions: Arc<Subscriptions>,
-    listening: Listening,
+    listening: Listening<()>,
     subscription: SubscriptionName,
     name: String,
     max_unacked: usize,
@@ -140,18 +124,14 @@ pub(crate) struct Consumer {
 impl Consumer {
     /// The next results, or none for a heartbeat.
     pub async fn next(&mut self) -> Result<Vec<GameResult>, Failure> {
-        let heartbeat = Instant::now() + self.subscriptions.heartbeat;
+        let heartbeat = Instant::now() + self.subscriptions.streams.heartbeat;
         while Instant::now() < heartbeat {
-            match self.fetch().await {
-                Ok(results) if !results.is_empty() => return Ok(results),
-                Ok(_) => {
-                    _ = timeout_at(
-                        self.next_reclaim.min(heartbeat),
-                        self.listening.view.changed(),
-                    )
-                    .await
-                }
-                Err(failure) => self.retry.pause_after(failure).await?,
+            let fetched = self.fetch().await;
+            let wake = self.next_reclaim.min(heartbeat);
+            match self.retry.outlast(fetched).await? {
+                Some(results) if !results.is_empty() => return Ok(results),
+                Some(_) => _ = timeout_at(wake, self.listening.view.changed()).await,
+                None => {}
             }
         }
         Ok(Vec::new())
@@ -160,25 +140,16 @@ impl Consumer {
     async fn fetch(&mut self) -> Result<Vec<GameResult>, Failure> {
         self.listening.view.mark_unchanged();
         let reclaim = Instant::now() >= self.next_reclaim;
-        let Consumer {
-            subscriptions,
-            subscription,
-            name,
-            max_unacked,
-            ..
-        } = &*self;
+        let (subscriptions, subscription) = (&self.subscriptions, &self.subscription);
         let fetch = Fetch {
             subscription,
-            consumer: name,
-            max_unacked: *max_unacked,
+            consumer: &self.name,
+            max_unacked: self.max_unacked,
             limit: RESULTS_A_MESSAGE,
             reclaim,
         };
-        let deliveries = subscriptions
-            .store
-            .fetch_results(fetch)
-            .await?
-            .ok_or(Failure::SubscriptionNotFound)?;
+        let deliveries = subscriptions.store.fetch_results(fetch).await?;
+        let deliveries = deliveries.ok_or(Failure::SubscriptionNotFound)?;
         let may_have_more_overdue = deliveries.len() == RESULTS_A_MESSAGE;
 
         let mut results = Vec::with_capacity(deliveries.len());
@@ -189,13 +160,12 @@ impl Consumer {
                 Err(Unreadable::NewerFormat(_)) => {}
                 Err(error) => {
                     tracing::error!(result = %delivery.id, %error, "dropping a result that nobody can read");
-                    subscriptions.metrics.unreadable_games.inc();
+                    subscriptions.streams.metrics.unreadable_games.inc();
                     subscriptions.ack(subscription, &[delivery.id]).await?;
                 }
             }
         }
         subscriptions.apply_erasures(&mut results).await?;
-        self.retry.succeeded();
         if reclaim && !may_have_more_overdue {
             self.next_reclaim = Instant::now() + RECLAIM_INTERVAL;
         }

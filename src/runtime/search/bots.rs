@@ -1,96 +1,69 @@
-//! Plays bots' turns.
+//! The job of a bot's turn.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use tokio::sync::{Semaphore, mpsc};
+use async_trait::async_trait;
+use tokio::sync::Semaphore;
 
 use super::pool::Pool;
 use crate::games::{Board, Move};
 use crate::runtime::games::Games;
-use crate::runtime::jobs::Jobs;
+use crate::runtime::jobs::{Assignment, Handler, Policy};
 use crate::runtime::presence::Attendances;
-use crate::runtime::tasks::Tasks;
 use crate::runtime::{Call, Failure, Snapshot, Who};
-use crate::store::Job;
 use crate::table::{Action, Due};
 use crate::vocabulary::{BotLevel, Budget};
 
 /// Turns that are pausing or thinking here. Past either limit, a turn is left to the sweep.
-const MOST_TURNS: usize = 16_384;
+pub(in crate::runtime) const MOST_BOT_TURNS: usize = 16_384;
 const MOST_THINKING: usize = 1024;
-const TURNS_A_CLAIM: usize = 8;
-
-/// Carries the games in which this replica's own writes have begun a bot's turn.
-pub(in crate::runtime) fn bot_turn_channel() -> (mpsc::Sender<Snapshot>, mpsc::Receiver<Snapshot>) {
-    mpsc::channel(MOST_TURNS)
-}
 
 pub(in crate::runtime) struct Bots {
     games: Arc<Games>,
     attendances: Arc<Attendances>,
-    jobs: Jobs,
-    tasks: Tasks,
-    turns: Arc<Semaphore>,
     thinking: Arc<Semaphore>,
     pool: Pool,
+}
+
+#[async_trait]
+impl Handler for Bots {
+    fn policy(&self) -> Policy {
+        Policy {
+            jobs_a_claim: 8,
+            most_running: MOST_BOT_TURNS,
+            ..Policy::USUAL
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.thinking.available_permits() <= MOST_THINKING / 2
+    }
+
+    async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
+        let game = match assignment.written_game.take() {
+            None => self.games.load_if_due(assignment).await?,
+            written => written,
+        };
+        match game {
+            Some(game) => self.play(game).await,
+            None => Ok(()),
+        }
+    }
 }
 
 impl Bots {
     pub fn new(
         games: Arc<Games>,
         attendances: Arc<Attendances>,
-        jobs: Jobs,
-        tasks: Tasks,
         threads: usize,
-    ) -> std::io::Result<Arc<Bots>> {
-        Ok(Arc::new(Bots {
+    ) -> std::io::Result<Bots> {
+        Ok(Bots {
             games,
             attendances,
-            jobs,
-            tasks,
-            turns: Arc::new(Semaphore::new(MOST_TURNS)),
             thinking: Arc::new(Semaphore::new(MOST_THINKING)),
             pool: Pool::new(threads)?,
-        }))
-    }
-
-    /// How many turns a sweep may claim from one queue.
-    pub fn quota(&self) -> usize {
-        let has_room = self.thinking.available_permits() > MOST_THINKING / 2;
-        if has_room { TURNS_A_CLAIM } else { 0 }
-    }
-
-    pub async fn run(self: Arc<Self>, mut begun_turns: mpsc::Receiver<Snapshot>) {
-        while let Some(game) = begun_turns.recv().await {
-            let bots = self.clone();
-            self.spawn_turn(game.job(), async move { bots.play(game).await });
-        }
-    }
-
-    pub fn play_claimed(self: &Arc<Self>, job: Job) {
-        let bots = self.clone();
-        self.spawn_turn(job.clone(), async move {
-            match bots.games.load_if_due(&job).await? {
-                Some(game) => bots.play(game).await,
-                None => Ok(()),
-            }
-        });
-    }
-
-    fn spawn_turn(
-        &self,
-        job: Job,
-        turn: impl Future<Output = Result<(), Failure>> + Send + 'static,
-    ) {
-        let Ok(permit) = self.turns.clone().try_acquire_owned() else {
-            return;
-        };
-        let (jobs, turn) = (self.jobs.clone(), Box::pin(turn));
-        self.tasks.spawn_until_stop(async move {
-            jobs.run(&job, turn).await;
-            drop(permit);
-        });
+        })
     }
 
     async fn play(&self, snapshot: Snapshot) -> Result<(), Failure> {

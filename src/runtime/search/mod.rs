@@ -6,6 +6,6 @@ mod pool;
 mod reviews;
 
 pub(super) use analysis::Analysis;
-pub(super) use bots::{Bots, bot_turn_channel};
+pub(super) use bots::{Bots, MOST_BOT_TURNS};
 pub(crate) use reviews::Findings;
 pub(super) use reviews::Reviews;

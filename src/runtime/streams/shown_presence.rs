@@ -2,28 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::runtime::hub::HeardAttendance;
 use crate::table::{Absence, Attendance, Game, State, Time};
-
-/// The latest attendance that a replica has heard of. Like the rest of its view, it may be stale.
-#[derive(Default)]
-pub(super) struct HeardAttendance {
-    pub serial: u64,
-    /// `None` if the game has none yet.
-    latest: Option<Arc<Attendance>>,
-    /// The serial at which it last went backwards, by a late answer or by a failover.
-    set_back: u64,
-}
-
-impl HeardAttendance {
-    pub fn hear(&mut self, attendance: Option<Arc<Attendance>>) {
-        let revision = |of: &Option<Arc<Attendance>>| of.as_ref().map(|of| of.revision);
-        self.serial += 1;
-        if revision(&attendance) <= revision(&self.latest) && attendance != self.latest {
-            self.set_back = self.serial;
-        }
-        self.latest = attendance;
-    }
-}
 
 pub(super) struct ShownPresence {
     attendance: Arc<Attendance>,

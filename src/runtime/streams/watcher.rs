@@ -2,128 +2,129 @@
 //! sent last, and otherwise reads the log, so it can neither skip nor splice.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::time::{Instant, timeout_at};
 
-use super::opening::Visitor;
-use super::shown_presence::ShownPresence;
-use super::view::{Message, Next, Update};
-use super::{Listening, Streams};
+use super::Streams;
+use super::presence::{StreamPresence, Viewer, WatchingPlayer};
 use crate::codec::api::Frame;
 use crate::codec::stored::Storage;
+use crate::runtime::Failure;
+use crate::runtime::hub::{GameView, Listening, Message, Next, Update};
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::presence::PlayerStream;
 use crate::runtime::snapshot::LogPage;
-use crate::runtime::{Failure, Snapshot};
-use crate::store::Entry;
-use crate::table::{Game, Head, Outcome, State, Time};
+use crate::table::{Game, GameId, Head, Outcome, PlayerId, State, Tag};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resume {
+    pub after_version: u32,
+    pub after_tag: Option<Tag>,
+}
 
 pub(crate) struct Watcher {
     streams: Arc<Streams>,
-    listening: Listening,
+    listening: Listening<GameView>,
     game: Arc<Game>,
     /// As the first read found it.
     storage: Storage,
     /// The last event sent.
     at: Head,
-    /// The hub's news up to this serial is no newer than the last read of the log.
+    /// What the hub heard up to this serial is no newer than the last read of the log.
     read_serial: u64,
     /// Only the log can bring it up to date.
     is_behind: bool,
     has_ended: bool,
     retry: OutageRetry,
-    pub(super) visitor: Option<Arc<Visitor>>,
-    /// Only while a game that tracks presence is running.
-    pub(super) shown_presence: Option<Box<ShownPresence>>,
+    /// Only in a game that tracks presence.
+    presence: Option<Box<StreamPresence>>,
 }
 
-impl Watcher {
-    pub(super) fn new(
-        streams: Arc<Streams>,
-        listening: Listening,
-        read: &Snapshot,
-        read_serial: u64,
-    ) -> Watcher {
-        Watcher {
-            streams,
+impl Streams {
+    /// The stream's first message, and the source of the rest.
+    pub async fn watch(
+        self: &Arc<Self>,
+        id: &GameId,
+        viewer: Viewer<'_>,
+        resume: Option<Resume>,
+    ) -> Result<(Frame, Watcher), Failure> {
+        let listening = self.hub.listen_to_game(id);
+        let read_serial = listening.view.borrow().serial();
+        let attendance_serial = listening.view.borrow().attendance.serial;
+        let page = self.first_page(id, viewer.reader, resume).await?;
+        let (found, mut presence) = (&page.snapshot, None);
+        if found.game.tracks_presence() {
+            let opening = StreamPresence::open(self.clone(), found, viewer, attendance_serial);
+            presence = Some(Box::pin(opening).await?);
+        }
+        let mut watcher = Watcher {
+            streams: self.clone(),
             listening,
-            game: read.game.clone(),
-            storage: read.storage.clone(),
-            at: read.state.head,
+            game: found.game.clone(),
+            storage: found.storage.clone(),
+            at: found.state.head,
             read_serial,
             is_behind: false,
             has_ended: false,
             retry: OutageRetry::default(),
-            visitor: None,
-            shown_presence: None,
+            presence,
+        };
+        let mut frame = Some(watcher.send_page(&page, true));
+        watcher.add_presence(&mut frame);
+        Ok((frame.expect("a frame stays one"), watcher))
+    }
+
+    async fn first_page(
+        &self,
+        id: &GameId,
+        reader: Option<&PlayerId>,
+        resume: Option<Resume>,
+    ) -> Result<LogPage, Failure> {
+        let Some(resume) = resume else {
+            return Ok(LogPage {
+                snapshot: self.reader.get(id, reader).await?,
+                tag_before: None,
+                events: Vec::new(),
+            });
+        };
+        let (after, limit) = (resume.after_version, Frame::MOST_EVENTS);
+        let page = self.reader.events(id, reader, after, limit).await?;
+        if resume.after_tag.is_some() && resume.after_tag != page.tag_before {
+            return Err(Failure::HistoryChanged);
         }
+        Ok(page)
     }
+}
 
-    pub(super) fn first(&mut self, page: &LogPage) -> Frame {
-        let frame = self.send_page(page, true);
-        let frame = self.add_presence(Some(frame), self.streams.store.now());
-        frame.expect("a frame stays one")
-    }
-
-    pub fn visitor(&self) -> Option<Arc<Visitor>> {
-        self.visitor.clone()
-    }
-
-    fn player_stream(&self) -> Option<&PlayerStream> {
-        self.visitor.as_ref()?.player_stream.get()
-    }
-
-    /// The state that has given a seat to this stream's player, if they were only watching.
-    fn new_seating(&self) -> Option<Arc<State>> {
-        let visitor = self
-            .visitor
-            .as_ref()
-            .filter(|_| self.player_stream().is_none())?;
-        let state = &self.shown_presence.as_ref()?.state;
-        let is_seated = !state.has_ended() && state.lineup(&self.game).names(&visitor.player);
-        is_seated.then(|| state.clone())
+impl Watcher {
+    pub fn watching_player(&self) -> Option<Arc<WatchingPlayer>> {
+        self.presence.as_ref()?.player.clone()
     }
 
     /// The next message, or `None` after the game's end.
     pub async fn next(&mut self) -> Result<Option<Frame>, Failure> {
         let heartbeat = Instant::now() + self.streams.heartbeat;
         while !self.has_ended {
-            if self
-                .player_stream()
-                .is_some_and(|player_stream| player_stream.evicted.is_cancelled())
-            {
-                return Err(Failure::UNVOUCHED);
+            if let Some(presence) = &self.presence {
+                presence.keep_present().await?;
             }
-            if let Some(state) = self.new_seating() {
-                let arrival = self
-                    .streams
-                    .attend(&self.game, &state, self.visitor.as_deref());
-                Box::pin(arrival).await?;
-            }
-            // Boxed, so that an idle stream does not keep the room that a read takes.
-            let mut frame = if self.is_behind {
-                Box::pin(self.read_log()).await?
-            } else {
-                self.follow_view()
+            // Reads are boxed, so that an idle stream does not keep the room that they take.
+            let mut frame = match self.is_behind {
+                true => Box::pin(self.read_log()).await?,
+                false => self.follow_view(),
             };
-            let mut wake = heartbeat;
-            if self.shown_presence.is_some() {
-                if frame.is_none() && self.is_in_doubt() {
-                    Box::pin(self.read_attendance()).await?;
-                }
-                let now = self.streams.store.now();
-                frame = self.add_presence(frame, now);
-                let change = self
-                    .shown_presence
-                    .as_ref()
-                    .and_then(|shown_presence| shown_presence.next_change(&self.game, now));
-                wake = change.map_or(wake, |time| wake.min(Instant::now() + time.since(now)));
+            let in_doubt = self.presence.as_mut().filter(|it| it.is_in_doubt());
+            if let (None, Some(presence)) = (&frame, in_doubt) {
+                let read = Box::pin(presence.read()).await;
+                self.retry.outlast(read).await?;
             }
+            let until_change = self.add_presence(&mut frame);
             if frame.is_some() {
                 return Ok(frame);
             }
-            if !self.is_behind && !self.is_in_doubt() {
-                let _ = timeout_at(wake, self.news()).await;
+            let wake = until_change.map_or(heartbeat, |wait| heartbeat.min(Instant::now() + wait));
+            if !self.is_behind && !self.presence.as_ref().is_some_and(|it| it.is_in_doubt()) {
+                let _ = timeout_at(wake, self.notice_or_eviction()).await;
             }
             if Instant::now() >= heartbeat {
                 return Ok(Some(Frame::bare(self.streams.store.now())));
@@ -132,66 +133,24 @@ impl Watcher {
         Ok(None)
     }
 
-    async fn news(&mut self) {
+    async fn notice_or_eviction(&mut self) {
         let changed = self.listening.view.changed();
-        match self
-            .visitor
-            .as_ref()
-            .and_then(|visitor| visitor.player_stream.get())
-        {
-            Some(player_stream) => _ = player_stream.evicted.run_until_cancelled(changed).await,
+        match self.presence.as_ref().and_then(|it| it.eviction()) {
+            Some(eviction) => _ = eviction.run_until_cancelled(changed).await,
             None => _ = changed.await,
         }
     }
 
-    fn is_in_doubt(&self) -> bool {
-        self.shown_presence
-            .as_ref()
-            .is_some_and(|shown_presence| shown_presence.is_in_doubt)
-    }
-
-    /// A change of presence goes with the frame, or in one of its own.
-    fn add_presence(&mut self, frame: Option<Frame>, now: Time) -> Option<Frame> {
-        let Some(shown_presence) = &mut self.shown_presence else {
-            return frame;
-        };
-        shown_presence.hear(&self.listening.view.borrow().attendance);
-        let Some(absences) = shown_presence.change(&self.game, now) else {
-            return frame;
-        };
-        let frame = frame.unwrap_or_else(|| Frame::bare(now));
-        Some(frame.with_presence(absences))
-    }
-
-    async fn read_attendance(&mut self) -> Result<(), Failure> {
-        let attended = match self
-            .streams
-            .attendances
-            .load_entry(&Entry::of(&self.game))
-            .await
-        {
-            Ok(attended) => attended,
-            Err(failure) => return self.retry.pause_after(failure).await,
-        };
-        self.retry.succeeded();
-        match (attended, &mut self.shown_presence) {
-            (Some(attended), Some(shown_presence)) => shown_presence.read(attended.attendance),
-            _ => self.shown_presence = None,
-        }
-        Ok(())
+    fn add_presence(&mut self, frame: &mut Option<Frame>) -> Option<Duration> {
+        let presence = self.presence.as_mut()?;
+        presence.add_to(frame, &self.listening.view.borrow().attendance)
     }
 
     /// For a frame that brings the stream up to that state.
     fn note_sent(&mut self, state: Option<Arc<State>>, outcome: Option<Outcome>) {
         self.has_ended = outcome.is_some();
-        if let Some(player_stream) = self.player_stream() {
-            player_stream.sent(self.at.version, outcome);
-        }
-        if self.has_ended {
-            self.shown_presence = None;
-        }
-        if let (Some(shown_presence), Some(state)) = (&mut self.shown_presence, state) {
-            shown_presence.state = state;
+        if let Some(presence) = &mut self.presence {
+            presence.sent(self.at.version, state, outcome);
         }
     }
 
@@ -228,18 +187,21 @@ impl Watcher {
     }
 
     async fn read_log(&mut self) -> Result<Option<Frame>, Failure> {
-        // Marked as seen, so that news from during the read wakes this watcher again.
+        // Marked as seen, so that a notice from during the read wakes this watcher again.
         self.read_serial = self.listening.view.borrow_and_update().serial();
-        let read = self
+        let (after, limit) = (self.at.version, Frame::MOST_EVENTS);
+        let read = match self
             .streams
             .reader
-            .events_of(&self.game, self.at.version, Frame::MOST_EVENTS);
-        let page = match read.await {
-            Ok(page) => page,
-            Err(Failure::GameNotFound) => return Err(Failure::HistoryChanged),
-            Err(failure) => return self.retry.pause_after(failure).await.map(|()| None),
+            .events_of(&self.game, after, limit)
+            .await
+        {
+            Err(Failure::GameNotFound) => Err(Failure::HistoryChanged),
+            read => read,
         };
-        self.retry.succeeded();
+        let Some(page) = self.retry.outlast(read).await? else {
+            return Ok(None);
+        };
         if page.tag_before != Some(self.at.tag) {
             return Err(Failure::HistoryChanged);
         }
@@ -247,20 +209,15 @@ impl Watcher {
         Ok((!page.events.is_empty()).then(|| self.send_page(&page, false)))
     }
 
-    fn send_page(
-        &mut self,
-        LogPage {
-            snapshot, events, ..
-        }: &LogPage,
-        is_first: bool,
-    ) -> Frame {
+    fn send_page(&mut self, page: &LogPage, is_first: bool) -> Frame {
+        let (snapshot, events) = (&page.snapshot, &page.events);
         self.streams.recent.remember(snapshot);
         if let Some(last) = events.last() {
             self.at = last.head();
         }
         self.is_behind = self.at.version < snapshot.state.head.version;
         let state = self
-            .shown_presence
+            .presence
             .as_ref()
             .map(|_| snapshot.state.clone().into());
         self.note_sent(state, snapshot.state.outcome().filter(|_| !self.is_behind));

@@ -16,7 +16,7 @@ fn later(store: &dyn Store) -> (Queue, Time) {
 }
 
 async fn a_commit_is_whole_and_applied_once(store: &dyn Store) {
-    create(store, creation(store, "g", later(store).1)).await;
+    create(store, "g", later(store).1).await;
     let (first, second) = (
         commit("g", head(1, 1), 5, later(store)),
         commit("g", head(3, 5), 6, later(store)),
@@ -26,7 +26,7 @@ async fn a_commit_is_whole_and_applied_once(store: &dyn Store) {
     }
     let loaded = store.load(&id("g"), Some([5; 16])).await.unwrap();
     let records = Records {
-        format: Format::FIRST,
+        format: Format::LOWEST,
         head: head(5, 6),
         game: b"game\0\xff".into(),
         state: vec![6],
@@ -60,7 +60,7 @@ async fn a_commit_is_whole_and_applied_once(store: &dyn Store) {
 }
 
 async fn a_commit_needs_the_tag_and_not_just_the_version(store: &dyn Store) {
-    create(store, creation(store, "g", later(store).1)).await;
+    create(store, "g", later(store).1).await;
     for astray in [
         commit("g", head(1, 2), 5, later(store)),
         commit("none", head(1, 1), 5, later(store)),
@@ -76,27 +76,20 @@ async fn a_commit_needs_the_tag_and_not_just_the_version(store: &dyn Store) {
 }
 
 async fn an_id_is_taken_once_and_a_slow_create_is_refused(store: &dyn Store) {
-    let first = creation(store, "g", later(store).1);
+    let first = creation(&listing(store, "g"), later(store).1);
     for _ in 0..2 {
         assert_eq!(store.create(&first).await, Ok(Written::Applied));
     }
-    let other = Creation {
-        tag: Tag::MAX,
-        ..first
-    };
+    let mut other = first;
+    other.records.head.tag = Tag::MAX;
     assert_eq!(store.create(&other).await, Ok(Written::Conflict));
-    for (seconds_late, tolerance) in [(12, HOUR), (2, Duration::from_secs(1))] {
-        let mut slow = Creation {
-            tolerance,
-            ..creation(store, "slow", later(store).1)
-        };
-        slow.listing.entry.create_time.0 -= seconds_late * 1_000_000;
-        assert_eq!(store.create(&slow).await, Ok(Written::Late));
-    }
+    let mut slow = creation(&listing(store, "slow"), later(store).1);
+    slow.latest_arrival = store.now().earlier_by(Duration::from_secs(1));
+    assert_eq!(store.create(&slow).await, Ok(Written::Late));
 }
 
 async fn a_commit_is_checked_for_its_time_and_its_receipt(store: &dyn Store) {
-    create(store, creation(store, "g", later(store).1)).await;
+    create(store, "g", later(store).1).await;
     let first = commit("g", head(1, 1), 5, later(store));
     let at = |time| Commit {
         timing: Some(Timing {
@@ -125,7 +118,7 @@ struct Ear {
     heard: Mutex<Vec<(Topic, Vec<u8>)>>,
 }
 
-impl Listener for Ear {
+impl NoticeSink for Ear {
     fn heard(&self, topic: &Topic, notice: &[u8]) {
         self.heard.lock().push((topic.clone(), notice.into()));
     }
@@ -146,7 +139,7 @@ async fn notices_reach_only_their_topic(store: &dyn Store) {
         })
         .await;
         for name in ["other", "a:game:b"] {
-            create(store, creation(store, name, later(store).1)).await;
+            create(store, name, later(store).1).await;
             store
                 .commit(&commit(name, head(1, 1), 5, later(store)))
                 .await
@@ -164,22 +157,12 @@ async fn notices_reach_only_their_topic(store: &dyn Store) {
 async fn a_commit_that_redis_would_stop_halfway_is_not_begun() {
     let redis = Redis::start();
     let store = &redis_store(&redis).await;
-    create(store, creation(store, "g", later(store).1)).await;
-    let to_bots = commit(
-        "g",
-        head(1, 1),
-        5,
-        (
-            Queue {
-                task: Task::BotTurn,
-                ..DEADLINES
-            },
-            Time(0),
-        ),
-    );
+    create(store, "g", later(store).1).await;
+    let bot_turns = JobKind::BotTurn.queue_in(Format::LOWEST);
+    let to_bots = commit("g", head(1, 1), 5, (bot_turns, Time(0)));
     let ending = commit("g", head(1, 1), 5, (OUTBOX, Time(0)));
     let [requests, bots, outbox] =
-        ["requests:g", "bots", "outbox"].map(|name| redis.partition_key(name, "g"));
+        ["requests:g", "bots:2", "outbox:2"].map(|name| redis.partition_key(name, "g"));
     let mut faults = vec![
         (format!("SET {requests} x"), format!("DEL {requests}")),
         (
@@ -223,7 +206,7 @@ async fn commits_that_share_a_call_each_get_their_own_answer() {
     let redis = Redis::start();
     let store = &redis_store(&redis).await;
     for name in ["loads-the-script", "corrupt", "raced", "ending"] {
-        create(store, creation(store, name, later(store).1)).await;
+        create(store, name, later(store).1).await;
     }
     apply(
         store,

@@ -1,27 +1,24 @@
 //! What every store must do, run against each of them.
 
-mod attending;
 mod games;
-mod holding;
+mod heartbeats;
+mod index;
+mod presence;
+mod queues;
 mod results;
-mod schedule;
+mod retention;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::QueueChange::{Add, Remove};
 use super::*;
 use crate::table::{GameId, Head, PlayerId, Tag, Time};
 use crate::testing::servers::{Redis, until};
 use crate::vocabulary::Format;
 
-const DEADLINES: Queue = Queue {
-    task: Task::Deadline,
-    format: Format::FIRST,
-};
-const OUTBOX: Queue = Queue {
-    task: Task::Result,
-    format: Format::FIRST,
-};
+const DEADLINES: Queue = JobKind::Deadline.queue_in(Format::LOWEST);
+const OUTBOX: Queue = JobKind::Result.queue_in(Format::LOWEST);
 const HOUR: Duration = Duration::from_secs(3600);
 
 async fn redis_store(redis: &Redis) -> RedisStore {
@@ -79,35 +76,52 @@ fn player() -> PlayerId {
     PlayerId::new("{ayşe} 1").unwrap()
 }
 
-/// Its first event has tag 1.
-fn creation(store: &dyn Store, name: &str, due: Time) -> Creation {
+fn listing(store: &dyn Store, name: &str) -> Listing {
     let entry = Entry {
         create_time: store.now(),
         uid: uuid::Uuid::from_u128(rand::random()),
         id: id(name),
     };
+    Listing::for_one(&entry, &player())
+}
+
+/// Its first event has tag 1.
+fn creation(listing: &Listing, due: Time) -> Creation {
+    let Entry {
+        id, create_time, ..
+    } = listing.entry.clone();
     Creation {
-        listing: Listing {
-            entry,
-            players: vec![player()],
-            group: None,
+        records: Records {
+            format: Format::LOWEST,
+            head: head(1, 1),
+            game: b"game\0\xff".into(),
+            state: b"first".into(),
         },
-        indexed: Indexed::Wholly,
-        tag: Tag::MIN,
-        game: b"game\0\xff".into(),
-        state: b"first".into(),
         event: b"created".into(),
-        queue: DEADLINES,
-        due,
-        check: None,
-        tolerance: LONGEST_CREATE,
+        edits: vec![
+            DEADLINES.edit(&id, Add(due)),
+            JobKind::Unlisting.queue().edit(listing, Remove),
+        ],
+        latest_arrival: create_time + LONGEST_CREATE,
+        id,
     }
 }
 
-async fn create(store: &dyn Store, creation: Creation) -> Listing {
-    store.add_listing(&creation.listing).await.unwrap();
-    assert_eq!(store.create(&creation).await, Ok(Written::Applied));
-    creation.listing
+async fn create(store: &dyn Store, name: &str, due: Time) -> Listing {
+    let listing = listing(store, name);
+    store.add_listing(&listing).await.unwrap();
+    assert_eq!(
+        store.create(&creation(&listing, due)).await,
+        Ok(Written::Applied)
+    );
+    listing
+}
+
+/// Creates a game and ends it at `head(3, 5)`, with its result overdue.
+async fn end(store: &dyn Store, name: &str) -> Listing {
+    let listing = create(store, name, Time(0)).await;
+    apply(store, commit(name, head(1, 1), 5, (OUTBOX, Time(0)))).await;
+    listing
 }
 
 async fn apply(store: &dyn Store, commit: Commit) {
@@ -123,43 +137,52 @@ fn commit(name: &str, after: Head, tag: u8, (queue, due): (Queue, Time)) -> Comm
         state: vec![tag],
         events: vec![vec![tag, 1], vec![tag, 2]],
         receipt: Some(([tag; 16], vec![tag, 9])),
-        old_queue: DEADLINES,
-        queue,
-        due,
+        old_format: Format::LOWEST,
+        format: queue.format.unwrap(),
+        edits: vec![DEADLINES.edit(&name, Remove), queue.edit(&name, Add(due))],
         notice: vec![tag, 7],
         timing: None,
-        check: None,
         attendance: None,
-        relisting: None,
         copies: Copies::Usual,
     }
 }
 
-const NINE_OF_EACH: Quota = Quota {
-    deadlines: 9,
-    bot_turns: 9,
-    results: 9,
-    listings: 9,
-};
-
-/// One claim in each partition.
-async fn claim(store: &dyn Store, quota: Quota) -> Claimed {
-    let mut all = Claimed::default();
+/// The items that one claim in each partition takes from the queue, for an hour.
+async fn claim(store: &dyn Store, queue: Queue, limit: usize) -> Vec<String> {
+    let (lease, mut items) = (HOUR, Vec::new());
     for partition in 0..store.partitions() {
-        let claimed = store.claim(partition, Visit::Extra, quota).await.unwrap();
-        all.jobs.extend(claimed.jobs);
-        all.listings.extend(claimed.listings);
+        let claimed = store
+            .claim(
+                partition,
+                &[Demand {
+                    queue,
+                    limit,
+                    lease,
+                }],
+            )
+            .await;
+        let jobs = claimed
+            .unwrap()
+            .into_iter()
+            .flat_map(|claimed| claimed.jobs);
+        items.extend(jobs.map(|job| job.item));
     }
-    all
+    items
 }
 
-async fn jobs(store: &dyn Store) -> Vec<Job> {
-    claim(store, NINE_OF_EACH).await.jobs
-}
-
-fn job(name: &str, queue: Queue) -> Job {
-    Job {
-        id: id(name),
+/// Every item of the queue in that game's partition, earliest first.
+async fn queued(store: &dyn Store, name: &str, queue: Queue) -> Vec<String> {
+    let (from, to, limit) = (Time(0), Time::NEVER, 99);
+    let peek = store.peek(
+        store.partition_of(&id(name)),
         queue,
-    }
+        Peek::Between { from, to, limit },
+    );
+    peek.await
+        .unwrap()
+        .into_iter()
+        .map(|(job, _)| job.item)
+        .collect()
 }
+
+const NONE: [&str; 0] = [];

@@ -2,10 +2,10 @@ use std::collections::HashMap;
 
 use async_trait::async_trait;
 
-use super::{MOST_GAMES, MemoryStore};
+use super::{MOST_GAMES, MemoryStore, full};
 use crate::store::{
-    Check, Commit, Copies, Creation, Games, Glance, Loaded, Log, Queue, Records, RequestKey,
-    StoreError, StoreResult, Timing, Topic, Written,
+    Commit, Copies, Creation, GameRecords, Glance, Loaded, Log, Records, RequestKey, StoreResult,
+    Timing, Topic, Written,
 };
 use crate::table::{GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
@@ -34,7 +34,7 @@ impl StoredGame {
 }
 
 #[async_trait]
-impl Games for MemoryStore {
+impl GameRecords for MemoryStore {
     fn now(&self) -> Time {
         self.clock.now()
     }
@@ -49,6 +49,7 @@ impl Games for MemoryStore {
         Ok(Loaded {
             now: self.now(),
             records: game.map(|game| game.records.clone()),
+            attendance: game.map(|game| game.attendance.clone()).unwrap_or_default(),
             receipt: game
                 .zip(request)
                 .and_then(|(game, key)| game.receipts.get(&key).cloned()),
@@ -70,65 +71,35 @@ impl Games for MemoryStore {
     }
 
     async fn glance(&self, id: &GameId) -> StoreResult<Glance> {
-        let glance = |game: &StoredGame| Glance {
-            head: Some(game.records.head),
-            attendance: game.attendance.clone(),
-        };
-        Ok(self
-            .data
-            .lock()
-            .games
-            .get(id)
-            .map(glance)
-            .unwrap_or_default())
+        let Loaded {
+            records,
+            attendance,
+            ..
+        } = self.load(id, None).await?;
+        let head = records.map(|records| records.head);
+        Ok(Glance { head, attendance })
     }
 
     async fn create(&self, creation: &Creation) -> StoreResult<Written> {
-        let Creation {
-            listing,
-            tag,
-            game,
-            state,
-            event,
-            queue,
-            due,
-            ..
-        } = creation.clone();
-        let mut data = self.data.lock();
-        if let Some(existing) = data.games.get(&listing.entry.id) {
-            return Ok(existing.repeat_or_conflict(Head { version: 1, tag }));
+        let (head, data) = (creation.records.head, &mut *self.data.lock());
+        if let Some(existing) = data.games.get(&creation.id) {
+            return Ok(existing.repeat_or_conflict(head));
         }
-        if self.now() > creation.latest_arrival() {
+        if self.now() > creation.latest_arrival {
             return Ok(Written::Late);
         }
         if data.games.len() >= MOST_GAMES {
-            return Err(StoreError::unavailable(
-                "the in-memory store is full",
-                MOST_GAMES,
-            ));
+            return Err(full(MOST_GAMES));
         }
-        data.schedule.listings.remove(&listing.text());
-        data.schedule
-            .queue(queue)
-            .set(listing.entry.id.clone(), due);
-        if let Some(check) = creation.check {
-            let checks = data.schedule.queue(Queue::checks(queue.format));
-            checks.set(listing.entry.id.clone(), check);
-        }
-        let records = Records {
-            format: queue.format,
-            head: Head { version: 1, tag },
-            game,
-            state,
-        };
+        self.apply_edits(data, &creation.edits);
         let stored = StoredGame {
-            records,
+            records: creation.records.clone(),
             is_archived: false,
             attendance: Vec::new(),
-            events: vec![(tag, event)],
+            events: vec![(head.tag, creation.event.clone())],
             receipts: HashMap::new(),
         };
-        data.games.insert(listing.entry.id, stored);
+        data.games.insert(creation.id.clone(), stored);
         Ok(Written::Applied)
     }
 
@@ -143,7 +114,7 @@ impl Games for MemoryStore {
         let now = self.now();
         let is_late = |timing: Timing| {
             let is_off = now.since(timing.time).max(timing.time.since(now)) > timing.tolerance;
-            let has_gap = |since| data.schedule.has_gap_since(since, now);
+            let has_gap = |since| data.heartbeat.has_gap_since(since, now);
             is_off || timing.no_outage_since.is_some_and(has_gap)
         };
         if commit.timing.is_some_and(is_late) {
@@ -157,33 +128,19 @@ impl Games for MemoryStore {
         if commit.attendance.as_ref().is_some_and(is_outdated) {
             return Ok(Written::Conflict);
         }
-        if has_receipt || game.records.format != commit.old_queue.format {
+        if has_receipt || game.records.format != commit.old_format {
             return Ok(Written::Conflict);
         }
-        game.records.format = commit.queue.format;
+        game.records.format = commit.format;
         game.records.head = commit.head();
         game.records.state.clone_from(&commit.state);
-        game.events.extend(
-            commit
-                .events
-                .iter()
-                .map(|event| (commit.tag, event.clone())),
-        );
+        let tagged = commit
+            .events
+            .iter()
+            .map(|event| (commit.tag, event.clone()));
+        game.events.extend(tagged);
         game.receipts.extend(commit.receipt.clone());
-        data.schedule.queue(commit.old_queue).remove(&commit.id);
-        data.schedule
-            .queue(commit.queue)
-            .set(commit.id.clone(), commit.due);
-        if commit.old_queue.format != commit.queue.format {
-            let old_checks = Queue::checks(commit.old_queue.format);
-            data.schedule.queue(old_checks).remove(&commit.id);
-        }
-        let checks = data.schedule.queue(Queue::checks(commit.queue.format));
-        if let Some(Check { by, is_certain }) = commit.check
-            && let Some(check) = checks.time_of(&commit.id).or(is_certain.then_some(by))
-        {
-            checks.set(commit.id.clone(), check.min(by));
-        }
+        self.apply_edits(data, &commit.edits);
         self.publish(Topic::Game(commit.id.clone()), &commit.notice);
         Ok(Written::Applied)
     }

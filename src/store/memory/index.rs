@@ -5,9 +5,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::{Data, MemoryStore};
-use crate::store::index::ORPHAN_AGE;
-use crate::store::{Entry, Games, Index, Indexed, Listing, Owner, Scope, StoreResult, Topic};
-use crate::table::Time;
+use crate::store::{
+    Entry, GameRecords, Indexes, JobKind, Listing, ORPHAN_AGE, Owner, Scope, Span, StoreResult,
+    Topic,
+};
+use crate::table::{PlayerId, Time};
 
 impl Data {
     /// True if any was missing.
@@ -26,49 +28,22 @@ impl Data {
         for owner in listing.owners() {
             let late = self.late_entries.entry(owner).or_default();
             if late.time_of(&listing.entry) < Some(unless_since) {
-                let last = late.after(Time(0)).next_back().map(|&(time, _)| time);
+                let last = late.iter().next_back().map(|&(time, _)| time);
                 let time = now.max(last.unwrap_or_default() + Duration::from_micros(1));
                 late.set(listing.entry.clone(), time);
-            }
-        }
-    }
-
-    fn remove_all_entries(&mut self, listing: &Listing) {
-        for scope in Scope::BOTH {
-            self.remove_entries(listing, scope);
-        }
-        for owner in listing.owners() {
-            if let Occupied(mut late) = self.late_entries.entry(owner) {
-                late.get_mut().remove(&listing.entry);
-                if late.get().count() == 0 {
-                    late.remove();
-                }
-            }
-        }
-    }
-
-    fn remove_entries(&mut self, listing: &Listing, scope: Scope) {
-        for key in listing.owners().map(|owner| (owner, scope)) {
-            let Some(entries) = self.indexes.get_mut(&key) else {
-                continue;
-            };
-            entries.remove(&listing.entry);
-            if entries.is_empty() {
-                self.indexes.remove(&key);
             }
         }
     }
 }
 
 #[async_trait]
-impl Index for MemoryStore {
-    async fn add_listing(&self, listing: &Listing) -> StoreResult<Indexed> {
-        let mut data = self.data.lock();
-        data.schedule
-            .listings
-            .set(listing.text(), listing.entry.create_time + ORPHAN_AGE);
+impl Indexes for MemoryStore {
+    async fn add_listing(&self, listing: &Listing) -> StoreResult<Option<Time>> {
+        let (orphaned, mut data) = (listing.entry.create_time + ORPHAN_AGE, self.data.lock());
+        data.queue(JobKind::Unlisting.queue())
+            .set(listing.to_string(), orphaned);
         data.add_entries(listing, &Scope::BOTH);
-        Ok(Indexed::Wholly)
+        Ok(None)
     }
 
     async fn restore_entries(
@@ -85,57 +60,50 @@ impl Index for MemoryStore {
         Ok(was_missing)
     }
 
-    /// The indexes lie with their games, so no listing is ever marked.
-    async fn check_again_later(&self, _: &Listing) -> StoreResult<()> {
+    async fn add_entry(&self, player: &PlayerId, entry: &Entry) -> StoreResult<()> {
+        let listing = Listing::for_one(entry, player);
+        self.data.lock().add_entries(&listing, &[Scope::All]);
         Ok(())
     }
 
-    async fn mark_indexed(&self, _: &Listing) -> StoreResult<()> {
-        Ok(())
-    }
-
-    async fn remove_from_running(&self, listing: &Listing) -> StoreResult<()> {
-        self.data.lock().remove_entries(listing, Scope::Running);
-        Ok(())
-    }
-
-    async fn remove_listing(&self, listing: &Listing) -> StoreResult<()> {
+    async fn remove_entries(&self, listing: &Listing, scope: Scope) -> StoreResult<()> {
         let mut data = self.data.lock();
-        data.remove_all_entries(listing);
-        data.schedule.listings.remove(&listing.text());
+        for owner in listing.owners() {
+            for scope in [scope, Scope::Running] {
+                if let Occupied(mut index) = data.indexes.entry((owner.clone(), scope))
+                    && index.get_mut().remove(&listing.entry)
+                    && index.get().is_empty()
+                {
+                    index.remove();
+                }
+            }
+            if let (Scope::All, Occupied(mut late)) = (scope, data.late_entries.entry(owner))
+                && late.get_mut().remove(&listing.entry)
+                && late.get().count() == 0
+            {
+                late.remove();
+            }
+        }
         Ok(())
     }
 
-    async fn page(
+    async fn entries(
         &self,
         owner: &Owner,
         scope: Scope,
-        before: Option<&Entry>,
+        span: Span<'_>,
         limit: usize,
     ) -> StoreResult<Vec<Entry>> {
         let data = self.data.lock();
-        let older = (
-            Bound::Unbounded,
-            before.map_or(Bound::Unbounded, Bound::Excluded),
-        );
-        let entries = data.indexes.get(&(owner.clone(), scope)).into_iter();
-        Ok(entries
-            .flat_map(|entries| entries.range(older).rev())
-            .take(limit)
-            .cloned()
-            .collect())
-    }
-
-    async fn entries_after(
-        &self,
-        owner: &Owner,
-        after: &Entry,
-        limit: usize,
-    ) -> StoreResult<Vec<Entry>> {
-        let data = self.data.lock();
-        let entries = data.indexes.get(&(owner.clone(), Scope::All)).into_iter();
-        let newer = entries.flat_map(|all| all.range((Bound::Excluded(after), Bound::Unbounded)));
-        Ok(newer.take(limit).cloned().collect())
+        let Some(index) = data.indexes.get(&(owner.clone(), scope)) else {
+            return Ok(Vec::new());
+        };
+        let entries: &mut dyn Iterator<Item = &Entry> = match span {
+            Span::Before(None) => &mut index.iter().rev(),
+            Span::Before(Some(entry)) => &mut index.range(..entry).rev(),
+            Span::After(entry) => &mut index.range((Bound::Excluded(entry), Bound::Unbounded)),
+        };
+        Ok(entries.take(limit).cloned().collect())
     }
 
     async fn late_entries(
@@ -146,7 +114,7 @@ impl Index for MemoryStore {
     ) -> StoreResult<Vec<(Time, Entry)>> {
         let data = self.data.lock();
         let late = data.late_entries.get(owner).into_iter();
-        let later = late.flat_map(|late| late.after(after));
+        let later = late.flat_map(|late| late.iter().filter(|(noted, _)| *noted > after));
         Ok(later.take(limit).cloned().collect())
     }
 

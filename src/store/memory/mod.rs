@@ -1,14 +1,15 @@
 //! A store in this process, for trying things out and for tests.
 
-mod attending;
 mod facts;
 mod games;
-mod holding;
+mod heartbeats;
 mod index;
-mod news;
+mod presence;
+mod queues;
 mod renaming;
 mod results;
-mod schedule;
+mod retention;
+mod timers;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
@@ -17,9 +18,10 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
 
+use self::timers::Timers;
 use super::clock::Clock;
-use super::{Entry, Fact, Listener, Notices, NotificationId, Owner, Scope, Topic};
-use crate::table::{GameId, LeaseId, PlayerId};
+use super::{Entry, Fact, NoticeSink, Notices, Owner, Queue, Scope, StoreError, Topic};
+use crate::table::{GameId, Head, LeaseId, PlayerId};
 
 const MOST_GAMES: usize = 100_000;
 const MOST_RESULTS: usize = 1_000_000;
@@ -36,13 +38,27 @@ pub(crate) struct MemoryStore {
 struct Data {
     games: HashMap<GameId, games::StoredGame>,
     indexes: HashMap<(Owner, Scope), BTreeSet<Entry>>,
-    late_entries: HashMap<Owner, schedule::Timers<Entry>>,
-    schedule: schedule::Timetable,
+    late_entries: HashMap<Owner, Timers<Entry>>,
+    queues: HashMap<Queue, Timers<String>>,
+    heartbeat: heartbeats::Heartbeat,
+    expiries: Timers<GameId>,
+    taken_ids: Timers<GameId>,
     results: results::Stream,
-    guests: HashMap<LeaseId, BTreeSet<Entry>>,
-    news: schedule::Timers<NotificationId>,
+    /// How many writes each lease has made, until it is revoked.
+    lease_counts: HashMap<LeaseId, u64>,
+    games_under: BTreeSet<(LeaseId, Entry)>,
     pseudonyms: HashMap<PlayerId, PlayerId>,
     facts: HashMap<Fact, String>,
+}
+
+impl Data {
+    fn head_of(&self, id: &GameId) -> Option<Head> {
+        self.games.get(id).map(|game| game.records.head)
+    }
+}
+
+fn full(limit: usize) -> StoreError {
+    StoreError::unavailable("the in-memory store is full", limit)
 }
 
 impl MemoryStore {
@@ -74,13 +90,13 @@ impl Notices for MemoryStore {
         self.topics.lock().remove(&topic);
     }
 
-    async fn relay(&self, listener: Arc<dyn Listener>) {
+    async fn relay(&self, sink: Arc<dyn NoticeSink>) {
         let mut notices = self.notices.subscribe();
         loop {
             let topics = self.topics.lock().iter().cloned().collect();
-            listener.subscribed(topics);
+            sink.subscribed(topics);
             while let Ok((topic, notice)) = notices.recv().await {
-                listener.heard(&topic, &notice);
+                sink.heard(&topic, &notice);
             }
         }
     }

@@ -3,11 +3,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::{MOST_RESULTS, MemoryStore};
+use super::{MOST_RESULTS, MemoryStore, full};
 use crate::store::results::{ERASURE_SLACK, OWN_RESULT_DELAY};
 use crate::store::{
-    Delivery, Erasure, Fetch, Games, MOST_SUBSCRIPTIONS, ResultId, Results, StoreError,
-    StoreResult, Subscription, SubscriptionName, Topic,
+    Delivery, Erasure, Fetch, GameRecords, MOST_SUBSCRIPTIONS, ResultId, Results, StoreResult,
+    Subscription, SubscriptionName, Topic,
 };
 use crate::table::{PlayerId, Time};
 
@@ -52,10 +52,7 @@ impl Results for MemoryStore {
     async fn append_result(&self, record: &[u8]) -> StoreResult<()> {
         let stream = &mut self.data.lock().results;
         if stream.entries.len() >= MOST_RESULTS {
-            return Err(StoreError::unavailable(
-                "the in-memory store is full",
-                MOST_RESULTS,
-            ));
+            return Err(full(MOST_RESULTS));
         }
         stream.last_serial += 1;
         let id = ResultId {

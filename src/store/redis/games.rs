@@ -4,30 +4,81 @@ use async_trait::async_trait;
 use futures_util::FutureExt;
 use futures_util::future::select_ok;
 
-use super::keys::PARTITIONS;
-use super::{RedisStore, scripts};
-use crate::store::index::INDEX_CHECK_DELAY;
+use super::RedisStore;
+use super::keys::{PARTITIONS, Partition};
+use super::link::explain;
+use super::queues::edit_records;
+use super::record::{Input, Output, record};
+use super::script::script;
 use crate::store::{
-    Commit, Copies, Creation, Games, Glance, Indexed, Loaded, Log, Queue, Records, RequestKey,
+    Commit, Copies, Creation, GameRecords, Glance, JobKind, Loaded, Log, Records, RequestKey,
     StoreError, StoreResult, Written,
 };
 use crate::table::{GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
 
 type Field = Option<Vec<u8>>;
-/// Format, head, game and state.
-pub(super) type Fields = (Field, Field, Field, Field);
-/// Seconds and microseconds.
-type Reading = (u64, u64);
 
 impl RedisStore {
-    pub(super) fn read_clock(&self, (seconds, micros): Reading) -> Time {
+    fn read_clock(&self, (seconds, micros): (u64, u64)) -> Time {
         self.clock.set(Time(micros) + Duration::from_secs(seconds))
+    }
+
+    async fn run_load(
+        &self,
+        id: &GameId,
+        receipt: Option<Input>,
+        part: Option<Input>,
+    ) -> StoreResult<Output> {
+        let game = self.keys.of(id).game(id);
+        let mut script = script!("load" { game: game, receipt: receipt, part: part });
+        if part.is_some() {
+            script.name = "read_log";
+        }
+        self.redis.run(script).await
+    }
+
+    async fn load_as_stored(
+        &self,
+        id: &GameId,
+        request: Option<RequestKey>,
+    ) -> StoreResult<Loaded> {
+        let requests = || self.keys.of(id).requests(id);
+        let receipt = request.map(|key| record! { requests: requests(), request: key[..] });
+        let mut output = self.run_load(id, receipt, None).await?;
+        Ok(Loaded {
+            now: self.read_clock(output.take("time")?),
+            records: read_records(&mut output)?,
+            attendance: output.take::<Field>("attendance")?.unwrap_or_default(),
+            receipt: output.take("receipt")?,
+        })
+    }
+
+    pub(super) async fn read_log_as_stored(
+        &self,
+        id: &GameId,
+        after: u32,
+        limit: u32,
+    ) -> StoreResult<Log> {
+        let part = record! {
+            log: self.keys.of(id).log(id),
+            first_index: after.saturating_sub(1),
+            last_index: (u64::from(after) + u64::from(limit)).saturating_sub(1),
+        };
+        let mut output = self.run_load(id, None, Some(part)).await?;
+        let mut events = output.take::<Vec<_>>("events")?.into_iter().map(untag);
+        let before = (after > 0).then(|| events.next()).flatten().transpose()?;
+        Ok(Log {
+            now: self.read_clock(output.take("time")?),
+            records: read_records(&mut output)?,
+            tag_before: before.map(|(tag, _)| tag),
+            events: events.take(limit as usize).collect::<StoreResult<_>>()?,
+        })
     }
 }
 
 #[async_trait]
-impl Games for RedisStore {
+impl GameRecords for RedisStore {
     fn now(&self) -> Time {
         self.clock.now()
     }
@@ -41,73 +92,34 @@ impl Games for RedisStore {
             PARTITIONS
         };
         // Each runs to its end, since one that is dropped while it waits takes its connection along.
-        let probes = self
-            .keys
-            .partitions
-            .iter()
-            .step_by(spacing)
-            .map(|partition| {
-                let (redis, sweep) = (self.redis.clone(), partition.sweep.clone());
-                let probe = tokio::spawn(async move {
-                    redis.run_replicated(scripts::Probe { sweep: &sweep }).await
-                });
-                probe.map(|joined| {
-                    joined.map_err(|error| {
-                        StoreError::unavailable("the probe was cut short", error)
-                    })?
-                })
-            });
+        let probe = |partition: &Partition| {
+            let (redis, script) = (
+                self.redis.clone(),
+                script!("probe" { sweep: partition.sweep() }),
+            );
+            let cut_short = |error| StoreError::unavailable("the probe was cut short", error);
+            let probing = tokio::spawn(async move { redis.run_replicated(script).await });
+            probing.map(move |joined| joined.map_err(cut_short)?)
+        };
+        let probes = self.keys.partitions.iter().step_by(spacing).map(probe);
         self.read_clock(select_ok(probes).await?.0);
         Ok(())
     }
 
     async fn load(&self, id: &GameId, request: Option<RequestKey>) -> StoreResult<Loaded> {
-        let partition = self.keys.of(id);
-        let requests = request.map(|_| partition.requests(id));
-        let script = scripts::Load {
-            game: &partition.game(id),
-            requests: requests.as_deref(),
-            request: request.as_ref().map(RequestKey::as_slice),
-        };
-        let (time, fields, receipt) = self.redis.run(script).await?;
-        Ok(Loaded {
-            now: self.read_clock(time),
-            records: records(fields)?,
-            receipt,
-        })
+        let read = || self.load_as_stored(id, request);
+        self.read_raised(id, read, |found| &found.records).await
     }
 
     async fn read_log(&self, id: &GameId, after: u32, limit: u32) -> StoreResult<Log> {
-        let partition = self.keys.of(id);
-        let script = scripts::ReadLog {
-            game: &partition.game(id),
-            log: &partition.events(id),
-            first_index: after.saturating_sub(1).into(),
-            last_index: (u64::from(after) + u64::from(limit)).saturating_sub(1),
-        };
-        let (time, fields, entries): (_, _, Vec<Vec<u8>>) = self.redis.run(script).await?;
-        let (now, records) = (self.read_clock(time), records(fields)?);
-        let mut entries = entries.into_iter().map(untag);
-        let before = if after > 0 {
-            entries.next().transpose()?
-        } else {
-            None
-        };
-        let events = entries.take(limit as usize).collect::<StoreResult<_>>()?;
-        Ok(Log {
-            now,
-            records,
-            tag_before: before.map(|(tag, _)| tag),
-            events,
-        })
+        let read = || self.read_log_as_stored(id, after, limit);
+        self.read_raised(id, read, |found| &found.records).await
     }
 
     async fn glance(&self, id: &GameId) -> StoreResult<Glance> {
-        let game = self.keys.of(id).game(id);
-        let command = redis::cmd("HMGET")
-            .arg((&game, "head", "attendance"))
-            .take();
-        let (head, attendance): (Field, Field) = self.redis.query("head", &game, &command).await?;
+        let (game, fields) = (self.keys.of(id).game(id), ("head", "attendance"));
+        let (head, attendance): (Field, Field) =
+            self.redis.query("head", "HMGET", &game, fields).await?;
         Ok(Glance {
             head: head.map(|bytes| read_head(&bytes)).transpose()?,
             attendance: attendance.unwrap_or_default(),
@@ -115,37 +127,21 @@ impl Games for RedisStore {
     }
 
     async fn create(&self, creation: &Creation) -> StoreResult<Written> {
-        let id = &creation.listing.entry.id;
+        let Creation { id, records, .. } = creation;
         let partition = self.keys.of(id);
-        let create_time = creation.listing.entry.create_time;
-        let index_check = match creation.indexed {
-            Indexed::Wholly => create_time + INDEX_CHECK_DELAY,
-            Indexed::Partly => create_time,
-        };
-        let script = scripts::Create {
-            game: &partition.game(id),
-            log: &partition.events(id),
-            requests: &partition.requests(id),
-            queue: partition.queue(creation.queue),
-            listings: &partition.listings,
-            checks: partition.queue(Queue::checks(creation.queue.format)),
-            unindexed: self.redis.is_cluster().then_some(&partition.unindexed),
-            id: id.as_str(),
-            format: creation.queue.format.0,
-            head: &write_head(Head {
-                version: 1,
-                tag: creation.tag,
-            }),
-            record: &creation.game,
-            state: &creation.state,
-            event: &tagged(creation.tag, &creation.event),
-            due: creation.due.millis(),
-            listing: &creation.listing.text(),
-            latest: creation.latest_arrival().millis(),
-            index_check: index_check.millis(),
-            check: creation.check.map(Time::millis),
-        };
-        self.redis.run_replicated(script).await.map(written)
+        let script = script!("create" using "edits" {
+            game: partition.game(id),
+            log: partition.log(id),
+            requests: partition.requests(id),
+            edits: edit_records(partition, &creation.edits),
+            format: records.format,
+            head: records.head,
+            record: records.game,
+            state: records.state,
+            event: tagged(records.head.tag, &creation.event),
+            latest_arrival: creation.latest_arrival,
+        });
+        read_written(self.redis.run_replicated(script).await?)
     }
 
     async fn commit(&self, commit: &Commit) -> StoreResult<Written> {
@@ -164,41 +160,33 @@ impl Games for RedisStore {
         receipt: &[u8],
     ) -> StoreResult<Written> {
         let partition = self.keys.of(id);
-        let script = scripts::FileReceipt {
-            game: &partition.game(id),
-            requests: &partition.requests(id),
-            head: &write_head(head),
-            request: &request,
-            receipt,
-        };
-        self.redis.run_replicated(script).await.map(written)
+        let script = script!("file_receipt" {
+            game: partition.game(id),
+            requests: partition.requests(id),
+            head: head,
+            request: request[..],
+            receipt: receipt,
+        });
+        read_written(self.redis.run_replicated(script).await?)
     }
 
     fn waits_for_replicas(&self) -> bool {
         self.redis.waits_for_replicas()
     }
 
-    async fn confirm(
-        &self,
-        id: &GameId,
-        Head { version, tag }: Head,
-        copies: Copies,
-    ) -> StoreResult<()> {
+    async fn confirm(&self, id: &GameId, head: Head, copies: Copies) -> StoreResult<()> {
         if !self.waits_for_replicas() {
             return Ok(());
         }
-        let script = scripts::Confirm {
-            log: &self.keys.of(id).events(id),
-            index: version - 1,
-            tag: &tag.get().to_be_bytes(),
-        };
-        if self.redis.run_with_copies(script, copies).await? {
-            return Ok(());
-        }
-        Err(StoreError::unavailable(
-            "Redis failed over during the call",
-            "the event is gone",
-        ))
+        let script = script!("confirm" {
+            log: self.keys.of(id).log(id),
+            index: head.version - 1,
+            tag: tagged(head.tag, &[]),
+        });
+        let is_there: bool = self.redis.run_with_copies(script, Some(copies)).await?;
+        let lost =
+            || StoreError::unavailable("Redis failed over during the call", "the event is gone");
+        is_there.then_some(()).ok_or_else(lost)
     }
 
     async fn confirm_ending(
@@ -212,12 +200,12 @@ impl Games for RedisStore {
             return Ok(());
         }
         let partition = self.keys.of(id);
-        let script = scripts::IsRetired {
-            game: &partition.game(id),
-            last_queue: partition.last_queue(format),
-            id: id.as_str(),
-            head: &write_head(head),
-        };
+        let script = script!("is_retired" {
+            game: partition.game(id),
+            outbox: partition.queue(JobKind::Result.queue_in(format)),
+            id: id,
+            head: head,
+        });
         if self.redis.run(script).await? {
             return Ok(());
         }
@@ -225,35 +213,30 @@ impl Games for RedisStore {
     }
 }
 
-/// Reads the reply of `create.lua` or `commit.lua`.
-pub(super) fn written(reply: i64) -> Written {
-    match reply {
-        1 => Written::Applied,
-        2 => Written::Late,
-        _ => Written::Conflict,
+/// A write that failed has the text of its error in place of an outcome.
+pub(super) fn read_written(outcome: String) -> StoreResult<Written> {
+    match outcome.as_str() {
+        "applied" => Ok(Written::Applied),
+        "conflict" => Ok(Written::Conflict),
+        "late" => Ok(Written::Late),
+        error => Err(explain(error.split(' ').next(), error)),
     }
 }
 
-pub(super) fn records(fields: Fields) -> StoreResult<Option<Records>> {
-    match fields {
-        (None, None, None, None) => Ok(None),
-        (Some(format), head, game, state) => {
-            let format = str::from_utf8(&format)
-                .ok()
-                .and_then(|text| text.parse().ok());
-            Ok(Some(Records {
-                format: format.map(Format).ok_or(StoreError::Corrupt("format"))?,
-                head: read_head(&head.unwrap_or_default())?,
-                game: game.unwrap_or_default(),
-                state: state.unwrap_or_default(),
-            }))
-        }
-        (None, ..) => Err(StoreError::Corrupt("format")),
+fn read_records(output: &mut Output) -> StoreResult<Option<Records>> {
+    let [format, head, game, state] =
+        ["format", "head", "game", "state"].map(|name| output.take::<Field>(name));
+    let (format, head, game, state) = (format?, head?, game?, state?);
+    if [&format, &head, &game, &state] == [&None; 4] {
+        return Ok(None);
     }
-}
-
-pub(super) fn write_head(head: Head) -> [u8; 8] {
-    (u64::from(head.version) << 32 | u64::from(head.tag.get())).to_be_bytes()
+    let number = format.and_then(|bytes| str::from_utf8(&bytes).ok()?.parse().ok());
+    Ok(Some(Records {
+        format: number.map(Format).ok_or(StoreError::Corrupt("format"))?,
+        head: read_head(&head.unwrap_or_default())?,
+        game: game.unwrap_or_default(),
+        state: state.unwrap_or_default(),
+    }))
 }
 
 fn read_head(bytes: &[u8]) -> StoreResult<Head> {

@@ -1,13 +1,17 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use futures_util::future::{join_all, try_join_all};
+use futures_util::future::join_all;
 use tokio::time::timeout;
 
-use super::{RedisStore, millis, scripts};
-use crate::store::index::{INDEX_CHECK_DELAY, ORPHAN_AGE};
-use crate::store::{Entry, Games, Index, Indexed, Listing, Owner, Scope, StoreError, StoreResult};
-use crate::table::Time;
+use super::RedisStore;
+use super::keys::Key;
+use super::script::script;
+use crate::store::{
+    Entry, GameRecords, INDEX_CHECK_DELAY, Indexes, Item, JobKind, Listing, ORPHAN_AGE, Owner,
+    Scope, Span, StoreError, StoreResult,
+};
+use crate::table::{PlayerId, Time};
 
 /// How long a game on one shard waits for an index on another.
 const LONGEST_INDEX_WAIT: Duration = Duration::from_millis(250);
@@ -16,7 +20,7 @@ const LATE_ENTRIES_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 impl RedisStore {
     /// They lie in different slots, so each needs a command of its own.
-    fn indexes(&self, listing: &Listing, scopes: &[Scope]) -> Vec<String> {
+    fn indexes(&self, listing: &Listing, scopes: &[Scope]) -> Vec<Key> {
         let of_owner = |owner| {
             scopes
                 .iter()
@@ -25,46 +29,7 @@ impl RedisStore {
         listing.owners().flat_map(of_owner).collect()
     }
 
-    /// `range` is the arguments of a `ZRANGE` by text.
-    pub(super) async fn read_entries(
-        &self,
-        key: &str,
-        range: &[&str],
-        limit: usize,
-    ) -> StoreResult<Vec<Entry>> {
-        let command = redis::cmd("ZRANGE")
-            .arg((key, range, "BYLEX", "LIMIT", 0, limit))
-            .take();
-        // A short page would read as the end of the index. Each further round has removed some junk.
-        loop {
-            let members: Vec<Vec<u8>> = self.redis.query("page", key, &command).await?;
-            let count = members.len();
-            let entries = self.parse_members(key, members, Entry::parse).await?;
-            if entries.len() == count {
-                return Ok(entries);
-            }
-        }
-    }
-
-    pub(super) async fn add_member(&self, key: &str, score: u64, member: &str) -> StoreResult<()> {
-        let command = redis::cmd("ZADD").arg((key, score, member)).take();
-        self.redis.query("index", key, &command).await
-    }
-
-    pub(super) async fn remove_member(&self, key: &str, member: &str) -> StoreResult<()> {
-        let command = redis::cmd("ZREM").arg((key, member)).take();
-        self.redis.query("index", key, &command).await
-    }
-
-    pub(super) async fn remove_entries(&self, listing: &Listing) -> StoreResult<()> {
-        let mut indexes = self.indexes(listing, &Scope::BOTH);
-        indexes.extend(listing.owners().map(|owner| self.keys.late_entries(&owner)));
-        let entry = listing.entry.to_string();
-        let removals = indexes.iter().map(|key| self.remove_member(key, &entry));
-        try_join_all(removals).await.map(drop)
-    }
-
-    /// [`Index::restore_entries`] for one owner.
+    /// [`Indexes::restore_entries`] for one owner.
     async fn restore_entry(
         &self,
         owner: Owner,
@@ -106,12 +71,10 @@ impl RedisStore {
         may_add: bool,
     ) -> StoreResult<bool> {
         let rewrite = async |&scope| {
-            let script = scripts::RestoreEntry {
-                index: &self.keys.index(owner, scope),
-                entry,
-                may_add,
-            };
-            self.redis.run_replicated::<bool, _>(script).await
+            let index = self.keys.index(owner, scope);
+            self.refuse_if_silent(&index)?;
+            let script = script!("restore_entry" { index: index, entry: entry, may_add: may_add });
+            self.redis.run_replicated::<bool>(script).await
         };
         let answers = join_all(scopes.iter().map(rewrite)).await;
         let are_listed: Vec<bool> = answers.into_iter().collect::<StoreResult<_>>()?;
@@ -124,16 +87,26 @@ impl RedisStore {
         entry: &str,
         unless_since: Option<Time>,
     ) -> StoreResult<()> {
-        let script = scripts::NoteLate {
-            late: &self.keys.late_entries(owner),
-            entry,
-            lifetime: millis(LATE_ENTRIES_LIFETIME),
-            unless_since: unless_since.map(|time| time.0),
-        };
+        let script = script!("note_late" {
+            late: self.keys.late_entries(owner),
+            entry: entry,
+            lifetime: LATE_ENTRIES_LIFETIME,
+            unless_since: unless_since.map(|Time(micros)| micros),
+        });
         self.redis.run_replicated(script).await
     }
 
-    /// On a Cluster, gives an edit up if the index's shard is slow to answer.
+    /// Work that needs a silent shard of a Cluster fails at once, and so keeps no other work waiting.
+    fn refuse_if_silent(&self, index: &str) -> StoreResult<()> {
+        let is_silent = self.redis.is_cluster() && self.redis.primaries.owner_of(index).is_silent();
+        if is_silent {
+            Err(silent_shard())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// For an edit that a game waits for. On a Cluster, it is given up if its shard is slow to answer.
     async fn briefly(
         &self,
         index: &str,
@@ -142,40 +115,39 @@ impl RedisStore {
         if !self.redis.is_cluster() {
             return edit.await;
         }
-        let away = || StoreError::unavailable("Redis is away", "an index's shard is silent");
-        if self.redis.primaries.owner_of(index).is_silent() {
-            return Err(away());
-        }
+        self.refuse_if_silent(index)?;
         let edited = timeout(LONGEST_INDEX_WAIT, edit).await;
-        edited.map_err(|_| away())?
+        edited.map_err(|_| silent_shard())?
     }
 }
 
+fn silent_shard() -> StoreError {
+    StoreError::unavailable("Redis is away", "an index's shard is silent")
+}
+
 #[async_trait]
-impl Index for RedisStore {
-    async fn add_listing(&self, listing: &Listing) -> StoreResult<Indexed> {
+impl Indexes for RedisStore {
+    async fn add_listing(&self, listing: &Listing) -> StoreResult<Option<Time>> {
         // This is a create's first write.
         self.risks.refuse_if_evicting()?;
-        let schedule = &self.keys.of(&listing.entry.id).listings;
-        let orphaned = listing.entry.create_time + ORPHAN_AGE;
-        self.add_member(schedule, orphaned.millis(), &listing.text())
+        let (entry, created) = (listing.entry.to_string(), listing.entry.create_time);
+        let partition = self.keys.of(&listing.entry.id);
+        let unlisting = partition.queue(JobKind::Unlisting.queue());
+        let orphaned = (created + ORPHAN_AGE).millis();
+        self.add_member(&unlisting, orphaned, &listing.to_string())
             .await?;
 
         let indexes = self.indexes(listing, &Scope::BOTH);
-        let entry = listing.entry.to_string();
-        let additions = indexes
-            .iter()
-            .map(|key| self.briefly(key, self.add_member(key, 0, &entry)));
-        let mut indexed = Indexed::Wholly;
-        for added in join_all(additions).await {
-            match added {
-                Err(StoreError::Unavailable { .. }) if self.redis.is_cluster() => {
-                    indexed = Indexed::Partly;
-                }
-                added => added?,
-            }
+        let add = async |key: &Key| self.briefly(key, self.add_member(key, 0, &entry)).await;
+        let added: StoreResult<()> = join_all(indexes.iter().map(add))
+            .await
+            .into_iter()
+            .collect();
+        match added {
+            Ok(()) if self.redis.is_cluster() => Ok(Some(created + INDEX_CHECK_DELAY)),
+            Err(StoreError::Unavailable { .. }) if self.redis.is_cluster() => Ok(Some(created)),
+            added => added.map(|()| None),
         }
-        Ok(indexed)
     }
 
     async fn restore_entries(
@@ -190,93 +162,71 @@ impl Index for RedisStore {
         Ok(are_in_doubt.contains(&true))
     }
 
-    async fn check_again_later(&self, listing: &Listing) -> StoreResult<()> {
-        let key = &self.keys.of(&listing.entry.id).unindexed;
-        let due = self.now() + INDEX_CHECK_DELAY;
-        let args = (key, "XX", due.millis(), listing.text());
-        self.redis
-            .query("index", key, redis::cmd("ZADD").arg(args))
+    async fn add_entry(&self, player: &PlayerId, entry: &Entry) -> StoreResult<()> {
+        let index = self.keys.index(&Owner::Player(player.clone()), Scope::All);
+        self.add_member(&index, 0, &entry.to_string()).await
+    }
+
+    async fn remove_entries(&self, listing: &Listing, scope: Scope) -> StoreResult<()> {
+        let (entry, mut keys) = (listing.entry.to_string(), self.indexes(listing, &[scope]));
+        if scope == Scope::All {
+            keys.extend(self.indexes(listing, &[Scope::Running]));
+            keys.extend(listing.owners().map(|owner| self.keys.late_entries(&owner)));
+        }
+        let remove = async |key: &Key| {
+            self.refuse_if_silent(key)?;
+            match scope {
+                Scope::All => self.remove_member(key, &entry).await,
+                Scope::Running => self.briefly(key, self.remove_member(key, &entry)).await,
+            }
+        };
+        join_all(keys.iter().map(remove))
             .await
+            .into_iter()
+            .collect()
     }
 
-    async fn mark_indexed(&self, listing: &Listing) -> StoreResult<()> {
-        let unindexed = &self.keys.of(&listing.entry.id).unindexed;
-        self.remove_member(unindexed, &listing.text()).await
-    }
-
-    async fn remove_from_running(&self, listing: &Listing) -> StoreResult<()> {
-        let indexes = self.indexes(listing, &[Scope::Running]);
-        let entry = listing.entry.to_string();
-        let removals = indexes
-            .iter()
-            .map(|key| self.briefly(key, self.remove_member(key, &entry)));
-        join_all(removals).await.into_iter().collect()
-    }
-
-    async fn remove_listing(&self, listing: &Listing) -> StoreResult<()> {
-        self.remove_entries(listing).await?;
-        let schedule = &self.keys.of(&listing.entry.id).listings;
-        self.remove_member(schedule, &listing.text()).await
-    }
-
-    async fn page(
+    async fn entries(
         &self,
         owner: &Owner,
         scope: Scope,
-        before: Option<&Entry>,
+        span: Span<'_>,
         limit: usize,
     ) -> StoreResult<Vec<Entry>> {
-        let start = before.map_or("+".into(), |entry| format!("({entry}"));
+        let range: &[&str] = match span {
+            Span::Before(None) => &["+", "-", "REV"],
+            Span::Before(Some(entry)) => &[&format!("({entry}"), "-", "REV"],
+            Span::After(entry) => &[&format!("({entry}"), "+"],
+        };
         let key = self.keys.index(owner, scope);
-        self.read_entries(&key, &[&start, "-", "REV"], limit).await
-    }
-
-    async fn entries_after(
-        &self,
-        owner: &Owner,
-        after: &Entry,
-        limit: usize,
-    ) -> StoreResult<Vec<Entry>> {
-        let (key, start) = (self.keys.index(owner, Scope::All), format!("({after}"));
-        self.read_entries(&key, &[&start, "+"], limit).await
+        self.read_entries(&key, range, limit).await
     }
 
     async fn late_entries(
         &self,
         owner: &Owner,
-        after: Time,
+        Time(after): Time,
         limit: usize,
     ) -> StoreResult<Vec<(Time, Entry)>> {
-        let (key, start) = (self.keys.late_entries(owner), format!("({}", after.0));
-        let range = (
-            &key,
-            start,
-            "+inf",
-            "BYSCORE",
-            "LIMIT",
-            0,
-            limit,
-            "WITHSCORES",
-        );
-        let command = redis::cmd("ZRANGE").arg(range).take();
-        let notes: Vec<(String, f64)> = self.redis.query("page", &key, &command).await?;
-        let read = |(entry, time): (String, f64)| Some((Time(time as u64), Entry::parse(&entry)?));
-        Ok(notes.into_iter().filter_map(read).collect())
+        let key = self.keys.late_entries(owner);
+        let notes = self.members_by_score(&key, after + 1, Time::NEVER.0, limit);
+        let read = |(entry, micros): (Vec<u8>, f64)| {
+            Some((
+                Time(micros as u64),
+                Entry::parse(str::from_utf8(&entry).ok()?)?,
+            ))
+        };
+        Ok(notes.await?.into_iter().filter_map(read).collect())
     }
 
     async fn announce(&self, listing: &Listing) -> StoreResult<()> {
-        let (channels, entry) = (
-            self.indexes(listing, &[Scope::Running]),
-            listing.entry.to_string(),
-        );
-        let publish = async |command: &str, channel: &str| {
-            let command = redis::cmd(command).arg((channel, &entry)).take();
-            self.briefly(channel, self.redis.query("announce", channel, &command))
-                .await
-        };
-        let mut publications = Vec::new();
+        let channels = self.indexes(listing, &[Scope::Running]);
+        let (entry, mut publications) = (listing.entry.to_string(), Vec::new());
         for command in self.pubsub.publishing_commands() {
-            publications.extend(channels.iter().map(|channel| publish(command, channel)));
+            for channel in &channels {
+                let publish = self.redis.query("announce", command, channel, &entry);
+                publications.push(self.briefly(channel, publish));
+            }
         }
         join_all(publications).await.into_iter().collect()
     }

@@ -1,23 +1,25 @@
 //! The store on Redis: one server, a Sentinel group or a Cluster.
 
-mod attending;
 mod batch;
 mod commits;
 mod facts;
 mod games;
-mod holding;
+mod heartbeats;
 mod index;
 mod keys;
 mod link;
-mod news;
+mod migrations;
 mod notices;
+mod presence;
+mod queues;
+mod record;
 mod renaming;
 mod results;
+mod retention;
 mod risks;
-mod schedule;
 mod script;
-mod scripts;
 mod settings;
+mod sorted_sets;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -63,7 +65,7 @@ pub(crate) struct RedisStore {
     clock: Clock,
     pubsub: PubSubMode,
     topics: notices::Topics,
-    commits: commits::Lanes,
+    commits: commits::CommitBatches,
     results: Batches<Vec<u8>, ()>,
     risks: Arc<Risks>,
     watching_risks: Option<AbortOnDropHandle<()>>,
@@ -81,10 +83,10 @@ impl RedisStore {
             clock: Clock::new(),
             pubsub: options.pubsub,
             topics: notices::Topics::default(),
-            commits: commits::Lanes::new(redis.is_cluster()),
+            commits: commits::CommitBatches::new(redis.is_cluster()),
             // One at a time, so that the busier the results' shard is, the less each result costs it.
             results: Batches::new(1),
-            risks: Risks::new(redis.clone(), keys.facts.clone(), options.allows_volatile),
+            risks: Risks::new(redis.clone(), keys.clone(), options.allows_volatile),
             watching_risks: None,
             keys,
             redis,
@@ -94,9 +96,4 @@ impl RedisStore {
         store.watching_risks = Some(AbortOnDropHandle::new(watching));
         Ok(store)
     }
-}
-
-/// Rounded up, as scripts take it.
-fn millis(duration: std::time::Duration) -> u64 {
-    duration.as_micros().div_ceil(1000) as u64
 }

@@ -3,9 +3,10 @@ use std::time::Duration;
 use async_trait::async_trait;
 use sha2::{Digest, Sha256};
 
+use super::RedisStore;
 use super::link::read;
-use super::script::Script;
-use super::{RedisStore, millis, scripts};
+use super::record::{Input, Output, record};
+use super::script::script;
 use crate::store::results::{ERASURE_SLACK, OWN_RESULT_DELAY};
 use crate::store::{
     Copies, Delivery, Erasure, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, StoreResult,
@@ -14,14 +15,18 @@ use crate::store::{
 use crate::table::{PlayerId, Time};
 
 impl RedisStore {
+    /// As `lua/include/results.lua` takes them.
+    fn results_keys(&self) -> Input {
+        record! { stream: self.keys.results(), timeouts: self.keys.beside_results("subscriptions") }
+    }
+
     async fn append_all(&self, records: Vec<Vec<u8>>) -> StoreResult<Vec<StoreResult<()>>> {
-        let script = scripts::AppendResults {
-            stream: &self.keys.results,
-            timeouts: &self.keys.subscriptions,
+        let script = script!("results_append" using "results" {
+            keys: self.results_keys(),
+            records: records,
             pubsub: self.pubsub.name(),
-            records: &records,
-        };
-        read::<()>(self.redis.send_replicated(&script, Copies::Usual).await)?;
+        });
+        read::<()>(self.redis.send_script(&script, Some(Copies::Usual)).await)?;
         Ok(vec![Ok(()); records.len()])
     }
 }
@@ -29,11 +34,10 @@ impl RedisStore {
 #[async_trait]
 impl Results for RedisStore {
     async fn append_result(&self, record: &[u8]) -> StoreResult<()> {
-        let appended = self
-            .results
-            .submit(record.into(), |batch| self.append_all(batch));
+        let (stream, send) = (self.keys.results(), |batch| self.append_all(batch));
+        let appended = self.results.submit(record.into(), send);
         self.redis
-            .operate(scripts::AppendResults::NAME, &self.keys.results, appended)
+            .operate("results_append", &stream, appended)
             .await
     }
 
@@ -42,54 +46,49 @@ impl Results for RedisStore {
         name: &SubscriptionName,
         ack_timeout: Duration,
     ) -> StoreResult<bool> {
-        let script = scripts::Subscribe {
-            stream: &self.keys.results,
-            timeouts: &self.keys.subscriptions,
+        let script = script!("results_subscribe" using "results" {
+            keys: self.results_keys(),
             name: name.as_str(),
-            timeout: millis(ack_timeout),
+            timeout: ack_timeout,
             most_subscriptions: MOST_SUBSCRIPTIONS,
-        };
+        });
         self.redis.run_replicated(script).await
     }
 
     async fn subscriptions(&self) -> StoreResult<Vec<Subscription>> {
-        let script = scripts::ListSubscriptions {
-            stream: &self.keys.results,
-            timeouts: &self.keys.subscriptions,
-        };
-        let rows: Vec<(String, u64, u64)> = self.redis.run(script).await?;
-        let subscription = |(name, millis, backlog)| {
-            let name = SubscriptionName::new(name).ok()?;
+        let script = script!("results_list" using "results" {
+            keys: self.results_keys(),
+        });
+        let subscription = |mut output: Output| {
             Some(Subscription {
-                name,
-                ack_timeout: Duration::from_millis(millis),
-                backlog,
+                name: SubscriptionName::new(output.take("name").ok()?).ok()?,
+                ack_timeout: Duration::from_millis(output.take("timeout").ok()?),
+                backlog: output.take("backlog").ok()?,
             })
         };
-        Ok(rows.into_iter().filter_map(subscription).collect())
+        let listed: Vec<Output> = self.redis.run(script).await?;
+        Ok(listed.into_iter().filter_map(subscription).collect())
     }
 
     async fn delete_subscription(&self, name: &SubscriptionName) -> StoreResult<bool> {
-        let script = scripts::DeleteSubscription {
-            stream: &self.keys.results,
-            timeouts: &self.keys.subscriptions,
+        let script = script!("results_delete" using "results" {
+            keys: self.results_keys(),
             pubsub: self.pubsub.name(),
             name: name.as_str(),
-        };
+        });
         self.redis.run(script).await
     }
 
     async fn fetch_results(&self, fetch: Fetch<'_>) -> StoreResult<Option<Vec<Delivery>>> {
-        let script = scripts::FetchResults {
-            stream: &self.keys.results,
-            timeouts: &self.keys.subscriptions,
+        let script = script!("results_fetch" using "results" {
+            keys: self.results_keys(),
             name: fetch.subscription.as_str(),
             consumer: fetch.consumer,
             reclaim: fetch.reclaim,
             max_unacked: fetch.max_unacked,
             limit: fetch.limit,
-            own_delay: millis(OWN_RESULT_DELAY),
-        };
+            own_delay: OWN_RESULT_DELAY,
+        });
         let rows: Option<Vec<(String, Vec<u8>)>> = self.redis.run(script).await?;
         let delivery = |(id, record): (String, _)| {
             Some(Delivery {
@@ -101,23 +100,22 @@ impl Results for RedisStore {
     }
 
     async fn ack_results(&self, name: &SubscriptionName, ids: &[ResultId]) -> StoreResult<bool> {
-        let script = scripts::AckResults {
-            stream: &self.keys.results,
-            timeouts: &self.keys.subscriptions,
+        let script = script!("results_ack" using "results" {
+            keys: self.results_keys(),
             pubsub: self.pubsub.name(),
             name: name.as_str(),
-            ids: ids.iter().map(ResultId::to_string).collect(),
-        };
+            ids: Vec::from_iter(ids.iter().map(ResultId::to_string)),
+        });
         self.redis.run(script).await
     }
 
     async fn note_erasure(&self, player: &PlayerId, pseudonym: &PlayerId) -> StoreResult<()> {
-        let script = scripts::NoteErasure {
-            erasures: &self.keys.erasures,
-            erasure_times: &self.keys.erasure_times,
-            player_digest: &digest_of(player),
+        let script = script!("results_erasure" {
+            erasures: self.keys.beside_results("erasures"),
+            erasure_times: self.keys.beside_results("erasure-times"),
+            player_digest: digest_of(player),
             pseudonym: pseudonym.as_str(),
-        };
+        });
         self.redis.run_replicated(script).await
     }
 
@@ -126,9 +124,9 @@ impl Results for RedisStore {
             return Ok(Vec::new());
         }
         let digests: Vec<Vec<u8>> = players.iter().copied().map(digest_of).collect();
-        let key = &self.keys.erasures;
-        let command = redis::cmd("HMGET").arg(key).arg(digests).take();
-        let notes: Vec<Option<String>> = self.redis.query("erasures", key, &command).await?;
+        let key = &self.keys.beside_results("erasures");
+        let notes: Vec<Option<String>> =
+            self.redis.query("erasures", "HMGET", key, digests).await?;
         let read = |note: Option<String>| {
             let (millis, pseudonym) = note.as_ref()?.split_once(' ')?;
             Some(Erasure {
@@ -140,14 +138,13 @@ impl Results for RedisStore {
     }
 
     async fn trim_results(&self, before: Time) -> StoreResult<()> {
-        let script = scripts::TrimResults {
-            stream: &self.keys.results,
-            timeouts: &self.keys.subscriptions,
-            erasures: &self.keys.erasures,
-            erasure_times: &self.keys.erasure_times,
-            erasure_slack: millis(ERASURE_SLACK),
-            before: before.millis(),
-        };
+        let script = script!("results_trim" using "results" {
+            keys: self.results_keys(),
+            erasures: self.keys.beside_results("erasures"),
+            erasure_times: self.keys.beside_results("erasure-times"),
+            erasure_slack: ERASURE_SLACK,
+            before: before,
+        });
         self.redis.run(script).await
     }
 }

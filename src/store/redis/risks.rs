@@ -7,8 +7,10 @@ use std::time::Duration;
 use anyhow::{bail, ensure};
 use tokio::time::{Instant, sleep};
 
+use super::facts::set_fact;
+use super::keys::Keys;
 use super::link::{Link, Report};
-use super::{RedisStore, WaitReplicas, scripts};
+use super::{RedisStore, WaitReplicas};
 use crate::metrics::Metrics;
 use crate::store::{Fact, Facts, StoreError, StoreResult};
 
@@ -36,17 +38,17 @@ pub(super) struct Risks {
     redis: Arc<Link>,
     /// The operator has accepted eviction and the lack of a second copy.
     allows_volatile: bool,
-    facts_key: String,
+    keys: Arc<Keys>,
     is_evicting: AtomicBool,
     has_recorded_replica: AtomicBool,
 }
 
 impl Risks {
-    pub fn new(redis: Arc<Link>, facts_key: String, allows_volatile: bool) -> Arc<Risks> {
+    pub fn new(redis: Arc<Link>, keys: Arc<Keys>, allows_volatile: bool) -> Arc<Risks> {
         Arc::new(Risks {
             redis,
             allows_volatile,
-            facts_key,
+            keys,
             is_evicting: AtomicBool::new(false),
             has_recorded_replica: AtomicBool::new(false),
         })
@@ -83,12 +85,7 @@ impl Risks {
     async fn record_any_replica(&self) {
         let has_seen_replica = self.redis.primaries.policy.has_seen_replica();
         if has_seen_replica && !self.has_recorded_replica.load(Relaxed) {
-            let script = scripts::SetFact {
-                facts: &self.facts_key,
-                name: Fact::HadReplica.name(),
-                keeps_old: false,
-                value: Some("1"),
-            };
+            let script = set_fact(&self.keys, Fact::HadReplica, Some("1"), false);
             let recorded: StoreResult<()> = self.redis.run(script).await;
             self.has_recorded_replica.store(recorded.is_ok(), Relaxed);
         }

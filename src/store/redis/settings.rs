@@ -4,7 +4,10 @@ use anyhow::ensure;
 use futures_util::future::join_all;
 use redis::{Cmd, FromRedisValue};
 
-use super::{RedisStore, scripts};
+use super::RedisStore;
+use super::keys::Partition;
+use super::record::Output;
+use super::script::script;
 
 impl RedisStore {
     pub(super) async fn check_settings(&self) -> anyhow::Result<()> {
@@ -28,25 +31,20 @@ impl RedisStore {
 
     async fn check_permissions(&self) -> anyhow::Result<()> {
         // A script goes to its key's shard, so this takes a key of each that answers.
-        let keys = self
-            .keys
-            .partitions
-            .iter()
-            .map(|partition| &partition.sweep);
-        let mut keys: Vec<_> = keys
-            .map(|key| (self.redis.primaries.owner_of(key), key))
-            .collect();
-        keys.dedup_by(|(a, _), (b, _)| a.address == b.address);
-        keys.retain(|(node, _)| !node.is_silent());
-        let questions = keys.iter().map(|&(_, channel)| {
-            let commands = self.pubsub.commands().collect();
-            self.redis
-                .run::<(Vec<String>, bool), _>(scripts::Permissions { channel, commands })
-        });
+        let mut keys = Vec::from_iter(self.keys.partitions.iter().map(Partition::sweep));
+        keys.dedup_by_key(|key| self.redis.primaries.owner_of(key).address.clone());
+        keys.retain(|key| !self.redis.primaries.owner_of(key).is_silent());
+        // Some hosts run no script that lacks a key, so a key stands for the channel to ask about.
+        let ask = |channel| {
+            let commands = Vec::from_iter(self.pubsub.commands());
+            let script = script!("permissions" { channel: channel, commands: commands });
+            self.redis.run::<Output>(script)
+        };
         // A shard that fails to answer must not stop the start of a replica for the others.
-        for (denied, has_time) in join_all(questions).await.into_iter().flatten() {
+        for mut answer in join_all(keys.iter().map(ask)).await.into_iter().flatten() {
+            let denied: Vec<String> = answer.take("denied")?;
             ensure!(
-                has_time,
+                answer.take::<bool>("has_time")?,
                 "this Redis does not let scripts call TIME, which every clock needs. Allow +time in \
                  its ACL, or see the hosted Redis services in docs/redis.md"
             );
@@ -57,7 +55,7 @@ impl RedisStore {
         Ok(())
     }
 
-    /// In `broadcast` mode it only warns, since a replica has always started without them.
+    /// In `broadcast` mode it only warns, since streams still work by polling.
     fn report_denied_pubsub(&self, denied: &[String]) -> anyhow::Result<()> {
         let problem = format!(
             "--redis-pubsub {} needs +{} on the channels &{}:* in the Redis ACL",

@@ -51,7 +51,7 @@ fn a_timeout_can_lose_only_the_set_and_the_next_has_full_banks() {
             None
         )
     );
-    assert_eq!(table.state.tallies.unwrap().of(1).timeouts, 3);
+    assert_eq!(table.state.tallies.of(1).timeouts, 3);
 }
 
 #[test]

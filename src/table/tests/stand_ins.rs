@@ -19,12 +19,7 @@ fn a_stand_ins_turns_are_counted_apart_and_a_throw_takes_the_seat_back() {
     let mut table = teams();
     let (seat, own_turns) = (
         table.turn().seat,
-        table
-            .state
-            .tallies
-            .unwrap()
-            .seats
-            .map(|each| each.own_turns),
+        table.state.tallies.seats.map(|each| each.own_turns),
     );
     table.wait(secs(20));
     table.leave(seat).unwrap();
@@ -36,7 +31,7 @@ fn a_stand_ins_turns_are_counted_apart_and_a_throw_takes_the_seat_back() {
         events[0].kind,
         EventKind::SeatChanged { stand_in: None, .. }
     ));
-    let tally = table.state.tallies.unwrap().of(seat);
+    let tally = table.state.tallies.of(seat);
     assert_eq!(
         (tally.stand_in_turns, tally.own_turns),
         (1, own_turns[usize::from(seat) - 1] + 1)

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-use redis::{Cmd, FromRedisValue, RedisError, RedisResult, Value};
+use redis::{Cmd, FromRedisValue, RedisError, RedisResult, ToRedisArgs, Value};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -85,36 +85,35 @@ impl Link {
         self.primaries.policy.waits()
     }
 
-    /// `key` is the one that the command names.
+    /// Sends `command key args`. `name` is the operation's in metrics.
     pub async fn query<T: FromRedisValue>(
         &self,
         name: &'static str,
+        command: &str,
         key: &str,
-        command: &Cmd,
+        args: impl ToRedisArgs,
     ) -> StoreResult<T> {
+        let command = redis::cmd(command).arg(key).arg(args).take();
         let reply = self.send(key, |_| command.clone(), None);
         self.operate(name, key, async { read(reply.await) }).await
     }
 
-    pub async fn run<T: FromRedisValue, S: Script>(&self, script: S) -> StoreResult<T> {
-        let key = script.first_key();
-        let reply = self.send(key, |with_source| script.command(with_source), None);
-        self.operate(S::NAME, key, async { read(reply.await) })
-            .await
+    pub async fn run<T: FromRedisValue>(&self, script: Script) -> StoreResult<T> {
+        self.run_with_copies(script, None).await
     }
 
     /// Like `run`, but succeeds only once enough of Redis's replicas have the script's writes.
-    pub async fn run_replicated<T: FromRedisValue, S: Script>(&self, script: S) -> StoreResult<T> {
-        self.run_with_copies(script, Copies::Usual).await
+    pub async fn run_replicated<T: FromRedisValue>(&self, script: Script) -> StoreResult<T> {
+        self.run_with_copies(script, Some(Copies::Usual)).await
     }
 
-    pub async fn run_with_copies<T: FromRedisValue, S: Script>(
+    pub async fn run_with_copies<T: FromRedisValue>(
         &self,
-        script: S,
-        copies: Copies,
+        script: Script,
+        copies: Option<Copies>,
     ) -> StoreResult<T> {
-        let work = async { read(self.send_replicated(&script, copies).await) };
-        self.operate(S::NAME, script.first_key(), work).await
+        let work = async { read(self.send_script(&script, copies).await) };
+        self.operate(script.name, script.first_key(), work).await
     }
 
     /// Limits and measures one caller's wait for the shard that has `key`.
@@ -139,13 +138,9 @@ impl Link {
     }
 
     /// It has no time limit of its own, so it belongs inside [`Link::operate`].
-    pub async fn send_replicated(
-        &self,
-        script: &impl Script,
-        copies: Copies,
-    ) -> RedisResult<Reply> {
+    pub async fn send_script(&self, script: &Script, copies: Option<Copies>) -> RedisResult<Reply> {
         let command = |with_source| script.command(with_source);
-        self.send(script.first_key(), command, Some(copies)).await
+        self.send(script.first_key(), command, copies).await
     }
 
     /// `command` is told whether a script needs its source.

@@ -9,7 +9,6 @@ use tokio::sync::Semaphore;
 use super::replication::{Demand, Replication};
 use super::{Connection, Dialer};
 use crate::store::Copies;
-use crate::store::redis::millis;
 
 pub(in crate::store::redis) const MOST_WAITING_WRITES: usize = 32;
 
@@ -46,7 +45,10 @@ impl WaitingConnections {
         let Demand {
             replicas, patience, ..
         } = demand;
-        write.cmd("WAIT").arg(replicas).arg(millis(patience));
+        write
+            .cmd("WAIT")
+            .arg(replicas)
+            .arg(patience.as_micros().div_ceil(1000) as u64);
         let mut replies = self.exchange(dialer, primary, &write).await?;
         let made = redis::from_redis_value(replies.pop().unwrap_or_default().extract_error()?)?;
         // Even if the write was refused, or else sending it again would wait in vain once more.

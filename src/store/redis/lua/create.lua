@@ -1,31 +1,23 @@
 #!lua
-local CONFLICT, APPLIED, LATE = 0, 1, 2
+local game, log, event = input.game, input.log, input.event
 
 if redis.call('EXISTS', game) == 1 then
   -- This create may have been sent twice. An event begins with its commit's tag.
-  if redis.call('LINDEX', log, 0) ~= event then return CONFLICT end
+  if redis.call('LINDEX', log, 0) ~= event then return 'conflict' end
   -- A WAIT that follows counts only if this connection has written.
   redis.call('LSET', log, 0, event)
-  return APPLIED
+  return 'applied'
 end
-
-local now = redis.call('TIME')
-if now[1] * 1000 + now[2] / 1000 > tonumber(latest) then return LATE end
+if now_in_millis() >= input.latest_arrival then return 'late' end
 
 -- Redis does not roll back, so all that can fail is tried before the first write.
-redis.call('ZSCORE', listings, listing)
-if unindexed then redis.call('ZSCORE', unindexed, listing) end
-if not (redis.acl_check_cmd('ZREM', listings, listing) and redis.acl_check_cmd('DEL', log, requests)
-    and redis.acl_check_cmd('RPUSH', log, event) and redis.acl_check_cmd('HSET', game, 'head', head)) then
+if not (may_edit(input.edits) and redis.acl_check_cmd('DEL', log, input.requests)
+    and redis.acl_check_cmd('RPUSH', log, event) and redis.acl_check_cmd('HSET', game, '', '')) then
   return redis.error_reply('NOPERM the ACL forbids part of a create')
 end
 
--- A check without its game does no harm.
-if check then redis.call('ZADD', checks, check, id) end
-redis.call('ZADD', queue, due, id)
-redis.call('ZREM', listings, listing)
-if unindexed then redis.call('ZADD', unindexed, index_check, listing) end
-redis.call('DEL', log, requests)
+apply_edits(input.edits)
+redis.call('DEL', log, input.requests)
 redis.call('RPUSH', log, event)
-redis.call('HSET', game, 'format', format, 'head', head, 'game', record, 'state', state)
-return APPLIED
+redis.call('HSET', game, 'format', input.format, 'head', input.head, 'game', input.record, 'state', input.state)
+return 'applied'

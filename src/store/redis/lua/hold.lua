@@ -1,4 +1,5 @@
 #!lua flags=allow-oom
-local stored = redis.call('HMGET', game, 'head', 'archived')
-if stored[1] ~= head or stored[2] or not redis.call('ZSCORE', last_queue, id) then return 0 end
-return redis.call('ZADD', held, 'NX', now, id)
+local keys = input.keys
+local head, is_archived = unpack(redis.call('HMGET', keys.game, 'head', 'archived'))
+if head ~= input.head or is_archived or not redis.call('ZSCORE', keys.outbox, input.id) then return end
+redis.call('ZADD', keys.held, 'NX', now_in_millis(), input.id)

@@ -1,3 +1,2 @@
 #!lua flags=no-writes
-local is_retired = redis.call('HGET', game, 'head') == head and not redis.call('ZSCORE', last_queue, id)
-return is_retired and 1 or 0
+return redis.call('HGET', input.game, 'head') == input.head and not redis.call('ZSCORE', input.outbox, input.id)

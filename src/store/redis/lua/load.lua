@@ -1,5 +1,13 @@
 #!lua flags=no-writes
-local time = redis.call('TIME')
-local records = redis.call('HMGET', game, 'format', 'head', 'game', 'state')
-local receipt = requests and redis.call('HGET', requests, request) or false
-return {time, records, receipt}
+local stored = redis.call('HMGET', input.game, 'format', 'head', 'game', 'state', 'attendance')
+local receipt, part = input.receipt, input.part
+return record{
+  time = redis.call('TIME'),
+  format = stored[1],
+  head = stored[2],
+  game = stored[3],
+  state = stored[4],
+  attendance = stored[5],
+  receipt = receipt and redis.call('HGET', receipt.requests, receipt.request),
+  events = part and redis.call('LRANGE', part.log, part.first_index, part.last_index),
+}

@@ -1,3 +1,3 @@
 #!lua
-redis.call('HSET', sweep, 'probe', 1)
+redis.call('HSET', input.sweep, 'probe', 1)
 return redis.call('TIME')

@@ -1,9 +1,8 @@
 #!lua
-local time = redis.call('TIME')
 local millis, serial = parts(describe_stream()['last-generated-id'])
-millis = math.max(millis, time[1] * 1000 + math.floor(time[2] / 1000))
-for index, record in ipairs(records) do
-  redis.call('XADD', stream, id_of(millis, serial + index), 'result', record)
+millis = math.max(millis, now_in_millis())
+for index, result in ipairs(input.records) do
+  redis.call('XADD', stream, id_of(millis, serial + index), 'result', result)
 end
 announce(stream, '')
 return 1

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Returns ids and records, or nil if there is no such subscription.
-limit = tonumber(limit)
+local name, consumer, limit = input.name, input.consumer, input.limit
 local timeout = tonumber(redis.call('HGET', timeouts, name))
 if not timeout then return false end
 
@@ -8,15 +8,15 @@ local held = 0
 for _, holder in ipairs(redis.call('XPENDING', stream, name)[4] or {}) do
   if holder[1] == consumer then held = tonumber(holder[2]) end
 end
-local room, taken = max_unacked - held, {}
+local room, taken = input.max_unacked - held, {}
 
 local function take(entries)
   for _, entry in ipairs(entries) do taken[#taken + 1] = {entry[1], entry[2][2] or ''} end
 end
 
-if reclaim == '1' then
+if input.reclaim then
   local ids = {}
-  for _, own in ipairs(redis.call('XPENDING', stream, name, 'IDLE', timeout + own_delay, '-', '+', limit, consumer)) do
+  for _, own in ipairs(redis.call('XPENDING', stream, name, 'IDLE', timeout + input.own_delay, '-', '+', limit, consumer)) do
     ids[#ids + 1] = own[1]
   end
   for _, any in ipairs(redis.call('XPENDING', stream, name, 'IDLE', timeout, '-', '+', limit + held)) do

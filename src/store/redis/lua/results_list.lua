@@ -1,5 +1,4 @@
 #!lua flags=no-writes
--- Returns each subscription's name, timeout and backlog.
 local about, listed = describe_stream(), {}
 local _, appended = parts(about['last-generated-id'])
 for _, group in ipairs(groups()) do
@@ -7,7 +6,7 @@ for _, group in ipairs(groups()) do
   local _, delivered = parts(group['last-delivered-id'])
   if timeout then
     local backlog = math.min(appended - delivered, about['length']) + group['pending']
-    listed[#listed + 1] = {group['name'], timeout, backlog}
+    listed[#listed + 1] = record{name = group['name'], timeout = timeout, backlog = backlog}
   end
 end
 return listed

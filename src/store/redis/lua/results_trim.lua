@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
-local keep_millis, keep_serial = tonumber(before), 0
+local keep_millis, keep_serial = input.before, 0
 
 local function keep_from(millis, serial)
   if millis < keep_millis or (millis == keep_millis and serial < keep_serial) then
@@ -32,10 +32,10 @@ end
 local trimmed = redis.call('XTRIM', stream, 'MINID', id_of(keep_millis, keep_serial))
 
 local oldest = describe_stream()['first-entry']
-local needed_from = (oldest and parts(oldest[1]) or now_in_millis()) - erasure_slack
-local spent = redis.call('ZRANGE', erasure_times, '-inf', needed_from, 'BYSCORE', 'LIMIT', 0, 1000)
+local needed_from = (oldest and parts(oldest[1]) or now_in_millis()) - input.erasure_slack
+local spent = redis.call('ZRANGE', input.erasure_times, '-inf', needed_from, 'BYSCORE', 'LIMIT', 0, 1000)
 if #spent > 0 then
-  redis.call('HDEL', erasures, unpack(spent))
-  redis.call('ZREM', erasure_times, unpack(spent))
+  redis.call('HDEL', input.erasures, unpack(spent))
+  redis.call('ZREM', input.erasure_times, unpack(spent))
 end
 return trimmed

@@ -1,9 +1,8 @@
 #!lua flags=allow-oom
-local stored = redis.call('HMGET', game, 'head', 'archived')
-if stored[1] ~= head or not redis.call('ZSCORE', last_queue, id) then return 0 end
--- The queues are left last, so that a failure before that brings the sweep back here.
-if not redis.call('ZSCORE', held, id) then
-  if stored[2] then schedule_departure() else expire_at(expiry, listings) end
+local head, is_archived = unpack(redis.call('HMGET', keys.game, 'head', 'archived'))
+if head ~= input.head or not redis.call('ZSCORE', keys.outbox, input.id) then return end
+if not redis.call('ZSCORE', keys.held, input.id) then
+  if is_archived then queue_removal() else expire_at(input.expiry, keys.listings) end
 end
-if outbox ~= last_queue then redis.call('ZREM', outbox, id) end
-return redis.call('ZREM', last_queue, id)
+-- The queue is left last, so that a failure before that brings the sweep back here.
+redis.call('ZREM', keys.outbox, input.id)

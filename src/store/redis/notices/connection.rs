@@ -15,7 +15,7 @@ use crate::retry;
 use crate::store::redis::keys::Keys;
 use crate::store::redis::link::is_refused_login;
 use crate::store::redis::link::{Connection, Node, OPERATION_TIMEOUT, Primaries, RETRY_PAUSE};
-use crate::store::{Listener, Topic};
+use crate::store::{NoticeSink, Topic};
 
 const PING_INTERVAL: Duration = Duration::from_millis(500);
 const REPORT_INTERVAL: Duration = Duration::from_secs(1);
@@ -42,7 +42,7 @@ pub(super) struct PubSubConnection {
     pub node: Arc<Node>,
     pub primaries: Arc<Primaries>,
     pub keys: Arc<Keys>,
-    pub listener: Arc<dyn Listener>,
+    pub sink: Arc<dyn NoticeSink>,
     pub wanted_topics: Arc<WantedTopics>,
 }
 
@@ -79,7 +79,7 @@ impl PubSubConnection {
             self.wanted_topics.start_over();
             if last_report.is_none_or(|last| last.elapsed() >= REPORT_INTERVAL) {
                 last_report = Some(Instant::now());
-                self.listener.interrupted(self.wanted_topics.wanted());
+                self.sink.interrupted(self.wanted_topics.wanted());
             }
             retry::pause(2 * RETRY_PAUSE).await;
         }
@@ -98,7 +98,7 @@ impl PubSubConnection {
         let pass_on = async {
             while let Some(message) = messages.next().await {
                 if let Some(topic) = self.keys.topic(message.get_channel_name()) {
-                    self.listener.heard(&topic, message.get_payload_bytes());
+                    self.sink.heard(&topic, message.get_payload_bytes());
                 }
             }
         };
@@ -131,7 +131,7 @@ impl PubSubConnection {
         match (kind, data.as_slice()) {
             (PushKind::SMessage, [Value::BulkString(channel), Value::BulkString(notice)]) => {
                 if let Some(topic) = topic_of(channel) {
-                    self.listener.heard(&topic, notice);
+                    self.sink.heard(&topic, notice);
                 }
                 true
             }
@@ -151,7 +151,7 @@ impl PubSubConnection {
             let (joins, leaves) = self.wanted_topics.take_changes();
             for topics in joins.chunks(CHANNELS_AT_ONCE) {
                 timeout(OPERATION_TIMEOUT, subscriber.join(channels(topics))).await??;
-                self.listener.subscribed(topics.to_vec());
+                self.sink.subscribed(topics.to_vec());
             }
             for topics in leaves.chunks(CHANNELS_AT_ONCE) {
                 timeout(OPERATION_TIMEOUT, subscriber.leave(channels(topics))).await??;

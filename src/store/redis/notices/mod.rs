@@ -14,7 +14,7 @@ use self::connection::{Kind, PubSubConnection};
 use self::wanted_topics::WantedTopics;
 use super::RedisStore;
 use super::link::{Layout, Node};
-use crate::store::{Listener, Notices, Topic};
+use crate::store::{NoticeSink, Notices, Topic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum PubSubMode {
@@ -123,7 +123,7 @@ impl Notices for RedisStore {
         self.want(topic, false);
     }
 
-    async fn relay(&self, listener: Arc<dyn Listener>) {
+    async fn relay(&self, sink: Arc<dyn NoticeSink>) {
         let mut layouts = self.redis.primaries.layouts();
         let mut running: Vec<(Arc<Node>, AbortOnDropHandle<()>)> = Vec::new();
         layouts.mark_changed();
@@ -144,7 +144,7 @@ impl Notices for RedisStore {
                 }
                 let mut of_node = Vec::new();
                 for &kind in self.pubsub.kinds() {
-                    let connection = self.connection(&node, kind, &listener);
+                    let connection = self.connection(&node, kind, &sink);
                     of_node.push(connection.wanted_topics.clone());
                     let task = AbortOnDropHandle::new(tokio::spawn(connection.keep_open()));
                     running.push((node.clone(), task));
@@ -167,14 +167,14 @@ impl RedisStore {
         &self,
         node: &Arc<Node>,
         kind: Kind,
-        listener: &Arc<dyn Listener>,
+        sink: &Arc<dyn NoticeSink>,
     ) -> PubSubConnection {
         PubSubConnection {
             kind,
             node: node.clone(),
             primaries: self.redis.primaries.clone(),
             keys: self.keys.clone(),
-            listener: listener.clone(),
+            sink: sink.clone(),
             wanted_topics: Arc::default(),
         }
     }

@@ -1,0 +1,190 @@
+//! What a replica hears by pub/sub. A notice only ever overwrites a small view, so no stream can slow a
+//! mover or another stream.
+//!
+//! Listen first and read afterwards. Whatever lands before the subscription takes hold is found by the
+//! glance at the store that its confirmation sets off.
+
+mod announcements;
+mod game_view;
+mod topics;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::sleep;
+
+pub(super) use self::announcements::Announcements;
+pub(super) use self::game_view::{GameView, HeardAttendance, Message, Next, Update};
+pub(super) use self::topics::Listening;
+use self::topics::Topics;
+use super::Snapshot;
+use crate::codec::stored::{self, Heard};
+use crate::retry;
+use crate::store::{Entry, Glance, Item, NoticeSink, Owner, Store, StoreError, Topic};
+use crate::table::{Event, GameId, Head};
+
+/// In each partition.
+const GLANCES_AT_ONCE: usize = 4;
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
+pub(super) struct Hub {
+    store: Arc<dyn Store>,
+    games: Arc<Topics<GameView>>,
+    lists: Arc<Topics<Announcements>>,
+    wake_ups: Arc<Topics<()>>,
+    /// Games that have just been subscribed to, which never wait behind the routine glances. Each
+    /// partition has its own of both, so that a hung shard delays no other's.
+    urgent: Vec<PendingGlances>,
+    routine: Vec<PendingGlances>,
+}
+
+/// Games whose head must be read, because a notice may have been missed.
+#[derive(Default)]
+struct PendingGlances {
+    games: Mutex<HashSet<GameId>>,
+    added: Notify,
+}
+
+impl Hub {
+    pub fn new(store: Arc<dyn Store>) -> Arc<Hub> {
+        let pending = || Vec::from_iter((0..store.partitions()).map(|_| Default::default()));
+        Arc::new(Hub {
+            games: Topics::new(store.clone()),
+            lists: Topics::new(store.clone()),
+            wake_ups: Topics::new(store.clone()),
+            urgent: pending(),
+            routine: pending(),
+            store,
+        })
+    }
+
+    pub fn listen_to_game(&self, id: &GameId) -> Listening<GameView> {
+        self.games.listen(Topic::Game(id.clone()))
+    }
+
+    pub fn listen_to_list(&self, owner: &Owner) -> Listening<Announcements> {
+        self.lists.listen(Topic::List(owner.clone()))
+    }
+
+    /// For results or notifications, whose notices say only that there may be some.
+    pub fn listen_for_wake_ups(&self, topic: Topic) -> Listening<()> {
+        self.wake_ups.listen(topic)
+    }
+
+    pub async fn run(self: Arc<Self>, heartbeat: Duration) {
+        // Followers read their lists at times of their own, so that they do not all read at once.
+        let doubt_regularly = async {
+            loop {
+                sleep(heartbeat).await;
+                self.interrupted([self.games.all(), self.wake_ups.all()].concat());
+            }
+        };
+        let pending = self.urgent.iter().chain(&self.routine);
+        tokio::join!(
+            self.store.relay(self.clone()),
+            join_all(pending.map(|pending| self.keep_glancing(pending))),
+            doubt_regularly
+        );
+    }
+
+    /// Tells this replica's own watchers without waiting for pub/sub, so that the mover's stream
+    /// and reply leave in one write.
+    pub fn committed(&self, after: Head, committed: &Snapshot, events: &[Event]) {
+        let topic = Topic::Game(committed.game.id.clone());
+        let update = || Update::committed(after, committed, events);
+        self.add_commit(&topic, committed.state.head, update);
+    }
+
+    fn add_commit(&self, topic: &Topic, head: Head, update: impl FnOnce() -> Update) {
+        if let Some(view) = self.games.view(topic) {
+            view.send_if_modified(|view| view.add(head, update));
+        }
+    }
+
+    /// `None` if the notice says no more than that something has changed.
+    fn take_in(&self, topic: &Topic, notice: &[u8]) -> Option<()> {
+        match topic {
+            Topic::Game(_) => match Heard::read(notice).ok()? {
+                Heard::Commit(notice) => {
+                    self.add_commit(topic, notice.head, || Update::heard(notice))
+                }
+                Heard::Attendance(heard) => {
+                    self.games
+                        .edit(topic, |view| view.attendance.hear(Some(heard.into())));
+                }
+            },
+            Topic::List(_) => {
+                let entry = Entry::parse(str::from_utf8(notice).ok()?)?;
+                self.lists.edit(topic, |view| view.hear(entry));
+            }
+            Topic::Results | Topic::Notifications(_) => return None,
+        }
+        Some(())
+    }
+
+    /// For topics on which a notice may have been missed.
+    fn doubt(&self, topics: Vec<Topic>, pending: &[PendingGlances]) {
+        for topic in topics {
+            match topic {
+                Topic::Results | Topic::Notifications(_) => self.wake_ups.edit(&topic, |()| {}),
+                Topic::List(_) => self.lists.edit(&topic, Announcements::miss),
+                Topic::Game(id) => {
+                    let pending = &pending[self.store.partition_of(&id)];
+                    pending.games.lock().insert(id);
+                    pending.added.notify_one();
+                }
+            }
+        }
+    }
+
+    async fn keep_glancing(&self, pending: &PendingGlances) {
+        loop {
+            pending.added.notified().await;
+            let games = std::mem::take(&mut *pending.games.lock());
+            let glances = stream::iter(games).map(|id| self.glance_at(id));
+            let answered: Vec<bool> = glances.buffer_unordered(GLANCES_AT_ONCE).collect().await;
+            if answered.contains(&false) {
+                retry::pause(RETRY_PAUSE).await;
+            }
+        }
+    }
+
+    /// False if the store is away, in which case the game gets another glance.
+    async fn glance_at(&self, id: GameId) -> bool {
+        let (glance, topic) = (self.store.glance(&id).await, Topic::Game(id.clone()));
+        let is_answered = !matches!(glance, Err(StoreError::Unavailable { .. }));
+        if is_answered {
+            let Glance { head, attendance } = glance.unwrap_or_default();
+            let attendance = Some(attendance).filter(|record| !record.is_empty());
+            let attendance = attendance.and_then(|record| stored::read_attendance(&record).ok());
+            self.games.edit(&topic, |view| {
+                view.set_head(head);
+                view.attendance.hear(attendance.map(Arc::new));
+            });
+        } else if self.games.view(&topic).is_some() {
+            self.doubt(vec![topic], &self.routine);
+        }
+        is_answered
+    }
+}
+
+impl NoticeSink for Hub {
+    fn heard(&self, topic: &Topic, notice: &[u8]) {
+        if self.take_in(topic, notice).is_none() {
+            self.doubt(vec![topic.clone()], &self.urgent);
+        }
+    }
+
+    fn subscribed(&self, topics: Vec<Topic>) {
+        self.doubt(topics, &self.urgent);
+    }
+
+    fn interrupted(&self, topics: Vec<Topic>) {
+        self.doubt(topics, &self.routine);
+    }
+}

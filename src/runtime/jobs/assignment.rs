@@ -1,0 +1,63 @@
+//! One try at one job.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::JobContext;
+use crate::runtime::{Failure, Snapshot};
+use crate::store::{Item, Job};
+use crate::table::{GameId, Outage, Time};
+
+pub(in crate::runtime) struct Assignment {
+    pub job: Job,
+    /// Given if this replica has just written the game, and so has started the job without a claim.
+    pub written_game: Option<Snapshot>,
+    /// If the handler sets it, a failure puts the job off for about as long again as it has waited.
+    pub waiting_since: Option<Time>,
+    /// Known once the item has been read.
+    pub(super) game_id: Option<GameId>,
+    pub(super) outages: Option<KnownOutages>,
+    pub(super) context: Arc<JobContext>,
+}
+
+/// A partition's outages, as the heartbeat before a claim found them.
+#[derive(Clone)]
+pub(super) struct KnownOutages {
+    pub all: Arc<[Outage]>,
+    /// After this there may have been another.
+    pub complete_until: Instant,
+}
+
+impl Assignment {
+    /// `None` if it cannot be read, and has been dropped.
+    pub async fn item<T: Item>(&mut self) -> Result<Option<T>, Failure> {
+        let item: Option<T> = self.context.store.item_of(&self.job).await?;
+        self.game_id = item.as_ref().and_then(T::game_id).cloned();
+        let game_id = self.game_id.as_ref().map(GameId::as_str);
+        tracing::Span::current().record("game_id", game_id);
+        Ok(item)
+    }
+
+    /// For a deadline, a bot's turn or a result. `None` if the game waits for something else by now.
+    pub async fn load_game(&mut self) -> Result<Option<Snapshot>, Failure> {
+        let Some(id) = self.item().await? else {
+            return Ok(None);
+        };
+        let JobContext { store, reader, .. } = &*self.context;
+        let game = reader.load(&id).await?;
+        if game.next_job().0 == self.job.queue {
+            return Ok(Some(game));
+        }
+        let as_read = (&id, Some(game.state.head));
+        store.ack(&self.job, Some(as_read)).await?;
+        Ok(None)
+    }
+
+    /// `None` if they are out of date. Nobody may then lose for lateness, so the job must wait for
+    /// its next claim. Ask after loading the game, whose time they must cover.
+    pub fn outages(&self) -> Option<&[Outage]> {
+        let known = self.outages.as_ref()?;
+        (Instant::now() <= known.complete_until).then_some(&known.all)
+    }
+}

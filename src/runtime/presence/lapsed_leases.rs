@@ -1,0 +1,67 @@
+//! The job of a presence lease that has lapsed: its replica is dead or cut off, so its players have gone.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures_util::future::join_all;
+
+use super::attendances::Attendances;
+use super::lease::SILENCE_BEFORE_LAPSE;
+use crate::runtime::jobs::{Assignment, Handler, Policy};
+use crate::runtime::{Failure, Snapshot};
+use crate::store::{LeaseChange, LeaseUse, PRESENCE_LEASE, Store};
+use crate::table::{Attendance, Outage};
+
+const GAMES_AT_ONCE: usize = 32;
+
+pub(in crate::runtime) struct LapsedLeases {
+    pub store: Arc<dyn Store>,
+    pub attendances: Arc<Attendances>,
+}
+
+#[async_trait]
+impl Handler for LapsedLeases {
+    fn policy(&self) -> Policy {
+        Policy {
+            most_running: 1024,
+            ..Policy::USUAL
+        }
+    }
+
+    async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
+        let Some(lease) = assignment.item().await? else {
+            return Ok(());
+        };
+        let (store, partition) = (&self.store, assignment.job.partition);
+        // After an outage, every replica gets a whole lease's time to renew.
+        let is_long_past = |outage: &Outage| store.now() >= outage.end + PRESENCE_LEASE;
+        if !assignment
+            .outages()
+            .is_some_and(|all| all.iter().all(is_long_past))
+        {
+            return Ok(());
+        }
+        store
+            .change_lease(partition, lease, LeaseChange::Revoke)
+            .await?;
+
+        let drop_lease = |attendance: &mut Attendance, game: &Snapshot| {
+            let silent_since = game.now.earlier_by(SILENCE_BEFORE_LAPSE);
+            attendance.drop_lease(lease, silent_since, game.now);
+        };
+        while let games = store
+            .games_under(partition, lease, None, GAMES_AT_ONCE)
+            .await?
+            && !games.is_empty()
+        {
+            let edit = |entry| {
+                self.attendances
+                    .edit(entry, (lease, LeaseUse::Lapsed), drop_lease)
+            };
+            for edited in join_all(games.iter().map(edit)).await {
+                edited?;
+            }
+        }
+        Ok(store.ack(&assignment.job, None).await?)
+    }
+}

@@ -1,0 +1,55 @@
+//! Each partition's heartbeat, whose gaps are its outages, and the shifts that replicas book to keep it up.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::StoreResult;
+use crate::table::{Outage, SHORTEST_OUTAGE, Time};
+
+/// In a fleet so large that a shift would lie further off, shifts overlap.
+pub(super) const LONGEST_SHIFT_WAIT: Duration = Duration::from_secs(60);
+pub(super) const OUTAGES_KEPT: usize = 64;
+/// To make room, two outages with less than this between them become one. So a spell of many short
+/// ones does not push out a long one that still counts.
+pub(super) const JOINABLE_GAP: Duration = Duration::from_secs(60);
+
+/// The outage since a partition's last heartbeat, if that lies so far back.
+pub(super) fn unrecorded_outage(heartbeat: Option<Time>, now: Time) -> Option<Outage> {
+    let start = heartbeat.filter(|&last| now.since(last) >= SHORTEST_OUTAGE)?;
+    Some(Outage { start, end: now })
+}
+
+/// Replicas sweep each partition in shifts, so that more of them do not mean more claims.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Visit {
+    /// Begins a shift of that length, and books the one after the last that any replica has booked.
+    Shift(Duration),
+    /// Likewise, but books the very next one, in case those who booked earlier have gone.
+    FirstShift(Duration),
+    /// Books nothing.
+    Extra,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Beat {
+    /// The partition's latest outages, oldest first.
+    pub outages: Vec<Outage>,
+    /// The time since the partition's last heartbeat.
+    pub unvisited_for: Duration,
+    /// The wait for the shift that this visit has booked.
+    pub until_shift: Option<Duration>,
+}
+
+#[async_trait]
+pub(crate) trait Heartbeats {
+    /// Leaves a heartbeat, and records any outage since the last one. If the store's clock has been set
+    /// back since, all that is queued comes that much sooner. A full store refuses it, which is an outage.
+    async fn beat(&self, partition: usize, visit: Visit) -> StoreResult<Beat>;
+
+    /// The partition's latest outages, with any that a heartbeat would record at `now`.
+    async fn outages(&self, partition: usize, now: Time) -> StoreResult<Vec<Outage>>;
+
+    /// Records an outage that no heartbeat shows, of that length up to the present.
+    async fn report_outage(&self, partition: usize, length: Duration) -> StoreResult<()>;
+}

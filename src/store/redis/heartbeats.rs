@@ -1,0 +1,68 @@
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::RedisStore;
+use super::record::{Output, record};
+use super::script::script;
+use crate::store::heartbeats::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, unrecorded_outage};
+use crate::store::{Beat, Heartbeats, JobKind, StoreResult, Visit};
+use crate::table::{Outage, SHORTEST_OUTAGE, Time};
+
+#[async_trait]
+impl Heartbeats for RedisStore {
+    async fn beat(&self, partition: usize, visit: Visit) -> StoreResult<Beat> {
+        let partition = &self.keys.partitions[partition];
+        let shift = match visit {
+            Visit::Shift(length) | Visit::FirstShift(length) => Some(record! {
+                length: length,
+                is_first: matches!(visit, Visit::FirstShift(_)),
+                longest_wait: LONGEST_SHIFT_WAIT,
+            }),
+            Visit::Extra => None,
+        };
+        let kinds = JobKind::ALL.iter().filter(|kind| !kind.follows_expiry());
+        let queues = kinds.flat_map(|kind| kind.queues());
+        let script = script!("beat" using "outages" {
+            sweep: partition.sweep(),
+            queues: Vec::from_iter(queues.map(|queue| partition.queue(queue))),
+            shift: shift,
+            shortest_outage: SHORTEST_OUTAGE,
+            outages_kept: OUTAGES_KEPT,
+            joinable_gap: JOINABLE_GAP,
+        });
+        let mut output: Output = self.redis.run(script).await?;
+        let until_shift: Option<u64> = output.take("until_shift")?;
+        Ok(Beat {
+            outages: read_outages(&output.take::<Vec<u8>>("outages")?),
+            unvisited_for: Duration::from_millis(output.take("unvisited_for")?),
+            until_shift: until_shift.map(Duration::from_millis),
+        })
+    }
+
+    async fn outages(&self, partition: usize, now: Time) -> StoreResult<Vec<Outage>> {
+        let (sweep, fields) = (self.keys.partitions[partition].sweep(), ("beat", "outages"));
+        let (heartbeat, recorded): (Option<u64>, Option<Vec<u8>>) =
+            self.redis.query("outages", "HMGET", &sweep, fields).await?;
+        let mut outages = read_outages(&recorded.unwrap_or_default());
+        outages.extend(unrecorded_outage(heartbeat.map(Time::from_millis), now));
+        Ok(outages)
+    }
+
+    async fn report_outage(&self, partition: usize, length: Duration) -> StoreResult<()> {
+        let script = script!("report_outage" using "outages" {
+            sweep: self.keys.partitions[partition].sweep(),
+            length: length,
+            outages_kept: OUTAGES_KEPT,
+            joinable_gap: JOINABLE_GAP,
+        });
+        self.redis.run(script).await
+    }
+}
+
+fn read_outages(bytes: &[u8]) -> Vec<Outage> {
+    let read_time = |bytes: &[u8; 8]| Time::from_millis(u64::from_be_bytes(*bytes));
+    let times: Vec<Time> = bytes.as_chunks().0.iter().map(read_time).collect();
+    let pairs = times.as_chunks().0.iter();
+    pairs.map(|&[start, end]| Outage { start, end }).collect()
+}

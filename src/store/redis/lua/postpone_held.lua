@@ -1,2 +1,0 @@
-#!lua flags=allow-oom
-return redis.call('ZADD', held, 'XX', due, id)
