@@ -1,11 +1,10 @@
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use protox::Compiler;
 use protox::prost_reflect::prost::Message;
-use protox::prost_reflect::prost_types::FileDescriptorSet;
-use tonic_prost_build::{Builder, Config, configure};
+use tonic_prost_build::{Config, configure};
 
 use crate::setters;
 
@@ -25,8 +24,7 @@ pub fn all() -> Result<()> {
     contract.include_imports(true).include_source_info(true);
     contract.open_files(SERVICES.map(|name| format!("meydan/v1/{name}.proto")))?;
 
-    frozen_client()?;
-    growing_client(&contract)?;
+    client(&contract)?;
     if cfg!(feature = "server") {
         server(&contract)?;
         stored_records()?;
@@ -34,16 +32,13 @@ pub fn all() -> Result<()> {
     Ok(())
 }
 
-/// `meydan::proto`.
-fn frozen_client() -> Result<()> {
-    let released = FileDescriptorSet::decode(fs::read("proto/released.binpb")?.as_slice())?;
-    Ok(client_in(&out_dir("proto")?).compile_fds(released)?)
-}
-
 /// `meydan::v1`.
-fn growing_client(contract: &Compiler) -> Result<()> {
+fn client(contract: &Compiler) -> Result<()> {
     let out = out_dir("v1")?;
-    client_in(&out)
+    configure()
+        .build_server(false)
+        .btree_map(".")
+        .out_dir(&out)
         .type_attribute(".", "#[non_exhaustive]")
         .compile_fds(contract.file_descriptor_set())?;
 
@@ -112,10 +107,6 @@ fn stored_records() -> Result<()> {
         .enable_type_names()
         .out_dir(out)
         .compile_fds(records)?)
-}
-
-fn client_in(out: &Path) -> Builder {
-    configure().build_server(false).btree_map(".").out_dir(out)
 }
 
 fn out_dir(name: &str) -> Result<PathBuf> {

@@ -6,15 +6,12 @@
 //! | [`rules`] | none | Positions and moves |
 //! | `client` | `client`, and `tls` for `https://` | A client that resumes and retries |
 //! | `v1` | `client` | The API's messages and generated clients |
-//! | `proto` | `client` | The same, frozen as they were first released |
 //! | `server` | `server`, the default | The service, to run inside a program or its tests |
 
 pub mod rules;
 
 #[cfg(feature = "client")]
 pub mod client;
-#[cfg(feature = "client")]
-pub mod proto;
 #[cfg(feature = "client")]
 pub mod v1;
 

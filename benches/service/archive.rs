@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use meydan::proto::*;
+use meydan::v1::*;
 use tokio::time::sleep;
 
 use crate::measure::*;
@@ -171,12 +171,10 @@ pub async fn archive_growth() -> String {
         let (which, client) = (round % 2, &[&small, &large][round % 2].rig.client);
         let (game, player) = samples[which][round / 2].split_once('|').unwrap();
         let list = async |player: &str, page_size, page_token| {
-            let request = ListGamesRequest {
-                player_id: player.into(),
-                page_size,
-                page_token,
-                active_only: false,
-            };
+            let request = ListGamesRequest::default()
+                .with_player_id(player)
+                .with_page_size(page_size)
+                .with_page_token(page_token);
             client
                 .games()
                 .list_games(request)

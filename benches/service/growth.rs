@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::measure::*;
 use crate::support::*;
@@ -12,10 +12,7 @@ pub async fn listing() -> String {
     for (player, games) in [("few", 100), ("many", 10_000)] {
         many(games, async |_| {
             rig.client
-                .create(CreateGameRequest {
-                    seats: seats(&[player, "x"]),
-                    ..mangala("")
-                })
+                .create(mangala("").with_seats(seats(&[player, "x"])))
                 .await
         })
         .await;
@@ -25,11 +22,9 @@ pub async fn listing() -> String {
     for round in 0..1000 {
         let (which, start) = (round % 2, Instant::now());
         let page_token = std::mem::take(&mut tokens[which]);
-        let request = ListGamesRequest {
-            player_id: ["few", "many"][which].into(),
-            page_token,
-            ..Default::default()
-        };
+        let request = ListGamesRequest::default()
+            .with_player_id(["few", "many"][which])
+            .with_page_token(page_token);
         tokens[which] = rig
             .client
             .games()
@@ -50,10 +45,7 @@ pub async fn listing() -> String {
 pub async fn stored_games() -> String {
     let rigs = [Rig::start(&[]).await, Rig::start(&[]).await];
     for (rig, games) in rigs.iter().zip([10_000, 100_000]) {
-        let create = |n| CreateGameRequest {
-            seats: seats(&[&format!("a{n}"), &format!("b{n}")]),
-            ..mangala("")
-        };
+        let create = |n| mangala("").with_seats(seats(&[&format!("a{n}"), &format!("b{n}")]));
         many(games, async |n| rig.client.create(create(n)).await).await;
     }
     let mut costs = [Vec::new(), Vec::new()];
@@ -80,22 +72,9 @@ pub async fn stored_games() -> String {
 /// Both sides always waive, so that the board stays the same while the log grows.
 pub async fn long_game() -> String {
     let rig = Rig::start(&[]).await;
-    let rules = Some(KosRules {
-        quiet_turn_limit: 2000,
-        ..Default::default()
-    });
-    let setup = Some(create_game_request::Setup::Kos(KosSetup {
-        rules,
-        start: None,
-    }));
-    let create = async |id: &str| {
-        rig.client
-            .create(CreateGameRequest {
-                setup: setup.clone(),
-                ..kos(id, 2)
-            })
-            .await
-    };
+    let rules = KosRules::default().with_quiet_turn_limit(2000);
+    let setup = KosSetup::default().with_rules(rules);
+    let create = async |id: &str| rig.client.create(kos(id, 2).with_kos(setup.clone())).await;
     let cost_of = async |group: &str, moves: usize| {
         let before = rig.cpu();
         many(48, async |n| {

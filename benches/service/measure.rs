@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
-use meydan::proto::*;
+use meydan::v1::*;
 use serde_json::Value;
 
 use crate::support::*;
@@ -77,10 +77,7 @@ pub fn cpu_of(process: &Process) -> Duration {
 
 /// Creates a game that ends at its first timeout.
 pub async fn create_doomed(client: &Client, id: &str, turn_millis: u64) -> GameState {
-    let clock = TimeControl {
-        forfeit_after: 1,
-        ..clock(turn_millis)
-    };
+    let clock = clock(turn_millis).with_forfeit_after(1);
     client.create(timed(mangala(id), clock)).await
 }
 

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use futures_util::stream::{FuturesUnordered, StreamExt};
-use meydan::proto::CreateGameRequest;
 use meydan::v1::PresenceRules;
 use tokio::time::sleep;
 use tonic::transport::Endpoint;
@@ -17,10 +16,7 @@ const HEARTBEAT: Duration = Duration::from_secs(15);
 /// With two players of its own.
 fn game(number: usize) -> meydan::v1::CreateGameRequest {
     let seats = seats(&[&player(2 * number), &player(2 * number + 1)]);
-    in_v1(CreateGameRequest {
-        seats,
-        ..mangala(&number.to_string())
-    })
+    mangala(&number.to_string()).with_seats(seats)
 }
 
 fn player(number: usize) -> String {
@@ -35,7 +31,7 @@ async fn rig_with(
     let rig = Rig::start(&[]).await;
     let creator = Replica::start(&["--redis-url", &rig.redis.url()]).await;
     let client = creator.client();
-    many(games, async |n| client.create_v1(request(n)).await).await;
+    many(games, async |n| client.create(request(n)).await).await;
     (rig, creator)
 }
 
@@ -171,7 +167,7 @@ pub async fn waiting_news() -> String {
     let (backlog, mut inbox) = (left, rig.client.inbox(1000).await.unwrap());
     while left > 0 {
         let news = inbox.take(1).await;
-        rig.client.ack_news(&news).await.unwrap();
+        rig.client.ack_notifications(&news).await.unwrap();
         left -= news.len();
     }
     let rate = backlog as f64 / start.elapsed().as_secs_f64();
@@ -200,7 +196,7 @@ pub async fn mass_return() -> String {
 
     stopping.process.signal("TERM");
     let refusals = Cell::new(0);
-    let resume = async |client: &Client, id: String, (player, mut visit): (String, Visit)| {
+    let resume = async |client: &Client, id: String, (player, mut visit): (String, Watch)| {
         while let Ok(Some(_)) = visit.message().await {}
         let cut_off = Instant::now();
         loop {
@@ -220,7 +216,7 @@ pub async fn mass_return() -> String {
     let (_visits, times_away): (Vec<_>, Vec<_>) = returns.unzip().await;
 
     sleep(HEARTBEAT).await;
-    let has_ended = async |n: usize| ending(&rig.client.state_v1(&ids[n]).await).is_some();
+    let has_ended = async |n: usize| outcome(&rig.client.state(&ids[n]).await).is_some();
     let ended = many(GAMES, has_ended).await.into_iter().filter(|&it| it);
     format!(
         "{} games ended, after {} refusals; players were away for {}",

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use meydan::proto::CreateGameRequest;
 use meydan::v1;
 
 use crate::measure::*;
@@ -32,15 +31,12 @@ async fn beside_bots(level: v1::BotLevel) -> String {
         let (id, start) = (|n| format!("bots{round}-{n}"), Instant::now());
         let create = async |n| {
             let game = if n % 4 == 0 {
-                CreateGameRequest {
-                    seed: vec![],
-                    ..kos(&id(n), 2)
-                }
+                kos(&id(n), 2).with_seed(vec![])
             } else {
                 mangala(&id(n))
             };
             rig.client
-                .create_v1(in_v1(game).with_seats(vec![bot.clone(); 2]))
+                .create(game.with_seats(vec![bot.clone(); 2]))
                 .await
         };
         paced(200, Duration::from_micros(2500), create).await;
@@ -73,8 +69,8 @@ pub async fn reviews() -> String {
             let id = format!("review{}-{round}", report.len());
             let seats = [v1::BotLevel::Medium, v1::BotLevel::Easy]
                 .map(|level| v1::Seat::default().with_bot(level));
-            let request = in_v1(game.clone()).with_game_id(&id).with_seed([]);
-            rig.client.create_v1(request.with_seats(seats)).await;
+            let request = game.clone().with_game_id(&id).with_seed([]);
+            rig.client.create(request.with_seats(seats)).await;
             rig.client.watch(&id).await.rest().await;
             let before = rig.cpu();
             rig.client.review(&id).await.unwrap();

@@ -1,7 +1,7 @@
 //! Play never waits for PostgreSQL, and no game leaves Redis without it.
 
 use futures_util::future::join_all;
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::support::*;
 
@@ -235,14 +235,14 @@ async fn a_game_that_ends_twice_keeps_its_later_ending() {
         .await
         .unwrap();
     service.a.resign("g", "ayşe").await.unwrap();
-    let log = service.a.log_v1("g").await.unwrap();
+    let log = service.a.log("g").await;
     until("it is archived again", async || {
         service.redis().is_expiring("g")
     })
     .await;
 
     service.redis().hasten_expiry(&["g".into()]);
-    assert_eq!(service.a.log_v1("g").await.unwrap(), log);
+    assert_eq!(service.a.log("g").await, log);
     let seats =
         "SELECT concat_ws(' ', seat, player_id, won, was_replaced) FROM meydan.seats ORDER BY 1";
     assert_eq!(
@@ -255,21 +255,9 @@ async fn a_game_that_ends_twice_keeps_its_later_ending() {
 async fn a_game_longer_than_one_read_is_archived_whole() {
     let postgres = Postgres::start();
     let service = Deployment::archiving(Store::Redis, &postgres, &[]).await;
-    let rules = Some(KosRules {
-        quiet_turn_limit: 2000,
-        ..Default::default()
-    });
-    let setup = Some(create_game_request::Setup::Kos(KosSetup {
-        rules,
-        start: None,
-    }));
-    let mut state = service
-        .a
-        .create(CreateGameRequest {
-            setup,
-            ..kos("g", 2)
-        })
-        .await;
+    let rules = KosRules::default().with_quiet_turn_limit(2000);
+    let setup = KosSetup::default().with_rules(rules);
+    let mut state = service.a.create(kos("g", 2).with_kos(setup)).await;
     while state.version < 2100 {
         let waive = turn(&state).unwrap().legal_moves.len().saturating_sub(1);
         state = service.a.play("g", &state, waive).await.unwrap().state;

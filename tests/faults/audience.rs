@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
-use meydan::v1::game_state::Status as GameStatus;
 use meydan::v1::*;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
@@ -54,10 +53,7 @@ struct Shared {
 }
 
 fn paired(id: &str) -> CreateGameRequest {
-    in_v1(meydan::proto::CreateGameRequest {
-        seats: seats(&PAIR),
-        ..mangala(id)
-    })
+    mangala(id).with_seats(seats(&PAIR))
 }
 
 impl Audience {
@@ -116,16 +112,33 @@ impl Audience {
         }
     }
 
+    /// For a game of the main workload.
+    pub fn has_seen_ending_of(&self, id: &str) -> bool {
+        let mut of_player = self
+            .followers
+            .iter()
+            .filter(|(list, _)| list.group.is_empty());
+        of_player.all(|(_, follower)| {
+            follower
+                .lock()
+                .unwrap()
+                .states
+                .get(id)
+                .and_then(outcome)
+                .is_some()
+        })
+    }
+
     /// Checks each guarantee, once every other game has ended. Gives what was checked.
     pub async fn finish(mut self) -> String {
         let shared = &*self.shared;
         for id in &self.attended {
             let state = shared
                 .clients
-                .retry(|client| async move { client.get_v1(id).await })
+                .retry(|client| async move { client.get(id).await })
                 .await;
             assert_eq!(
-                ending(&state.unwrap().state.unwrap()),
+                outcome(&state.unwrap().state.unwrap()),
                 None,
                 "the players of {id} stayed"
             );
@@ -155,7 +168,7 @@ impl Audience {
             let last_states = shared.list(list.clone()).await;
             assert!(
                 !last_states.is_empty()
-                    && last_states.values().all(|state| ending(state).is_some())
+                    && last_states.values().all(|state| outcome(state).is_some())
             );
             let wrong_games = || follower.lock().unwrap().wrong_games(&last_states);
             let what = format!(
@@ -179,7 +192,7 @@ impl Shared {
             let asked = &request;
             let page = self
                 .clients
-                .retry(|client| async move { client.games_v1().list_games(asked.clone()).await });
+                .retry(|client| async move { client.games().list_games(asked.clone()).await });
             let page = page.await.unwrap().into_inner();
             states.extend(page.games.into_iter().map(id_and_state));
             if page.next_page_token.is_empty() {
@@ -204,7 +217,7 @@ impl Shared {
             self.follows.fetch_add(1, SeqCst);
             // For the games that ended before this stream opened.
             let mut earlier = self.list(list.clone()).await;
-            earlier.retain(|_, state| ending(state).is_some());
+            earlier.retain(|_, state| outcome(state).is_some());
             follower.lock().unwrap().states.extend(earlier);
             while let Ok(Some(message)) = stream.message().await {
                 let games = message.games.into_iter().map(id_and_state);
@@ -213,7 +226,7 @@ impl Shared {
         }
     }
 
-    async fn stay(self: Arc<Self>, mut visit: Visit, id: String, player: &str) {
+    async fn stay(self: Arc<Self>, mut visit: Watch, id: String, player: &str) {
         loop {
             let mut stream = visit.unbounded();
             while let Ok(Some(_)) = stream.message().await {}
@@ -241,14 +254,14 @@ impl Shared {
                 {
                     let (game, state) = each.game.as_ref().zip(each.state.as_ref()).unwrap();
                     assert!(
-                        matches!(&state.status, Some(GameStatus::Turn(turn)) if turn.player_id == each.player_id)
+                        matches!(&state.status, Some(game_state::Status::Turn(turn)) if turn.player_id == each.player_id)
                     );
                     let announced = &mut *self.announced.lock().unwrap();
                     let latest = announced.entry(game.game_id.clone()).or_default();
                     *latest = state.version.max(*latest);
                 }
                 self.clients
-                    .retry(|client| async move { client.ack_news(news).await })
+                    .retry(|client| async move { client.ack_notifications(news).await })
                     .await
                     .unwrap();
             }
@@ -262,9 +275,8 @@ impl Shared {
             let request = &paired(id)
                 .with_group(GROUP)
                 .with_notifications(without_delay());
-            let create = |client: Client| async move {
-                client.games_v1().create_game(request.clone()).await
-            };
+            let create =
+                |client: Client| async move { client.games().create_game(request.clone()).await };
             self.clients.retry(create).await.unwrap();
             let got = self
                 .clients

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use meydan::proto::GameEvent;
+use meydan::v1::GameEvent;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -96,10 +96,11 @@ struct Archive {
 impl Archive {
     /// Waits until only the archive has the games, and records what it has.
     async fn read_into(&self, history: &mut History, redis: &Redis, client: &Client) {
-        let ids: Vec<String> = history.games.keys().cloned().collect();
         until("every game has left Redis", async || {
+            let id_in = |key: &String| key.split("}:game:").last().unwrap().to_owned();
+            let ids: Vec<String> = redis.keys("*}:game:*").iter().map(id_in).collect();
             redis.hasten_expiry(&ids);
-            redis.keys("*}:game:*").is_empty()
+            ids.is_empty()
         })
         .await;
         let archived = self.postgres.archived().await;
@@ -150,12 +151,8 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         replicas.push(Replica::start(&flags).await);
     }
     let spared = replicas.pop().unwrap();
-    // With an archive, games are hurried out of Redis sooner than a follower may count on.
-    let audience = match archive {
-        None => Some(Audience::start(&replicas, &spared).await),
-        Some(_) => None,
-    };
-    let hall = archive.is_none().then(|| Hall::start(&replicas, seed));
+    let audience = Audience::start(&replicas, &spared).await;
+    let hall = Hall::start(&replicas, seed);
     let mut workload = Workload::start(&replicas, seed).await;
     workload.start_listing(!is_cluster);
     let rng = &mut StdRng::seed_from_u64(seed);
@@ -235,7 +232,10 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         }
         site.heal().await;
         if archive.is_some() {
-            site.nodes()[0].hasten_expiry(&workload.settled_games());
+            // A follower may count on the retention, so no game leaves ahead of its ending's delivery.
+            let mut settled = workload.settled_games();
+            settled.retain(|id| audience.has_seen_ending_of(id));
+            site.nodes()[0].hasten_expiry(&settled);
         }
     }
 
@@ -248,12 +248,8 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         listed.is_ok_and(|listed| listed.len() == history.games.len())
     })
     .await;
-    if let Some(hall) = hall {
-        println!("{}", hall.finish(&spared).await);
-    }
-    if let Some(audience) = audience {
-        println!("{}", audience.finish().await);
-    }
+    println!("{}", hall.finish(&spared).await);
+    println!("{}", audience.finish().await);
     if let Some(archive) = &archive {
         archive
             .read_into(&mut history, &site.nodes()[0], &replicas[0].client())

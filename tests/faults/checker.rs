@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use meydan::proto::game_event::Kind;
-use meydan::proto::{Actor, GameEvent, Outcome};
+use meydan::v1::game_event::Kind;
+use meydan::v1::{Actor, GameEvent, Outcome};
 
 #[derive(Clone, Debug, Default)]
 pub struct History {

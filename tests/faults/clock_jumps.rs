@@ -44,18 +44,18 @@ async fn after_a_spike_turns_run_out_and_bots_play_as_before() {
     shift_clock(redis, HOUR).await;
     client.create(blitz("during")).await;
     client
-        .create_v1(in_v1(mangala("unattended")).with_presence(absence_limit(5)))
+        .create(mangala("unattended").with_presence(absence_limit(5)))
         .await;
-    let mut against_bot = in_v1(one_move_mangala("bot"));
+    let mut against_bot = one_move_mangala("bot");
     against_bot.seats[0] = Seat::default().with_bot(BotLevel::Easy);
-    client.create_v1(against_bot).await;
+    client.create(against_bot).await;
     shift_clock(redis, 0).await;
     client.create(blitz("after")).await;
 
     for id in ["before", "during", "after"] {
         assert_eq!(end_reason(&service, id).await, EndReason::Forfeited);
         // One for each jump, and one more if the machine stalls.
-        assert!(restarts(&client.log_v1(id).await.unwrap()) <= 3);
+        assert!(restarts(&client.log(id).await) <= 3);
     }
     assert_eq!(end_reason(&service, "unattended").await, EndReason::NoShow);
     assert_eq!(end_reason(&service, "bot").await, EndReason::PlayedOut);
@@ -65,13 +65,13 @@ async fn after_a_spike_turns_run_out_and_bots_play_as_before() {
 async fn after_a_step_back_honest_games_verify_and_banks_run() {
     let service = Deployment::on(Redis::with_own_clock(), &[]).await;
     let (client, redis) = (&service.a, service.redis());
-    let banked = in_v1(mangala("banked")).with_clock(chess_clock(600));
-    for request in [in_v1(mangala("plain")), banked] {
+    let banked = mangala("banked").with_clock(chess_clock(600));
+    for request in [mangala("plain"), banked] {
         let id = request.game_id.clone();
-        client.create_v1(request).await;
+        client.create(request).await;
         client.make_move(sow(&id, "ayşe", 1)).await.unwrap();
     }
-    let request = in_v1(mangala("attended")).with_presence(absence_limit(2));
+    let request = mangala("attended").with_presence(absence_limit(2));
     let (attended, [leaver, _stayer]) = open_play(client, &service.b, request).await;
 
     shift_clock(redis, -HOUR).await;
@@ -80,6 +80,6 @@ async fn after_a_step_back_honest_games_verify_and_banks_run() {
         service.b.play_out(id).await;
         assert_eq!(end_reason(&service, id).await, EndReason::PlayedOut);
     }
-    assert!(bank_of(&client.state_v1("banked").await, 2) < Duration::from_secs(600));
+    assert!(bank_of(&client.state("banked").await, 2) < Duration::from_secs(600));
     assert_eq!(end_reason(&service, &attended).await, EndReason::Left);
 }

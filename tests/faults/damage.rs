@@ -1,4 +1,4 @@
-use meydan::proto::*;
+use meydan::v1::*;
 use tonic::Code;
 
 use crate::support::*;
@@ -54,13 +54,7 @@ async fn one_corrupt_record_affects_only_its_own_game() {
     let good: Vec<String> = (0..64).map(|n| format!("good{n}")).collect();
     for id in &good {
         client
-            .create(timed(
-                mangala(id),
-                TimeControl {
-                    forfeit_after: 1,
-                    ..clock(100)
-                },
-            ))
+            .create(timed(mangala(id), clock(100).with_forfeit_after(1)))
             .await;
     }
     let good: Vec<&str> = good.iter().map(String::as_str).collect();
@@ -71,11 +65,9 @@ async fn one_corrupt_record_affects_only_its_own_game() {
         .take_games(&good)
         .await;
     assert!(results.iter().all(|result| good.contains(&game_of(result))));
-    let request = ListGamesRequest {
-        player_id: "ayşe".into(),
-        page_size: 100,
-        ..Default::default()
-    };
+    let request = ListGamesRequest::default()
+        .with_player_id("ayşe")
+        .with_page_size(100);
     assert_eq!(
         client
             .games()
@@ -128,11 +120,9 @@ async fn damage_to_an_index_neither_shortens_a_list_nor_repeats_a_result() {
         meydan.a.create(mangala(id)).await;
     }
     meydan.redis().run::<()>("ZADD meydan:games:ayşe 0 junk");
-    let request = ListGamesRequest {
-        player_id: "ayşe".into(),
-        page_size: 1,
-        ..Default::default()
-    };
+    let request = ListGamesRequest::default()
+        .with_player_id("ayşe")
+        .with_page_size(1);
     assert_ne!(
         meydan
             .a

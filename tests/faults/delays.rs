@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::time::{Duration, SystemTime};
 
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::support::*;
 
@@ -87,10 +87,7 @@ fn against_a_bot() -> CreateGameRequest {
 async fn a_delayed_move_takes_no_time_from_the_opponent() {
     let rig = Rig::start().await;
     rig.client.create(with_clock()).await;
-    let request = MakeMoveRequest {
-        request_id: "r".into(),
-        ..sow("g", "ayşe", 1)
-    };
+    let request = sow("g", "ayşe", 1).with_request_id("r");
     let call = eventually("the move stands", async || {
         rig.client.make_move(request.clone()).await.ok()
     });
@@ -126,10 +123,7 @@ async fn a_delayed_timeout_takes_no_time_from_the_opponent() {
 async fn games_go_on_over_a_link_that_is_always_slow() {
     let rig = Rig::start().await;
     rig.proxy.slow_down(Duration::from_millis(150));
-    let control = TimeControl {
-        first_turn_grace: span(600_000),
-        ..clock(100)
-    };
+    let control = clock(100).with_first_turn_grace(ms(600_000));
     let state = rig.client.create(timed(mangala("g"), control)).await;
     let state = rig.client.play("g", &state, 0).await.unwrap().state;
     rig.client.make_move(sow("g", "bora", 1)).await.unwrap();

@@ -29,9 +29,7 @@ async fn a_newcomer_to_an_old_game_finds_it_after_a_gap_in_pubsub() {
     };
     let (backend, can) = (client_of(&["--backend"]), client_of(&["--player", "can"]));
     for id in ["ended", "running"] {
-        backend
-            .create_v1(in_v1(mangala(id)).with_group("round"))
-            .await;
+        backend.create(mangala(id).with_group("round")).await;
     }
     backend.outlast(SystemTime::now() + OLD).await;
     let mut lists = [

@@ -80,7 +80,7 @@ impl Hall {
         for (id, acknowledged) in &games {
             let log = self
                 .clients
-                .retry(|client| async move { client.log_v1(id).await });
+                .retry(|client| async move { client.try_log(id).await });
             let mut rulings = log.await.unwrap();
             rulings.retain(|event| event.actor() == Actor::Arbiter);
             assert_eq!(&rulings, acknowledged, "each ruling in {id} was made once");
@@ -109,13 +109,9 @@ async fn run_table(
     while !is_closing.load(SeqCst) {
         let id = format!("hall{table}-{}", games.len());
         let clock = chess_clock(2).with_increment(Duration::from_millis(50));
-        let request = &in_v1(meydan::proto::CreateGameRequest {
-            seats: seats(&PAIR),
-            ..mangala(&id)
-        })
-        .with_clock(clock);
+        let request = &mangala(&id).with_seats(seats(&PAIR)).with_clock(clock);
         let create =
-            |client: Client| async move { client.games_v1().create_game(request.clone()).await };
+            |client: Client| async move { client.games().create_game(request.clone()).await };
         clients.retry(create).await.unwrap();
         let (rulings, ()) = tokio::join!(arbitrate(&clients, &id, &mut rng), play(&clients, &id));
         games.insert(id, rulings);

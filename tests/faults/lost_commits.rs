@@ -52,7 +52,7 @@ async fn send(
     client: &Client,
     request: MakeMoveRequest,
 ) -> Result<v1::MakeMoveResponse, tonic::Status> {
-    let answer = client.games_v1().make_move(request).await;
+    let answer = client.games().make_move(request).await;
     answer.map(tonic::Response::into_inner)
 }
 
@@ -82,7 +82,7 @@ async fn a_move_meant_for_a_lost_position_is_refused_by_its_tag() {
     let offer = v1::OfferDrawRequest::default()
         .with_game_id("g")
         .with_player_id("ayşe");
-    meydan.b.games_v1().offer_draw(offer).await.unwrap();
+    meydan.b.games().offer_draw(offer).await.unwrap();
     assert_refused("3").await;
 
     let played = send(&meydan.a, sow_expecting("bora", 2, real.tag))
@@ -107,7 +107,7 @@ async fn the_tag_is_part_of_a_request_and_guards_throws_too() {
     let throw = ThrowSticksRequest::default()
         .with_game_id("k")
         .with_player_id("ayşe");
-    let send = async |request| meydan.a.games_v1().throw_sticks(request).await;
+    let send = async |request| meydan.a.games().throw_sticks(request).await;
     let lone_tag = send(throw.clone().with_expected_tag(tag))
         .await
         .unwrap_err();

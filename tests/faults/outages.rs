@@ -82,10 +82,7 @@ async fn a_commit_whose_reply_is_lost_is_replayed_and_not_repeated() {
     client.create(mangala("g")).await;
     // This loads the script. Pit 4 earns another turn, after which it could be sown again.
     client.make_move(sow("g", "ayşe", 1)).await.unwrap();
-    let request = meydan::proto::MakeMoveRequest {
-        request_id: "once".into(),
-        ..sow("g", "bora", 4)
-    };
+    let request = sow("g", "bora", 4).with_request_id("once");
     proxy.drop_next_commit_reply();
     assert_eq!(
         reason(client.make_move(request.clone()).await),
@@ -156,7 +153,7 @@ async fn an_outage_costs_none_of_a_bank_whether_a_move_or_a_pause_comes_next() {
     for id in ["moved", "paused"] {
         service
             .a
-            .create_v1(in_v1(mangala(id)).with_clock(chess_clock(600)))
+            .create(mangala(id).with_clock(chess_clock(600)))
             .await;
     }
     service.redis().process.signal("STOP");
@@ -174,10 +171,7 @@ async fn an_outage_costs_none_of_a_bank_whether_a_move_or_a_pause_comes_next() {
     };
     until("the pause is taken", paused).await;
     for id in ["moved", "paused"] {
-        let (state, log) = (
-            service.a.state_v1(id).await,
-            service.a.log_v1(id).await.unwrap(),
-        );
+        let (state, log) = (service.a.state(id).await, service.a.log(id).await);
         let passed = time(log.last().unwrap().time)
             .duration_since(time(log[0].time))
             .unwrap();
@@ -220,6 +214,6 @@ async fn a_short_stall_across_a_deadline_costs_nobody_their_turn() {
         .await;
     assert!(matches!(
         events[0].kind,
-        Some(meydan::proto::game_event::Kind::ClockRestarted(_))
+        Some(meydan::v1::game_event::Kind::ClockRestarted(_))
     ));
 }

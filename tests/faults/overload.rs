@@ -13,7 +13,7 @@ async fn nobody_loses_at_a_full_replica(limit: &str) {
     let full = Replica::start(&["--redis-url", &redis.url(), limit, "1"]).await;
     client.create(mangala("other")).await;
     let _occupant = full.client().watch("other").await;
-    let request = in_v1(mangala("g")).with_presence(absence_limit(2));
+    let request = mangala("g").with_presence(absence_limit(2));
     let (id, [_stayer, leaver]) = open_play(client, &service.b, request).await;
     client.make_move(sow(&id, "ayşe", 2)).await.unwrap();
     let knock = async || assert!(full.client().visit(&id, "bora").await.is_err());
@@ -30,7 +30,7 @@ async fn nobody_loses_at_a_full_replica(limit: &str) {
     })
     .await;
     for id in [&id, "timed"] {
-        assert_eq!(ending(&client.state_v1(id).await), None, "{id}");
+        assert_eq!(outcome(&client.state(id).await), None, "{id}");
     }
     full.await_log("turning callers away").await;
 
@@ -62,6 +62,6 @@ async fn a_replica_at_its_limit_of_calls_reports_an_outage() {
         redis.time() > long_enough
     })
     .await;
-    assert_eq!(ending(&service.b.state_v1("g").await), None);
+    assert_eq!(outcome(&service.b.state("g").await), None);
     assert!(service.replicas[0].metric("meydan_turned_away_total").await > 0.0);
 }

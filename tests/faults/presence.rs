@@ -6,10 +6,10 @@ use crate::support::*;
 
 /// Far shorter than any of the faults.
 fn strict() -> CreateGameRequest {
-    in_v1(mangala("g")).with_presence(absence_limit(2))
+    mangala("g").with_presence(absence_limit(2))
 }
 
-async fn until_it_fails(visit: &mut Visit) -> tonic::Status {
+async fn until_it_fails(visit: &mut Watch) -> tonic::Status {
     eventually("the stream fails", async || visit.message().await.err()).await
 }
 
@@ -105,7 +105,7 @@ async fn an_arrival_that_a_failover_loses_is_written_again() {
     let meydan = Deployment::start(Store::Redis, &[]).await;
     meydan
         .a
-        .create_v1(strict().with_presence(absence_limit(3600)))
+        .create(strict().with_presence(absence_limit(3600)))
         .await;
     let _visit = meydan.a.visit("g", "bora").await.unwrap();
     let (redis, game) = (meydan.redis(), meydan.redis().key_of("game", "g"));

@@ -1,6 +1,6 @@
 //! Sharded pub/sub. The heartbeat is an hour off, so only a notice or its fallback can wake a stream.
 
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::support::*;
 

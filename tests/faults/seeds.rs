@@ -1,8 +1,8 @@
 //! With `--wait-replicas`, a seed stays secret for as long as its game's ending could be lost.
 
 use futures_util::future::join_all;
-use meydan::proto::game_event::Kind;
-use meydan::proto::*;
+use meydan::v1::game_event::Kind;
+use meydan::v1::*;
 
 use crate::support::*;
 
@@ -32,14 +32,8 @@ async fn nothing_reveals_a_seed_until_the_ending_is_replicated() {
     assert_eq!(meydan.redis().version_of("g"), thrown.version + 1);
 
     let client = &meydan.b;
-    let events = ListEventsRequest {
-        game_id: "g".into(),
-        ..Default::default()
-    };
-    let games = ListGamesRequest {
-        player_id: "ayşe".into(),
-        ..Default::default()
-    };
+    let events = ListEventsRequest::default().with_game_id("g");
+    let games = ListGamesRequest::default().with_player_id("ayşe");
     let answers = tokio::join!(
         async { client.get("g").await.map(drop) },
         async { client.resume("g", None, 0).await.map(drop) },

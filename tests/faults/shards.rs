@@ -2,15 +2,12 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::support::*;
 
 fn between(id: &str, players: [&str; 2]) -> CreateGameRequest {
-    CreateGameRequest {
-        seats: seats(&players),
-        ..mangala(id)
-    }
+    mangala(id).with_seats(seats(&players))
 }
 
 fn id_on(node: usize) -> String {
@@ -34,10 +31,7 @@ async fn others_play_on_beside(sicken: impl Fn(&mut Redis), pubsub: &str) {
     let well = (sick + 1) % 3;
     let players = [cluster.player_on(sick), cluster.player_on(well)];
     let play_one_game = async |id: &str| {
-        let clock = TimeControl {
-            forfeit_after: 1,
-            ..clock(1500)
-        };
+        let clock = clock(1500).with_forfeit_after(1);
         let game = between(id, [&players[0], &players[1]]);
         mover.create(timed(game, clock)).await;
         let mut watch = watcher.watch(id).await;

@@ -1,9 +1,8 @@
-//! Replicas take turns at the partitions, and cover for one another.
+//! Replicas take shifts at the partitions, and cover for one another.
 
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use meydan::proto::*;
 
 use crate::support::*;
 
@@ -13,9 +12,9 @@ async fn fleet(redis: &Redis, size: usize) -> Vec<Replica> {
     join_all((0..size).map(|_| Replica::start(&flags))).await
 }
 
-/// Until each replica has booked its own turn at the first partition.
+/// Until each replica has booked its own shift at the first partition.
 async fn until_settled(redis: &Redis, replicas: u32) {
-    until("the replicas take turns", async || {
+    until("the replicas take shifts", async || {
         let booked = Duration::from_millis(redis.run("HGET meydan:{14}:sweep turn"));
         let wait = (std::time::UNIX_EPOCH + booked).duration_since(redis.time());
         wait.is_ok_and(|wait| wait > Duration::from_millis(700) * (replicas - 1))
@@ -29,14 +28,11 @@ async fn the_last_of_many_replicas_takes_over_every_partition_without_an_outage(
     let mut replicas = fleet(&redis, 12).await;
     until_settled(&redis, 12).await;
     let ids: Vec<String> = (0..200).map(|number| format!("g{number}")).collect();
-    let clock = TimeControl {
-        forfeit_after: 1,
-        ..clock(3000)
-    };
+    let clock = clock(3000).with_forfeit_after(1);
     let creator = replicas[1].client();
     join_all(
         ids.iter()
-            .map(|id| creator.create(timed(mangala(id), clock))),
+            .map(|id| creator.create(timed(mangala(id), clock.clone()))),
     )
     .await;
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use meydan::proto::*;
+use meydan::v1::*;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use tokio::task::JoinSet;
@@ -181,13 +181,7 @@ impl Shared {
             } else {
                 short_kos(id, [2, 4][round % 2])
             };
-            let game = &timed(
-                game,
-                TimeControl {
-                    forfeit_after: 2,
-                    ..clock(400)
-                },
-            );
+            let game = &timed(game, clock(400).with_forfeit_after(2));
             self.retry(|client| async move { client.games().create_game(game.clone()).await })
                 .await
                 .unwrap();
@@ -226,22 +220,25 @@ impl Shared {
                 (id.to_owned(), turn.player_id.clone(), serial.to_string());
             let expected_version = names_version.then_some(state.version);
             let request = if turn.must_throw {
-                Request::Throw(ThrowSticksRequest {
-                    game_id,
-                    player_id,
-                    request_id,
-                    expected_version,
-                    entropy: vec![],
-                })
+                Request::Throw(edited(
+                    ThrowSticksRequest::default()
+                        .with_game_id(game_id)
+                        .with_player_id(player_id)
+                        .with_request_id(request_id),
+                    |it| it.expected_version = expected_version,
+                ))
             } else {
-                let r#move = turn.legal_moves[rng.random_range(0..turn.legal_moves.len())].r#move;
-                Request::Move(MakeMoveRequest {
-                    game_id,
-                    player_id,
-                    request_id,
-                    expected_version,
-                    r#move,
-                })
+                let r#move = turn.legal_moves[rng.random_range(0..turn.legal_moves.len())]
+                    .r#move
+                    .clone();
+                Request::Move(edited(
+                    MakeMoveRequest::default()
+                        .with_game_id(game_id)
+                        .with_player_id(player_id)
+                        .with_request_id(request_id)
+                        .with_move(r#move.unwrap()),
+                    |it| it.expected_version = expected_version,
+                ))
             };
             known = self.send(id, &request).await.ok();
             refused.extend(known.is_none().then_some(request));
@@ -315,12 +312,10 @@ impl Shared {
                 .collect();
             let (mut listed, mut token) = (Vec::new(), Some(String::new()));
             while let Some(page_token) = token {
-                let request = &ListGamesRequest {
-                    player_id: PLAYERS[0].into(),
-                    page_size: rand::random_range(5..50),
-                    page_token,
-                    active_only: false,
-                };
+                let request = &ListGamesRequest::default()
+                    .with_player_id(PLAYERS[0])
+                    .with_page_size(rand::random_range(5..50))
+                    .with_page_token(page_token);
                 let page =
                     self.retry(
                         |client| async move { client.games().list_games(request.clone()).await },
@@ -348,10 +343,9 @@ impl Shared {
                 .retry(|client| async move { client.consume(SUBSCRIPTION, 0).await })
                 .await
             else {
-                let request = CreateSubscriptionRequest {
-                    subscription: SUBSCRIPTION.into(),
-                    ack_timeout: span(1000),
-                };
+                let request = CreateSubscriptionRequest::default()
+                    .with_subscription(SUBSCRIPTION)
+                    .with_ack_timeout(ms(1000));
                 let _ = self
                     .any_client()
                     .results()
@@ -360,7 +354,7 @@ impl Shared {
                 continue;
             };
             let mut stream = stream.unbounded();
-            while let Ok(Some(StreamResultsResponse { results })) = stream.message().await {
+            while let Ok(Some(StreamResultsResponse { results, .. })) = stream.message().await {
                 for result in results
                     .iter()
                     .filter(|result| game_of(result).starts_with(ID_PREFIX))

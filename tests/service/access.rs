@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use meydan::proto::analysis_service_client::AnalysisServiceClient;
-use meydan::proto::*;
+use meydan::v1::analysis_service_client::AnalysisServiceClient;
+use meydan::v1::*;
 use tonic::Code;
 
 use crate::issuers::{AuthConfig, role_token};
@@ -85,69 +85,68 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
         "WatchGame" => client.visit(id, player).await.map(drop),
         "FollowGames" => client.follow(of_player(player)).await.map(drop),
         "StreamNotifications" => client.inbox(0).await.map(drop),
-        "AckNotifications" => client.ack_news(&[]).await,
+        "AckNotifications" => client.ack_notifications(&[]).await,
         "Resign" => games
-            .resign(ResignRequest {
-                game_id,
-                player_id,
-                request_id,
-            })
+            .resign(
+                ResignRequest::default()
+                    .with_game_id(game_id)
+                    .with_player_id(player_id)
+                    .with_request_id(request_id),
+            )
             .await
             .map(drop),
         "OfferDraw" => games
-            .offer_draw(OfferDrawRequest {
-                game_id,
-                player_id,
-                request_id,
-            })
+            .offer_draw(
+                OfferDrawRequest::default()
+                    .with_game_id(game_id)
+                    .with_player_id(player_id)
+                    .with_request_id(request_id),
+            )
             .await
             .map(drop),
         "AnswerDraw" => games
-            .answer_draw(AnswerDrawRequest {
-                game_id,
-                player_id,
-                request_id,
-                accept: true,
-            })
+            .answer_draw(
+                AnswerDrawRequest::default()
+                    .with_game_id(game_id)
+                    .with_player_id(player_id)
+                    .with_request_id(request_id)
+                    .with_accept(true),
+            )
             .await
             .map(drop),
         "AbortGame" => games
-            .abort_game(AbortGameRequest {
-                game_id,
-                request_id,
-            })
+            .abort_game(
+                AbortGameRequest::default()
+                    .with_game_id(game_id)
+                    .with_request_id(request_id),
+            )
             .await
             .map(drop),
         "ListGames" => games
-            .list_games(ListGamesRequest {
-                player_id,
-                ..Default::default()
-            })
+            .list_games(ListGamesRequest::default().with_player_id(player_id))
             .await
             .map(drop),
         "ListEvents" => games
-            .list_events(ListEventsRequest {
-                game_id,
-                ..Default::default()
-            })
+            .list_events(ListEventsRequest::default().with_game_id(game_id))
             .await
             .map(drop),
         "ErasePlayer" => client.erase(player).await.map(drop),
         "CreateSubscription" => results
-            .create_subscription(CreateSubscriptionRequest {
-                subscription,
-                ack_timeout: None,
-            })
+            .create_subscription(
+                CreateSubscriptionRequest::default().with_subscription(subscription),
+            )
             .await
             .map(drop),
         "ListSubscriptions" => results
-            .list_subscriptions(ListSubscriptionsRequest {})
+            .list_subscriptions(ListSubscriptionsRequest::default())
             .await
             .map(drop),
         "StreamResults" => client.consume("s", 0).await.map(drop),
         "AckResults" => client.ack("s", &[]).await,
         "DeleteSubscription" => results
-            .delete_subscription(DeleteSubscriptionRequest { subscription })
+            .delete_subscription(
+                DeleteSubscriptionRequest::default().with_subscription(subscription),
+            )
             .await
             .map(drop),
         "PauseGame" => client
@@ -165,10 +164,7 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
             .await
             .map(drop),
         "Analyze" => {
-            let request = AnalyzeRequest {
-                subject: Some(analyze_request::Subject::GameId(game_id)),
-                ..Default::default()
-            };
+            let request = AnalyzeRequest::default().with_game_id(game_id);
             AnalysisServiceClient::new(client.service())
                 .analyze(request)
                 .await
@@ -214,8 +210,8 @@ async fn a_reader_watches_and_follows_others_games_and_two_roles_add_up() {
     let config = AuthConfig::with_every_role();
     let replica = Replica::start(&config.flag()).await;
     let as_role = |role| replica.client().with_token(&role_token(role));
-    let game = in_v1(mangala("g")).with_group("round");
-    as_role("meydan.backend").create_v1(game).await;
+    let game = mangala("g").with_group("round");
+    as_role("meydan.backend").create(game).await;
     let both = as_role("read feeds");
     assert!(
         both.visit("g", "")
@@ -266,10 +262,7 @@ async fn assert_table_holds(meydan: &Deployment, [reader, arbiter, feeds]: [Opti
             let Some(client) = client else { continue };
             let id = format!("{rpc}{column}");
             backend
-                .create(CreateGameRequest {
-                    allow_spectators: *allow_spectators,
-                    ..mangala(&id)
-                })
+                .create(mangala(&id).with_allow_spectators(*allow_spectators))
                 .await;
             let found = match call(client, rpc, &id, named).await {
                 Err(status)

@@ -12,8 +12,7 @@ async fn each_ruling_is_streamed_and_a_repeat_of_it_changes_nothing() {
     for store in [Store::Memory, Store::Redis] {
         let service = Deployment::start(store, &[]).await;
         let (a, b) = (&service.a, &service.b);
-        a.create_v1(in_v1(mangala("g")).with_clock(chess_clock(600)))
-            .await;
+        a.create(mangala("g").with_clock(chess_clock(600))).await;
         let mut visit = b.visit("g", "").await.unwrap();
         visit.next().await;
         let rulings = [
@@ -45,9 +44,9 @@ async fn each_ruling_is_streamed_and_a_repeat_of_it_changes_nothing() {
             "REQUEST_ID_REUSED"
         );
         assert_eq!(reason(a.rule("g", PAUSE).await), "GAME_OVER");
-        let state = b.state_v1("g").await;
+        let state = b.state("g").await;
         assert_eq!(bank_of(&state, 2), Duration::from_millis(598_500));
-        assert_eq!(ending(&state).unwrap().reason(), EndReason::Adjudicated);
+        assert_eq!(outcome(&state).unwrap().reason(), EndReason::Adjudicated);
         assert!(verify("g", &service.replicas[0].address()).contains("seats can in place of ayşe"));
     }
 }
@@ -72,7 +71,7 @@ async fn a_pause_stops_players_and_bots_until_it_runs_out() {
     let Deployment { a, b, .. } = &Deployment::start(Store::Redis, &[]).await;
     a.create(mangala("g")).await;
     let paused = a.rule("g", PAUSE).await.unwrap().state;
-    assert_eq!(turn_v1(&paused).unwrap().legal_moves, []);
+    assert_eq!(turn(&paused).unwrap().legal_moves, []);
     assert_eq!(
         reason(b.make_move(sow("g", "ayşe", 1)).await),
         "GAME_PAUSED"
@@ -87,9 +86,9 @@ async fn a_pause_stops_players_and_bots_until_it_runs_out() {
 
     let mut visit = b.visit("g", "").await.unwrap();
     visit
-        .state_where(|state| turn_v1(state).unwrap().seat == 2)
+        .state_where(|state| turn(state).unwrap().seat == 2)
         .await;
-    let log = a.log_v1("g").await.unwrap();
+    let log = a.log("g").await;
     assert!(matches!(
         log[4].kind,
         Some(game_event::Kind::GameResumed(_))
@@ -120,8 +119,7 @@ async fn rulings_that_race_with_moves_timeouts_and_bots_leave_logs_that_verify()
         },
     ];
     for id in ["one", "two", "three"] {
-        a.create_v1(in_v1(kos(id, 2)).with_clock(clock.clone()))
-            .await;
+        a.create(kos(id, 2).with_clock(clock.clone())).await;
         let arbitrate = async {
             let mut acknowledged = Vec::new();
             for ruling in rulings.iter().cycle().take(40) {
@@ -145,7 +143,7 @@ async fn rulings_that_race_with_moves_timeouts_and_bots_leave_logs_that_verify()
             }
         };
         let (acknowledged, ()) = tokio::join!(arbitrate, play);
-        let log = a.log_v1(id).await.unwrap();
+        let log = a.log(id).await;
         assert!(!acknowledged.is_empty() && acknowledged.iter().all(|event| log.contains(event)));
         verify(id, &service.replicas[0].address());
     }
@@ -217,7 +215,7 @@ async fn the_arbiters_command_says_what_it_did() {
     let service = Deployment::start(Store::Redis, &[]).await;
     service
         .a
-        .create_v1(in_v1(mangala("g")).with_clock(chess_clock(600)))
+        .create(mangala("g").with_clock(chess_clock(600)))
         .await;
     for (words, said) in [
         ("resume g", "That changes nothing."),

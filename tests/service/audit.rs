@@ -1,4 +1,4 @@
-use meydan::proto::DeleteSubscriptionRequest;
+use meydan::v1::DeleteSubscriptionRequest;
 use meydan::v1::Verdict;
 use serde_json::Value;
 
@@ -29,8 +29,7 @@ async fn each_use_of_a_power_writes_one_line_that_names_no_player() {
     let flags = [&config.flag()[..], &["--log-format", "json"]].concat();
     let meydan = Deployment::start(Store::Redis, &flags).await;
     let desk = meydan.a.with_token(&role_token("meydan.backend"));
-    desk.create_v1(in_v1(mangala("g")).with_clock(chess_clock(600)))
-        .await;
+    desk.create(mangala("g").with_clock(chess_clock(600))).await;
     desk.create(mangala("h")).await;
     desk.make_move(sow("h", "ayşe", 1)).await.unwrap();
     for (request_id, ruling) in [
@@ -68,9 +67,8 @@ async fn each_use_of_a_power_writes_one_line_that_names_no_player() {
     desk.abort("h").await;
     desk.erase("ayşe").await.unwrap();
     desk.subscribe("ratings", 1000).await;
-    let subscription = "ratings".into();
     desk.results()
-        .delete_subscription(DeleteSubscriptionRequest { subscription })
+        .delete_subscription(DeleteSubscriptionRequest::default().with_subscription("ratings"))
         .await
         .unwrap();
 

@@ -10,7 +10,7 @@ fn sets(count: u32) -> MangalaRules {
 }
 
 fn mangala_with(id: &str, rules: MangalaRules) -> CreateGameRequest {
-    in_v1(mangala(id)).with_mangala(MangalaSetup::default().with_rules(rules))
+    mangala(id).with_mangala(MangalaSetup::default().with_rules(rules))
 }
 
 #[tokio::test]
@@ -18,22 +18,16 @@ async fn a_bank_loses_exactly_the_time_between_two_events() {
     let service = Deployment::start(Store::Redis, &[]).await;
     let (full, increment) = (Duration::from_secs(600), Duration::from_secs(3));
     let clock = chess_clock(600).with_increment(increment);
-    service
-        .a
-        .create_v1(in_v1(mangala("g")).with_clock(clock))
-        .await;
+    service.a.create(mangala("g").with_clock(clock)).await;
     service.b.make_move(sow("g", "ayşe", 1)).await.unwrap();
-    let (state, log) = (
-        service.a.state_v1("g").await,
-        service.a.log_v1("g").await.unwrap(),
-    );
+    let (state, log) = (service.a.state("g").await, service.a.log("g").await);
     let thought = time(log[1].time).duration_since(time(log[0].time)).unwrap();
     assert_eq!(
         [1, 2].map(|seat| bank_of(&state, seat)),
         [full - thought + increment, full]
     );
     assert_eq!(
-        time(turn_v1(&state).unwrap().deadline),
+        time(turn(&state).unwrap().deadline),
         time(log[1].time) + full
     );
 }
@@ -49,13 +43,13 @@ async fn every_set_of_a_decided_match_is_played_and_each_can_be_lost_on_time() {
         let mut request =
             mangala_with(id, rules.clone().with_play_all_sets(plays_all)).with_clock(clock.clone());
         request.seats[1] = Seat::default().with_bot(BotLevel::Easy);
-        service.a.create_v1(request).await;
+        service.a.create(request).await;
         let outcome = service.b.visit(id, "").await.unwrap().outcome().await;
         assert_eq!(
             (outcome.reason(), outcome.second_points),
             (EndReason::PlayedOut, points)
         );
-        let seats = service.a.state_v1(id).await.seats;
+        let seats = service.a.state(id).await.seats;
         assert_eq!(
             (
                 f64::from(seats[0].timeouts),
@@ -105,7 +99,7 @@ async fn options_that_contradict_each_other_are_refused_by_name() {
     let Deployment { a, .. } = &Deployment::start(Store::Memory, &[]).await;
     let second = Duration::from_secs(1);
     let per_turn = TimeControl::default().with_turn_time(second);
-    let timed = |clock: TimeControl| in_v1(mangala("g")).with_clock(clock);
+    let timed = |clock: TimeControl| mangala("g").with_clock(clock);
     let stand_in = PresenceRules::default().with_stand_in(BotLevel::Easy);
     let mut unknown_bot = absence_limit(5);
     unknown_bot.stand_in = 99;
@@ -128,20 +122,14 @@ async fn options_that_contradict_each_other_are_refused_by_name() {
             "clock.timeout_loses_set",
         ),
         (
-            in_v1(kos("g", 2)).with_clock(per_turn.with_timeout_loses_set(true)),
+            kos("g", 2).with_clock(per_turn.with_timeout_loses_set(true)),
             "clock.timeout_loses_set",
         ),
-        (
-            in_v1(kos("g", 2)).with_presence(stand_in),
-            "presence.stand_in",
-        ),
-        (
-            in_v1(kos("g", 2)).with_presence(unknown_bot),
-            "presence.stand_in",
-        ),
+        (kos("g", 2).with_presence(stand_in), "presence.stand_in"),
+        (kos("g", 2).with_presence(unknown_bot), "presence.stand_in"),
     ] {
         let bad = a
-            .games_v1()
+            .games()
             .create_game(request)
             .await
             .unwrap_err()

@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use meydan::proto::analysis_service_client::AnalysisServiceClient;
-use meydan::proto::analyze_request::Subject;
-use meydan::proto::game_event::Kind;
-use meydan::proto::*;
+use meydan::v1::analysis_service_client::AnalysisServiceClient;
+use meydan::v1::analyze_request::Subject;
+use meydan::v1::game_event::Kind;
+use meydan::v1::*;
 use tonic::Status;
 
 use crate::refusals::field;
@@ -19,19 +19,10 @@ async fn bots_of_each_level_finish_both_games(store: Store) {
     let [easy, medium, hard] = [BotLevel::Easy, BotLevel::Medium, BotLevel::Hard].map(bot);
     meydan
         .a
-        .create(CreateGameRequest {
-            seats: vec![hard.clone(), easy.clone()],
-            ..mangala("m")
-        })
+        .create(mangala("m").with_seats([hard.clone(), easy.clone()]))
         .await;
     let seats = vec![medium, hard, seats(&["ayşe"]).remove(0), easy];
-    meydan
-        .a
-        .create(CreateGameRequest {
-            seats,
-            ..short_kos("k", 4)
-        })
-        .await;
+    meydan.a.create(short_kos("k", 4).with_seats(seats)).await;
 
     let mut watch = meydan.b.watch("k").await;
     while let Some(message) = watch.message().await.unwrap() {
@@ -73,17 +64,14 @@ async fn experts_play_a_proven_ending_to_its_score_and_finish_a_team_game() {
     let expert = meydan::v1::Seat::default().with_bot(meydan::v1::BotLevel::Expert);
     let ending = mangala_position([2, 0, 1, 0, 1, 1, 0], [0, 2, 0, 1, 0, 1, 0]);
     let proven = analyze(&meydan.a, Subject::Mangala(ending.clone()), 10_000).await;
-    let request = CreateGameRequest {
-        setup: Some(create_game_request::Setup::Mangala(ending)),
-        ..mangala("m")
-    };
+    let request = mangala("m").with_mangala(ending);
     meydan
         .a
-        .create_v1(in_v1(request).with_seats(vec![expert.clone(); 2]))
+        .create(request.with_seats(vec![expert.clone(); 2]))
         .await;
     meydan
         .a
-        .create_v1(in_v1(short_kos("k", 4)).with_seats(vec![expert; 4]))
+        .create(short_kos("k", 4).with_seats(vec![expert; 4]))
         .await;
 
     let log = meydan.b.watch("m").await.rest().await;
@@ -99,19 +87,10 @@ async fn experts_play_a_proven_ending_to_its_score_and_finish_a_team_game() {
 async fn a_bot_declines_a_draw_and_has_no_clock(store: Store) {
     let meydan = Deployment::start(store, &["--bot-delay", "600ms"]).await;
     let seats = vec![bot(BotLevel::Easy), seats(&["bora"]).remove(0)];
-    let control = TimeControl {
-        forfeit_after: 1,
-        ..clock(100)
-    };
+    let control = clock(100).with_forfeit_after(1);
     let state = meydan
         .a
-        .create(timed(
-            CreateGameRequest {
-                seats,
-                ..mangala("g")
-            },
-            control,
-        ))
+        .create(timed(mangala("g").with_seats(seats), control))
         .await;
     assert_eq!(
         (
@@ -120,11 +99,9 @@ async fn a_bot_declines_a_draw_and_has_no_clock(store: Store) {
         ),
         (None, "")
     );
-    let offer = OfferDrawRequest {
-        game_id: "g".into(),
-        player_id: "bora".into(),
-        ..Default::default()
-    };
+    let offer = OfferDrawRequest::default()
+        .with_game_id("g")
+        .with_player_id("bora");
     let answered = meydan
         .b
         .games()
@@ -134,7 +111,7 @@ async fn a_bot_declines_a_draw_and_has_no_clock(store: Store) {
         .into_inner();
     assert_eq!(
         answered.events[1].kind,
-        Some(Kind::DrawDeclined(DrawDeclined {}))
+        Some(Kind::DrawDeclined(DrawDeclined::default()))
     );
 
     let log = meydan.b.watch("g").await.rest().await;
@@ -152,10 +129,7 @@ async fn a_bots_turn_survives_its_replica() {
     let survivor = Replica::start(&["--redis-url", &redis.url(), "--bot-delay", "0s"]).await;
     doomed
         .client()
-        .create(CreateGameRequest {
-            seats: vec![bot(BotLevel::Medium); 2],
-            ..mangala("g")
-        })
+        .create(mangala("g").with_seats(vec![bot(BotLevel::Medium); 2]))
         .await;
     doomed.process.kill();
     assert!(survivor.client().watch("g").await.rest().await.len() > 10);
@@ -174,11 +148,8 @@ async fn analyze(
     subject: Subject,
     millis: u64,
 ) -> Result<AnalyzeResponse, Status> {
-    let request = AnalyzeRequest {
-        subject: Some(subject),
-        time_limit: span(millis),
-        teams: false,
-    };
+    let request = AnalyzeRequest::default().with_time_limit(ms(millis));
+    let request = edited(request, |it| it.subject = Some(subject));
     Ok(AnalysisServiceClient::new(client.service())
         .analyze(request)
         .await?
@@ -218,13 +189,8 @@ async fn analysis_ranks_every_legal_move_and_is_exact_only_on_a_proof() {
         [(7.0, true); 2]
     );
 
-    let of_a_match = MangalaSetup {
-        rules: Some(MangalaRules {
-            sets: 3,
-            ..Default::default()
-        }),
-        ..mangala_position([1, 0, 0, 0, 0, 1, 20], [0, 0, 0, 0, 5, 0, 20])
-    };
+    let of_a_match = mangala_position([1, 0, 0, 0, 0, 1, 20], [0, 0, 0, 0, 5, 0, 20])
+        .with_rules(MangalaRules::default().with_sets(3));
     let same = analyze(client, Subject::Mangala(of_a_match), 10_000).await;
     assert_eq!(same.unwrap().moves, proven);
 
@@ -273,10 +239,7 @@ async fn analysis_is_refused_without_room_and_does_not_hold_up_bots() {
     };
     assert_eq!(reason(refused), "LIMIT_REACHED");
     client
-        .create(CreateGameRequest {
-            seats: vec![bot(BotLevel::Easy); 2],
-            ..one_move_mangala("g")
-        })
+        .create(one_move_mangala("g").with_seats(vec![bot(BotLevel::Easy); 2]))
         .await;
     client.watch("g").await.rest().await;
 

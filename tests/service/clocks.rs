@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use meydan::proto::game_event::Kind;
-use meydan::proto::*;
+use meydan::v1::game_event::Kind;
+use meydan::v1::*;
 
 use crate::support::*;
 
@@ -17,25 +17,14 @@ async fn games_that_nobody_plays_end_with_each_timeout_once_and_never_early(stor
     let meydan = Deployment::start(store, &[]).await;
     let games = (0..6).map(async |n| {
         let id = format!("g{n}");
-        let rules = Some(MangalaRules::default());
-        let endgame = MangalaSetup {
-            rules,
-            ..mangala_position([0, 0, 2, 1, 3, 1, 9], [0, 1, 0, 2, 2, 1, 9])
-        };
-        let endgame = CreateGameRequest {
-            setup: Some(create_game_request::Setup::Mangala(endgame)),
-            ..mangala(&id)
-        };
+        let rules = MangalaRules::default();
+        let endgame =
+            mangala_position([0, 0, 2, 1, 3, 1, 9], [0, 1, 0, 2, 2, 1, 9]).with_rules(rules);
+        let endgame = mangala(&id).with_mangala(endgame);
         let request = if n < 3 { endgame } else { short_kos(&id, 4) };
         meydan
             .either(n)
-            .create(timed(
-                request,
-                TimeControl {
-                    forfeit_after: 6,
-                    ..clock(100)
-                },
-            ))
+            .create(timed(request, clock(100).with_forfeit_after(6)))
             .await;
         meydan.b.watch(&id).await.rest().await
     });
@@ -97,13 +86,7 @@ async fn a_deadline_outlives_the_replica_that_set_it() {
     let mut meydan = Deployment::start(Store::Redis, &[]).await;
     let state = meydan
         .a
-        .create(timed(
-            mangala("g"),
-            TimeControl {
-                abort_on_no_show: true,
-                ..clock(700)
-            },
-        ))
+        .create(timed(mangala("g"), clock(700).with_abort_on_no_show(true)))
         .await;
     meydan.replicas[0].process.kill();
     let log = meydan.b.watch("g").await.rest().await;
@@ -121,13 +104,7 @@ async fn an_outage_restarts_the_turn_instead_of_forfeiting_it(store: Store) {
     let meydan = Deployment::start(store, &[]).await;
     meydan
         .a
-        .create(timed(
-            mangala("g"),
-            TimeControl {
-                forfeit_after: 1,
-                ..clock(2000)
-            },
-        ))
+        .create(timed(mangala("g"), clock(2000).with_forfeit_after(1)))
         .await;
     let mut watch = meydan.b.watch("g").await;
     let away = meydan
@@ -145,7 +122,7 @@ async fn an_outage_restarts_the_turn_instead_of_forfeiting_it(store: Store) {
     assert_eq!(
         (&restart.kind, restart.actor()),
         (
-            &Some(Kind::ClockRestarted(ClockRestarted {})),
+            &Some(Kind::ClockRestarted(ClockRestarted::default())),
             Actor::Service
         )
     );
@@ -160,13 +137,7 @@ async fn five_seconds_without_any_replica_are_an_outage() {
     let mut meydan = Deployment::start(Store::Redis, &[]).await;
     meydan
         .a
-        .create(timed(
-            mangala("g"),
-            TimeControl {
-                forfeit_after: 1,
-                ..clock(3000)
-            },
-        ))
+        .create(timed(mangala("g"), clock(3000).with_forfeit_after(1)))
         .await;
     meydan
         .replicas
@@ -183,7 +154,7 @@ async fn five_seconds_without_any_replica_are_an_outage() {
         .await;
     assert_eq!(
         restart[0].kind,
-        Some(Kind::ClockRestarted(ClockRestarted {}))
+        Some(Kind::ClockRestarted(ClockRestarted::default()))
     );
 }
 
@@ -220,9 +191,7 @@ async fn nothing_is_left_of_a_forgotten_game_after_the_retention_time(store: Sto
         let refused = eventually("the game expires", async || meydan.a.get(id).await.err()).await;
         assert_eq!(reason::<()>(Err(refused)), "GAME_NOT_FOUND");
     }
-    let request = DeleteSubscriptionRequest {
-        subscription: "s".into(),
-    };
+    let request = DeleteSubscriptionRequest::default().with_subscription("s");
     meydan
         .a
         .results()

@@ -46,7 +46,7 @@ async fn an_old_connection_ends_its_streams_and_costs_no_player_their_presence()
     let steady = Replica::start(&["--redis-url", &url]).await;
     let (phone, opponent) = (ageing.client(), steady.client());
     opponent
-        .create_v1(in_v1(mangala("g")).with_presence(PresenceRules::default()))
+        .create(mangala("g").with_presence(PresenceRules::default()))
         .await;
     let come = async || {
         eventually("ayşe has a stream", async || {
@@ -84,16 +84,21 @@ async fn no_call_in_flight_is_cut_for_its_connections_age() {
     let tunnel = Proxy::to_replica(&replica).await;
     let client = Client::to(&tunnel.url);
     link.slow_down(std::time::Duration::from_millis(150));
-    let mut answered = 0;
+    let (mut answered, mut unsent) = (0, 0);
     until("calls have outlived three connections", async || {
         let id = format!("g{}-{answered}", tunnel.connections_made());
         match client.games().create_game(mangala(&id)).await {
             Ok(_) => answered += 1,
-            // tonic fails, unsent, a call that meets a GOAWAY. The count below shows that it was unsent.
-            Err(status) => assert_eq!(status.code(), tonic::Code::Cancelled),
+            // No server can prevent this: tonic's client fails the first call that meets a GOAWAY, without
+            // sending it. The counts below show that these are the only failures.
+            Err(status) => {
+                assert_eq!(status.code(), tonic::Code::Cancelled);
+                unsent += 1;
+            }
         }
         tunnel.connections_made() > 3 && answered > 3
     })
     .await;
     assert_eq!(redis.keys("*}:game:*").len(), answered);
+    assert!(unsent <= tunnel.connections_made(), "{unsent}");
 }

@@ -1,5 +1,5 @@
-use meydan::proto::game_event::Kind;
-use meydan::proto::*;
+use meydan::v1::game_event::Kind;
+use meydan::v1::*;
 
 use crate::support::*;
 
@@ -18,16 +18,17 @@ async fn every_ending_reaches_watchers_before_their_stream_closes(store: Store) 
         meydan.a.create(kos(&game_id, seat_count)).await;
         let mut watch = meydan.b.watch(&game_id).await;
         let (last, partner) = (PLAYERS[seat_count - 1], PLAYERS[seat_count - 2]);
-        let offer = |player: &str| OfferDrawRequest {
-            game_id: game_id.clone(),
-            player_id: player.into(),
-            ..Default::default()
+        let offer = |player: &str| {
+            OfferDrawRequest::default()
+                .with_game_id(game_id.clone())
+                .with_player_id(player)
         };
-        let answer = |player: &str, accept| AnswerDrawRequest {
-            game_id: game_id.clone(),
-            player_id: player.into(),
-            request_id: "answer".into(),
-            accept,
+        let answer = |player: &str, accept| {
+            AnswerDrawRequest::default()
+                .with_game_id(game_id.clone())
+                .with_player_id(player)
+                .with_request_id("answer")
+                .with_accept(accept)
         };
         let mut games = meydan.a.games();
         assert_eq!(
@@ -54,11 +55,10 @@ async fn every_ending_reaches_watchers_before_their_stream_closes(store: Store) 
 
         let mut end = async || match ending {
             "resign" => {
-                let request = ResignRequest {
-                    game_id: game_id.clone(),
-                    player_id: last.into(),
-                    request_id: "r".into(),
-                };
+                let request = ResignRequest::default()
+                    .with_game_id(game_id.clone())
+                    .with_player_id(last)
+                    .with_request_id("r");
                 games
                     .resign(request)
                     .await
@@ -71,10 +71,9 @@ async fn every_ending_reaches_watchers_before_their_stream_closes(store: Store) 
                 .map(|r| r.into_inner())
                 .map(|r| (r.events, r.replayed)),
             _ => {
-                let request = AbortGameRequest {
-                    game_id: game_id.clone(),
-                    request_id: "r".into(),
-                };
+                let request = AbortGameRequest::default()
+                    .with_game_id(game_id.clone())
+                    .with_request_id("r");
                 games
                     .abort_game(request)
                     .await
@@ -123,20 +122,8 @@ async fn every_ending_reaches_watchers_before_their_stream_closes(store: Store) 
 
 async fn a_match_is_played_set_by_set(store: Store) {
     let meydan = Deployment::start(store, &[]).await;
-    let setup = MangalaSetup {
-        rules: Some(MangalaRules {
-            sets: 3,
-            ..Default::default()
-        }),
-        start: None,
-    };
-    meydan
-        .a
-        .create(CreateGameRequest {
-            setup: Some(create_game_request::Setup::Mangala(setup)),
-            ..mangala("g")
-        })
-        .await;
+    let setup = MangalaSetup::default().with_rules(MangalaRules::default().with_sets(3));
+    meydan.a.create(mangala("g").with_mangala(setup)).await;
     let end = meydan.b.play_out("g").await;
     let Some(game_state::Board::Mangala(board)) = &end.board else {
         panic!()

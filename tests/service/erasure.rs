@@ -1,4 +1,4 @@
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::refusals::field;
 use crate::support::*;
@@ -36,10 +36,7 @@ async fn opponents_keep_the_games_under_one_pseudonym(store: Store) {
         let seats = seats(&["bora", "ayşe"]);
         service
             .a
-            .create_ended(CreateGameRequest {
-                seats,
-                ..mangala(&number.to_string())
-            })
+            .create_ended(mangala(&number.to_string()).with_seats(seats))
             .await;
     }
     let (log, listed) = (
@@ -168,7 +165,7 @@ async fn no_result_that_is_delivered_after_an_erasure_has_the_id(store: Store) {
         let request = meydan::v1::StreamResultsRequest::default().with_subscription(name);
         let mut feed = service
             .a
-            .results_v1()
+            .results()
             .stream_results(request)
             .await
             .unwrap()

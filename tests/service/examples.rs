@@ -1,6 +1,6 @@
 use std::process::Stdio;
 
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::support::*;
 
@@ -37,59 +37,40 @@ async fn the_rating_worker_counts_each_game_once_though_it_is_killed_mid_stream(
             .stdout(Stdio::piped());
         worker
     };
-    let rated = |id: &str| CreateGameRequest {
-        rated: true,
-        ..mangala(id)
-    };
+    let rated = |id: &str| mangala(id).with_rated(true);
     for id in (0..150).map(|n| format!("resigned{n}")) {
         service.a.create(rated(&id)).await;
         service.a.make_move(sow(&id, "ayşe", 1)).await.unwrap();
-        let request = ResignRequest {
-            game_id: id,
-            player_id: "bora".into(),
-            ..Default::default()
-        };
+        let request = ResignRequest::default()
+            .with_game_id(id)
+            .with_player_id("bora");
         service.a.games().resign(request).await.unwrap();
     }
-    let rules = Some(MangalaRules {
-        mars_threshold: Some(0),
-        ..Default::default()
-    });
-    let setup = Some(create_game_request::Setup::Mangala(MangalaSetup {
-        rules,
-        start: None,
-    }));
+    let rules = MangalaRules::default().with_mars_threshold(0);
+    let setup = MangalaSetup::default().with_rules(rules);
     service
         .a
-        .create(CreateGameRequest {
-            setup,
-            seats: seats(&["can", "defne"]),
-            ..rated("mars")
-        })
+        .create(
+            rated("mars")
+                .with_mangala(setup)
+                .with_seats(seats(&["can", "defne"])),
+        )
         .await;
     let mars = outcome(&service.a.play_out("mars").await).cloned().unwrap();
     assert!(mars.mars);
-    let unattended = TimeControl {
-        forfeit_after: 1,
-        ..clock(100)
-    };
+    let unattended = clock(100).with_forfeit_after(1);
     service
         .a
         .create(timed(rated("unattended"), unattended))
         .await;
     service.a.watch("unattended").await.rest().await;
 
-    let teams = CreateGameRequest {
-        seats: seats(&["leaver", "rival", "partner", "other"]),
-        rated: true,
-        seed: Vec::new(),
-        ..kos("teams", 4)
-    };
+    let teams = kos("teams", 4)
+        .with_seats(seats(&["leaver", "rival", "partner", "other"]))
+        .with_rated(true)
+        .with_seed(Vec::new());
     let stand_in = meydan::v1::PresenceRules::default().with_stand_in(meydan::v1::BotLevel::Easy);
-    service
-        .a
-        .create_v1(in_v1(teams).with_presence(stand_in))
-        .await;
+    service.a.create(teams.with_presence(stand_in)).await;
     service
         .a
         .games()

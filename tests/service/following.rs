@@ -17,13 +17,13 @@ on_both_stores!(
 const NO_HEARTBEAT: [&str; 2] = ["--heartbeat", "1h"];
 
 fn in_round(id: &str) -> CreateGameRequest {
-    in_v1(mangala(id)).with_group("round")
+    mangala(id).with_group("round")
 }
 
 async fn create_round(client: &Client, size: usize) -> Vec<String> {
     let ids: Vec<String> = (0..size).map(|n| format!("g{n:04}")).collect();
     for few in ids.chunks(50) {
-        join_all(few.iter().map(|id| client.create_v1(in_round(id)))).await;
+        join_all(few.iter().map(|id| client.create(in_round(id)))).await;
     }
     ids
 }
@@ -31,7 +31,7 @@ async fn create_round(client: &Client, size: usize) -> Vec<String> {
 async fn a_follower_gets_the_running_games_and_then_each_start_move_and_ending(store: Store) {
     let meydan = Deployment::start(store, &NO_HEARTBEAT).await;
     for id in ["ended", "running"] {
-        meydan.a.create_v1(in_round(id)).await;
+        meydan.a.create(in_round(id)).await;
     }
     meydan.a.abort("ended").await;
     let mut lists = Vec::new();
@@ -40,12 +40,9 @@ async fn a_follower_gets_the_running_games_and_then_each_start_move_and_ending(s
         assert_eq!(list.catch_up().await, ["running"]);
         lists.push(list);
     }
-    let strangers = meydan::proto::CreateGameRequest {
-        seats: seats(&["can", "defne"]),
-        ..mangala("other")
-    };
+    let strangers = mangala("other").with_seats(seats(&["can", "defne"]));
     meydan.a.create(strangers).await;
-    meydan.a.create_v1(in_round("new")).await;
+    meydan.a.create(in_round("new")).await;
     for list in &mut lists {
         list.await_version("new", 1).await;
     }
@@ -57,7 +54,7 @@ async fn a_follower_gets_the_running_games_and_then_each_start_move_and_ending(s
         assert_eq!(list.catch_up().await, ["new", "running"]);
         assert_eq!(
             Some(&list.games["new"]),
-            meydan.a.get_v1("new").await.unwrap().state.as_ref()
+            meydan.a.get("new").await.unwrap().state.as_ref()
         );
     }
 }
@@ -65,8 +62,8 @@ async fn a_follower_gets_the_running_games_and_then_each_start_move_and_ending(s
 async fn a_game_that_is_created_as_a_stream_opens_is_not_missed(store: Store) {
     let meydan = Deployment::start(store, &NO_HEARTBEAT).await;
     for id in (0..200).map(|round| format!("g{round}")) {
-        let create = meydan.a.create_v1(in_round(&id).with_group(&id));
-        let ((), list) = tokio::join!(create, meydan.b.follow(of_group(&id)));
+        let create = meydan.a.create(in_round(&id).with_group(&id));
+        let (_, list) = tokio::join!(create, meydan.b.follow(of_group(&id)));
         list.unwrap().await_version(&id, 1).await;
     }
 }
@@ -102,9 +99,9 @@ async fn a_player_lists_and_follows_only_the_groups_games_that_they_may_read(sto
     let meydan = Deployment::start(store, &["--jwt-secret-file", path(&secret)]).await;
     let backend = meydan.a.with_token(&backend_token());
     backend
-        .create_v1(in_round("open").with_allow_spectators(true))
+        .create(in_round("open").with_allow_spectators(true))
         .await;
-    backend.create_v1(in_round("private")).await;
+    backend.create(in_round("private")).await;
     backend.create(mangala("ungrouped")).await;
     let player = |name| meydan.b.with_token(&sign(&claims(name, 600)));
     for (client, expected) in [
@@ -138,7 +135,7 @@ pub async fn list_group(client: &Client, group: &str) -> Vec<String> {
     let mut ids = Vec::new();
     loop {
         let page = client
-            .games_v1()
+            .games()
             .list_games(request.clone())
             .await
             .unwrap()
@@ -177,7 +174,7 @@ async fn a_follow_past_either_limit_is_refused() {
     let (code, cause, _) = refusal(client.follow(of_group("round")).await);
     assert_eq!((code, &*cause), (Code::ResourceExhausted, "LIMIT_REACHED"));
 
-    client.create_v1(in_round("one-more")).await;
+    client.create(in_round("one-more")).await;
     let failure = eventually("the stream fails", async || {
         list.stream.message().await.err()
     })
@@ -221,7 +218,7 @@ async fn a_list_needs_one_well_spelled_owner() {
     let replica = Replica::start(&[]).await;
     let client = replica.client();
     create_round(&client, 2).await;
-    let list = async |request| client.games_v1().list_games(request).await;
+    let list = async |request| client.games().list_games(request).await;
     let round = ListGamesRequest::default()
         .with_group("round")
         .with_page_size(1);
@@ -236,7 +233,7 @@ async fn a_list_needs_one_well_spelled_owner() {
     for refused in [
         reason(
             client
-                .games_v1()
+                .games()
                 .create_game(in_round("g").with_group("a b"))
                 .await,
         ),

@@ -1,7 +1,7 @@
 //! What a release stored must open in every later one. Never change a released fixture.
 
-use meydan::proto::game_event::Kind;
-use meydan::proto::*;
+use meydan::v1::game_event::Kind;
+use meydan::v1::*;
 use serde_json::Value;
 
 use crate::support::*;
@@ -116,11 +116,9 @@ async fn a_redis_of_format_2_opens_whole_and_plays_on() {
 }
 
 async fn assert_plays_on(client: &Client) {
-    let retry = MakeMoveRequest {
-        request_id: "first".into(),
-        expected_version: Some(1),
-        ..sow("mangala-running", "ayşe", 6)
-    };
+    let retry = sow("mangala-running", "ayşe", 6)
+        .with_request_id("first")
+        .with_expected_version(1);
     assert!(client.make_move(retry).await.unwrap().replayed);
     for id in ["mangala-running", "kos-running"] {
         assert!(outcome(&client.play_out(id).await).is_some());
@@ -128,7 +126,7 @@ async fn assert_plays_on(client: &Client) {
     let deadline = client.watch("deadline").await.rest().await;
     assert_eq!(
         deadline[1].kind,
-        Some(Kind::ClockRestarted(ClockRestarted {})),
+        Some(Kind::ClockRestarted(ClockRestarted::default())),
         "the time since the dump is an outage"
     );
     assert_eq!(

@@ -115,7 +115,7 @@ async fn prefixes_keep_issuers_players_apart_and_a_role_holds_only_for_its_issue
     let admin = |iss| with(from(iss, "desk"), "roles", json!(["admin"]));
     let client = |claims: Value| replica.client().with_token(&sign(&claims));
     let mut game = mangala("g");
-    game.seats[0].occupant = Some(meydan::proto::seat::Occupant::PlayerId("p:7".into()));
+    game.seats[0].occupant = Some(meydan::v1::seat::Occupant::PlayerId("p:7".into()));
     client(with(admin("staff"), "sub", Value::Null))
         .create(game)
         .await;

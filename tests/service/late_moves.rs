@@ -10,7 +10,7 @@ on_both_stores!(
 );
 
 /// Leaves bora without time, and gives him the turn.
-async fn flag_bora(client: &Client, id: &str) -> meydan::proto::GameState {
+async fn flag_bora(client: &Client, id: &str) -> meydan::v1::GameState {
     let take_all = Ruling::Adjust {
         seat: 2,
         millis: -600_000,
@@ -24,11 +24,11 @@ async fn with_no_time_left_no_move_stands_and_no_draw_is_agreed(store: Store) {
     for round in 0..9 {
         let (id, client) = (&format!("g{round}"), &service.a);
         client
-            .create_v1(in_v1(mangala(id)).with_clock(chess_clock(600)))
+            .create(mangala(id).with_clock(chess_clock(600)))
             .await;
         let offer = meydan::v1::OfferDrawRequest::default().with_game_id(id);
         client
-            .games_v1()
+            .games()
             .offer_draw(offer.clone().with_player_id("ayşe"))
             .await
             .unwrap();
@@ -46,7 +46,7 @@ async fn with_no_time_left_no_move_stands_and_no_draw_is_agreed(store: Store) {
             _ => (
                 reason(
                     client
-                        .games_v1()
+                        .games()
                         .offer_draw(offer.with_player_id("bora"))
                         .await,
                 ),
@@ -54,8 +54,8 @@ async fn with_no_time_left_no_move_stands_and_no_draw_is_agreed(store: Store) {
             ),
         };
         assert!(reasons.contains(&&*refused), "{refused}");
-        let state = service.b.state_v1(id).await;
-        let outcome = ending(&state).unwrap();
+        let state = service.b.state(id).await;
+        let outcome = outcome(&state).unwrap();
         assert_eq!(
             (outcome.verdict(), outcome.reason()),
             (Verdict::FirstWon, EndReason::Forfeited)
@@ -73,18 +73,18 @@ async fn a_late_move_is_not_played_in_the_set_after_the_one_that_it_lost(store: 
     let setup = meydan::v1::MangalaSetup::default().with_rules(rules);
     service
         .a
-        .create_v1(in_v1(mangala("g")).with_mangala(setup).with_clock(clock))
+        .create(mangala("g").with_mangala(setup).with_clock(clock))
         .await;
     let state = flag_bora(&service.a, "g").await;
     assert_eq!(
         reason(service.a.play("g", &state, 0).await),
         "VERSION_MISMATCH"
     );
-    let state = service.b.state_v1("g").await;
+    let state = service.b.state("g").await;
     assert_eq!(
-        (turn_v1(&state).unwrap().seat, state.seats[1].timeouts),
+        (turn(&state).unwrap().seat, state.seats[1].timeouts),
         (2, 1)
     );
-    let log = service.b.log_v1("g").await.unwrap();
+    let log = service.b.log("g").await;
     assert_eq!(log.last().unwrap().actor(), Actor::Clock);
 }

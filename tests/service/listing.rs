@@ -1,4 +1,4 @@
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::refusals::field;
 use crate::support::*;
@@ -15,12 +15,11 @@ async fn page(
     page_size: u32,
     token: &str,
 ) -> (Vec<String>, String) {
-    let request = ListGamesRequest {
-        player_id: player.into(),
-        active_only,
-        page_size,
-        page_token: token.into(),
-    };
+    let request = ListGamesRequest::default()
+        .with_player_id(player)
+        .with_active_only(active_only)
+        .with_page_size(page_size)
+        .with_page_token(token);
     let page = client
         .games()
         .list_games(request)
@@ -53,11 +52,9 @@ async fn pages_stay_stable_while_games_come_and_end(store: Store) {
         let (ids, next) = page(meydan.either(n), "ayşe", false, 40, &token).await;
         meydan.a.create(mangala(&format!("newer{n}"))).await;
         meydan.a.abort(&ids[39]).await;
-        let stolen = ListGamesRequest {
-            player_id: "bora".into(),
-            page_token: format!("{next}."),
-            ..Default::default()
-        };
+        let stolen = ListGamesRequest::default()
+            .with_player_id("bora")
+            .with_page_token(format!("{next}."));
         assert_eq!(
             field(meydan.a.games().list_games(stolen).await),
             "page_token"
@@ -82,10 +79,7 @@ async fn pages_stay_stable_while_games_come_and_end(store: Store) {
 async fn a_reused_id_shows_only_to_its_new_players(store: Store) {
     let meydan = Deployment::start(store, &["--retention", "100ms"]).await;
     meydan.a.create(mangala("g")).await;
-    let others = CreateGameRequest {
-        seats: seats(&["can", "bora"]),
-        ..mangala("g")
-    };
+    let others = mangala("g").with_seats(seats(&["can", "bora"]));
     assert_eq!(
         reason(meydan.a.games().create_game(others.clone()).await),
         "GAME_EXISTS"
@@ -114,10 +108,7 @@ async fn the_entries_of_a_failed_create_never_show_and_go_by_themselves() {
     assert_eq!(meydan.redis().keys("*ayşe").len(), 2);
     meydan
         .a
-        .create(CreateGameRequest {
-            seats: seats(&["can", "defne"]),
-            ..mangala("g")
-        })
+        .create(mangala("g").with_seats(seats(&["can", "defne"])))
         .await;
     assert_eq!(page(&meydan.a, "ayşe", false, 0, "").await.0.len(), 0);
 
@@ -158,9 +149,9 @@ async fn a_groups_pages_and_tokens_tell_a_stranger_nothing_of_its_private_games(
     let service = Deployment::start(Store::Redis, &["--jwt-secret-file", path(&secret)]).await;
     let backend = service.replicas[0].client().with_token(&backend_token());
     for number in 0..30 {
-        let game = in_v1(mangala(&format!("g{number}"))).with_group("round");
+        let game = mangala(&format!("g{number}")).with_group("round");
         backend
-            .create_v1(game.with_allow_spectators(number % 10 == 5))
+            .create(game.with_allow_spectators(number % 10 == 5))
             .await;
     }
     let list = async |client: &Client, token: &str| {
@@ -168,7 +159,7 @@ async fn a_groups_pages_and_tokens_tell_a_stranger_nothing_of_its_private_games(
             .with_group("round")
             .with_page_size(1);
         client
-            .games_v1()
+            .games()
             .list_games(request.with_page_token(token))
             .await
     };

@@ -12,7 +12,7 @@ on_both_stores!(
 );
 
 pub fn notifying(id: &str) -> CreateGameRequest {
-    in_v1(mangala(id)).with_notifications(without_delay())
+    mangala(id).with_notifications(without_delay())
 }
 
 fn gist(news: &[Notification]) -> Vec<(&str, &str, NotificationReason)> {
@@ -36,18 +36,18 @@ async fn absent_players_hear_of_their_seat_their_turn_an_offer_and_the_end(store
     let mut hear = async |expected: &[(&str, &str, NotificationReason)]| {
         let news = inbox.take(expected.len()).await;
         assert_eq!(gist(&news), expected);
-        assert_eq!(news[0].state, meydan.a.get_v1("g").await.unwrap().state);
-        meydan.a.ack_news(&news).await.unwrap();
+        assert_eq!(news[0].state, meydan.a.get("g").await.unwrap().state);
+        meydan.a.ack_notifications(&news).await.unwrap();
     };
     meydan.a.create(mangala("silent")).await;
-    meydan.a.create_v1(notifying("g")).await;
+    meydan.a.create(notifying("g")).await;
     hear(&[("g", "ayşe", YourTurn), ("g", "bora", Seated)]).await;
     meydan.a.make_move(sow("g", "ayşe", 1)).await.unwrap();
     hear(&[("g", "bora", YourTurn)]).await;
     let offer = OfferDrawRequest::default()
         .with_game_id("g")
         .with_player_id("bora");
-    meydan.a.games_v1().offer_draw(offer).await.unwrap();
+    meydan.a.games().offer_draw(offer).await.unwrap();
     hear(&[("g", "ayşe", DrawOffered)]).await;
     meydan.a.resign("g", "ayşe").await.unwrap();
     hear(&[("g", "bora", GameEnded)]).await;
@@ -68,10 +68,10 @@ async fn await_backlog(meydan: &Deployment, size: f64) {
 async fn a_warning_that_waits_for_a_gateway_follows_its_deadline(store: Store) {
     let meydan = Deployment::start(store, &[]).await;
     let time_low = Duration::from_secs(19);
-    let request = in_v1(timed(mangala("g"), sudden_death(20_000)));
+    let request = timed(mangala("g"), sudden_death(20_000));
     meydan
         .a
-        .create_v1(request.with_notifications(without_delay().with_time_low(time_low)))
+        .create(request.with_notifications(without_delay().with_time_low(time_low)))
         .await;
     await_backlog(&meydan, 3.0).await;
     let more = Ruling::Adjust {
@@ -93,14 +93,14 @@ async fn a_warning_that_waits_for_a_gateway_follows_its_deadline(store: Store) {
     let warning = news.iter().find(|each| each.reason() == TimeLow).unwrap();
     assert_eq!(
         time(warning.time) + time_low,
-        time(turn_v1(&state).unwrap().deadline)
+        time(turn(&state).unwrap().deadline)
     );
 }
 
 async fn a_gateway_that_was_away_hears_only_what_is_still_true(store: Store) {
     let meydan = Deployment::start(store, &[]).await;
     for id in ["played", "visited"] {
-        meydan.a.create_v1(notifying(id)).await;
+        meydan.a.create(notifying(id)).await;
     }
     await_backlog(&meydan, 4.0).await;
     for (player, pit) in [("ayşe", 1), ("bora", 1), ("ayşe", 2)] {
@@ -119,18 +119,15 @@ async fn a_gateway_that_was_away_hears_only_what_is_still_true(store: Store) {
         gist(&news),
         [("played", "bora", YourTurn), ("visited", "ayşe", YourTurn)]
     );
-    meydan.a.ack_news(&news).await.unwrap();
+    meydan.a.ack_notifications(&news).await.unwrap();
     await_backlog(&meydan, 0.0).await;
 }
 
 #[tokio::test]
 async fn a_player_who_ran_out_of_time_on_an_open_stream_still_hears_of_the_end() {
     let meydan = Deployment::start(Store::Redis, &[]).await;
-    let clock = meydan::proto::TimeControl {
-        forfeit_after: 1,
-        ..clock(2000)
-    };
-    let request = in_v1(timed(mangala("g"), clock)).with_notifications(without_delay());
+    let clock = clock(2000).with_forfeit_after(1);
+    let request = timed(mangala("g"), clock).with_notifications(without_delay());
     let (id, _visits) = seat_both(&meydan.a, &meydan.b, request).await;
     meydan.a.watch(&id).await.rest().await;
     let mut inbox = meydan.a.inbox(0).await.unwrap();
@@ -140,7 +137,7 @@ async fn a_player_who_ran_out_of_time_on_an_open_stream_still_hears_of_the_end()
 #[tokio::test]
 async fn what_a_dead_replica_or_gateway_held_comes_again_under_the_same_id() {
     let mut meydan = Deployment::start(Store::Redis, &[]).await;
-    meydan.a.create_v1(notifying("g")).await;
+    meydan.a.create(notifying("g")).await;
     let mut held = meydan.a.inbox(0).await.unwrap().take(2).await;
     meydan.replicas[0].process.kill();
     meydan.redis().hasten_redelivery();
@@ -150,11 +147,14 @@ async fn what_a_dead_replica_or_gateway_held_comes_again_under_the_same_id() {
     }
     assert_eq!(again, held);
     for _ in 0..2 {
-        meydan.b.ack_news(&again).await.unwrap();
+        meydan.b.ack_notifications(&again).await.unwrap();
     }
     assert_eq!(meydan.redis().keys("*:news"), Vec::<String>::new());
     let forged = Notification::default().with_id("g");
-    assert_eq!(reason(meydan.b.ack_news(&[forged]).await), "INVALID_FIELD");
+    assert_eq!(
+        reason(meydan.b.ack_notifications(&[forged]).await),
+        "INVALID_FIELD"
+    );
 }
 
 #[tokio::test]
@@ -162,12 +162,12 @@ async fn a_stream_at_its_limit_leaves_the_rest_to_others_until_it_acknowledges()
     let meydan = Deployment::start(Store::Redis, &[]).await;
     let mut narrow = meydan.a.inbox(3).await.unwrap();
     for id in (0..10).map(|n| format!("g{n}")) {
-        meydan.a.create_v1(notifying(&id)).await;
+        meydan.a.create(notifying(&id)).await;
     }
     let first = narrow.take(3).await;
     let mut other = meydan.b.inbox(16).await.unwrap();
     assert_eq!((first.len(), other.take(16).await.len()), (3, 16));
-    meydan.b.ack_news(&first[..1]).await.unwrap();
+    meydan.b.ack_notifications(&first[..1]).await.unwrap();
     assert!(!first.contains(&narrow.take(1).await[0]));
 }
 
@@ -175,7 +175,7 @@ async fn a_stream_at_its_limit_leaves_the_rest_to_others_until_it_acknowledges()
 async fn every_ending_is_posted_before_its_game_can_expire() {
     let service = Deployment::start(Store::Redis, &["--retention", "1ms"]).await;
     for id in (0..20).map(|n| format!("g{n}")) {
-        service.a.create_v1(notifying(&id)).await;
+        service.a.create(notifying(&id)).await;
         service.a.resign(&id, "ayşe").await.unwrap();
     }
     service.until_no_game_is_in_redis().await;

@@ -1,7 +1,7 @@
 use futures_util::future::join_all;
 use hmac::{Hmac, KeyInit, Mac};
-use meydan::proto::game_event::Kind;
-use meydan::proto::*;
+use meydan::v1::game_event::Kind;
+use meydan::v1::*;
 use sha2::{Digest, Sha256};
 use tonic::Code;
 
@@ -126,23 +126,14 @@ async fn a_retry_after_the_end_returns_its_events_again(store: Store) {
 async fn a_request_id_is_one_players_own_and_fits_one_request(store: Store) {
     let meydan = Deployment::start(store, &[]).await;
     meydan.a.create(mangala("g")).await;
-    let named = |player, pit| MakeMoveRequest {
-        request_id: "r".into(),
-        ..sow("g", player, pit)
-    };
+    let named = |player, pit| sow("g", player, pit).with_request_id("r");
     assert_eq!(
         reason(meydan.a.make_move(named("bora", 1)).await),
         "NOT_YOUR_TURN"
     );
     meydan.a.make_move(named("ayşe", 1)).await.unwrap();
     assert!(!meydan.b.make_move(named("bora", 1)).await.unwrap().replayed);
-    for other in [
-        named("ayşe", 2),
-        MakeMoveRequest {
-            expected_version: Some(1),
-            ..named("ayşe", 1)
-        },
-    ] {
+    for other in [named("ayşe", 2), named("ayşe", 1).with_expected_version(1)] {
         let (code, reason, _) = refusal(meydan.b.make_move(other).await);
         assert_eq!(
             (code, &*reason),
@@ -164,46 +155,24 @@ async fn a_create_repeats_only_with_the_same_contents(store: Store) {
     meydan.a.create(mangala("g")).await;
     meydan.a.make_move(sow("g", "ayşe", 1)).await.unwrap();
 
-    let rules = Some(MangalaRules {
-        leftover: Leftover::Owner.into(),
-        mars_threshold: Some(20),
-        sets: 1,
-    });
-    let setup = Some(create_game_request::Setup::Mangala(MangalaSetup {
-        rules,
-        start: None,
-    }));
-    let spelt_out = create(CreateGameRequest {
-        setup,
-        ..mangala("g")
-    })
-    .await
-    .unwrap();
+    let rules = MangalaRules::default()
+        .with_leftover(Leftover::Owner)
+        .with_mars_threshold(20)
+        .with_sets(1);
+    let setup = MangalaSetup::default().with_rules(rules);
+    let spelt_out = create(mangala("g").with_mangala(setup)).await.unwrap();
     assert_eq!(
         (spelt_out.replayed, spelt_out.state.unwrap().version),
         (true, 2)
     );
     assert_eq!(
-        refusal(
-            create(CreateGameRequest {
-                rated: true,
-                ..mangala("g")
-            })
-            .await
-        )
-        .0,
+        refusal(create(mangala("g").with_rated(true)).await).0,
         Code::AlreadyExists
     );
 
     meydan.a.create(kos("k", 2)).await;
     assert_eq!(
-        reason(
-            create(CreateGameRequest {
-                seed: vec![],
-                ..kos("k", 2)
-            })
-            .await
-        ),
+        reason(create(kos("k", 2).with_seed(vec![])).await),
         "GAME_EXISTS"
     );
     let unnamed = [
@@ -218,10 +187,7 @@ async fn a_create_repeats_only_with_the_same_contents(store: Store) {
 async fn throws_follow_from_the_seed_that_only_the_end_reveals(store: Store) {
     let meydan = Deployment::start(store, &["--log-level", "debug"]).await;
     meydan.a.create(short_kos("g", 2)).await;
-    let request = ThrowSticksRequest {
-        entropy: b"mine".into(),
-        ..throw("g", "ayşe")
-    };
+    let request = throw("g", "ayşe").with_entropy(b"mine");
     meydan.a.games().throw_sticks(request).await.unwrap();
     let running = meydan.b.get("g").await.unwrap();
     let seed = outcome(&meydan.b.play_out("g").await).unwrap().seed.clone();
@@ -266,11 +232,10 @@ async fn the_log_is_read_in_pages(store: Store) {
     let version = meydan.a.play_out("g").await.version;
     let log = meydan.a.log("g").await;
     let page = async |after_version, page_size| {
-        let request = ListEventsRequest {
-            game_id: "g".into(),
-            after_version,
-            page_size,
-        };
+        let request = ListEventsRequest::default()
+            .with_game_id("g")
+            .with_after_version(after_version)
+            .with_page_size(page_size);
         meydan
             .b
             .games()
@@ -280,10 +245,9 @@ async fn the_log_is_read_in_pages(store: Store) {
     };
     assert_eq!(
         page(3, 5).await.unwrap(),
-        ListEventsResponse {
-            events: log[3..8].into(),
-            version
-        }
+        ListEventsResponse::default()
+            .with_events(log[3..8].to_vec())
+            .with_version(version)
     );
     assert_eq!(page(0, u32::MAX).await.unwrap().events, log);
     assert_eq!(page(version, 1).await.unwrap().events, []);

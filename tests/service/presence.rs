@@ -15,12 +15,12 @@ on_both_stores!(
 );
 
 fn tracked(id: &str) -> CreateGameRequest {
-    in_v1(mangala(id)).with_presence(PresenceRules::default())
+    mangala(id).with_presence(PresenceRules::default())
 }
 
 async fn a_player_is_present_while_any_of_their_streams_is_open(store: Store) {
     let meydan = Deployment::start(store, &["--heartbeat", "1h"]).await;
-    meydan.a.create_v1(tracked("g")).await;
+    meydan.a.create(tracked("g")).await;
     let _no_presence = (
         meydan.a.visit("g", "can").await.unwrap(),
         meydan.a.follow(of_player("bora")).await.unwrap(),
@@ -45,7 +45,7 @@ async fn a_player_is_present_while_any_of_their_streams_is_open(store: Store) {
     meydan.a.abort("g").await;
     meydan.a.create(mangala("untracked")).await;
     for id in ["g", "untracked"] {
-        assert_eq!(meydan.b.get_v1(id).await.unwrap().presence, None);
+        assert_eq!(meydan.b.get(id).await.unwrap().presence, None);
         assert_eq!(
             meydan
                 .b
@@ -64,7 +64,7 @@ async fn a_leaver_loses_and_one_who_never_came_voids_the_game(store: Store) {
     let meydan = Deployment::start(store, &[]).await;
     meydan
         .a
-        .create_v1(tracked("empty").with_presence(absence_limit(1)))
+        .create(tracked("empty").with_presence(absence_limit(1)))
         .await;
     let (id, [leaver, mut stayer]) = open_play(
         &meydan.a,
@@ -142,7 +142,7 @@ async fn a_turn_that_a_stream_sent_is_announced_once_whatever_else_its_connectio
         (&*news[0].player_id, news[0].reason()),
         ("bora", NotificationReason::YourTurn)
     );
-    meydan.a.ack_news(&news).await.unwrap();
+    meydan.a.ack_notifications(&news).await.unwrap();
 
     meydan.b.visit(&id, "bora").await.unwrap().next().await;
     until("bora is absent again", async || {
@@ -167,7 +167,7 @@ async fn a_phone_that_vanishes_turns_absent_and_is_told_of_the_turn_that_it_miss
     let tunnel = Proxy::to_replica(&meydan.replicas[1]).await;
     meydan
         .a
-        .create_v1(tracked("g").with_notifications(without_delay()))
+        .create(tracked("g").with_notifications(without_delay()))
         .await;
     let _phone = Client::to(&tunnel.url).visit("g", "bora").await.unwrap();
     tunnel.leave_half_open();
@@ -225,18 +225,18 @@ async fn rules_out_of_range_are_refused_by_name() {
             "notifications.time_low",
         ),
     ] {
-        let refused = replica.client().games_v1().create_game(request).await;
+        let refused = replica.client().games().create_game(request).await;
         let details = refused.unwrap_err().get_details_bad_request().unwrap();
         assert_eq!(details.field_violations[0].field, field);
     }
-    replica.client().create_v1(tracked("g")).await;
+    replica.client().create(tracked("g")).await;
     for other in [
-        in_v1(mangala("g")),
+        mangala("g"),
         tracked("g").with_group("round"),
         tracked("g").with_notifications(rules()),
     ] {
         assert_eq!(
-            reason(replica.client().games_v1().create_game(other).await),
+            reason(replica.client().games().create_game(other).await),
             "GAME_EXISTS"
         );
     }

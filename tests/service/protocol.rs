@@ -1,6 +1,6 @@
 //! What gRPC's libraries and proxies may send: compression, deadlines, headers and other protocols.
 
-use meydan::proto::*;
+use meydan::v1::*;
 use prost::Message;
 use serde_json::Value;
 use tonic::Code;
@@ -29,7 +29,7 @@ async fn a_compressed_request_is_taken_and_its_size_counts_after_inflation() {
             .unwrap();
         let game_id = "a".repeat(1 << 20);
         let refused = games
-            .get_state(GetStateRequest { game_id })
+            .get_state(GetStateRequest::default().with_game_id(game_id))
             .await
             .unwrap_err();
         assert_eq!(invalid_field(&refused), "request");
@@ -43,10 +43,10 @@ async fn only_a_large_page_is_gzipped_and_only_for_a_client_that_accepts_it() {
     for number in 0..20 {
         replica.client().create(mangala(&number.to_string())).await;
     }
-    let page = |page_size| ListGamesRequest {
-        player_id: "bora".into(),
-        page_size,
-        ..Default::default()
+    let page = |page_size| {
+        ListGamesRequest::default()
+            .with_player_id("bora")
+            .with_page_size(page_size)
     };
     for (size, accepted, is_compressed) in [(20, "gzip", 1), (1, "gzip", 0), (20, "identity", 0)] {
         let call = web_call(&replica, "ListGames", &page(size).encode_to_vec());
@@ -94,30 +94,25 @@ async fn a_deadline_stops_work_and_ends_a_stream_but_abandons_no_commit() {
     };
     let sowing = sow("g", "ayşe", 1).encode_to_vec();
     assert!(is_exceeded(within("1n", "MakeMove", sowing).await));
-    let watch = WatchGameRequest {
-        game_id: "g".into(),
-        ..Default::default()
-    };
+    let watch = WatchGameRequest::default().with_game_id("g");
     assert!(is_exceeded(
         within("300m", "WatchGame", watch.encode_to_vec()).await
     ));
     assert_eq!(redis.version_of("g"), 1);
 
-    link.slow_down(std::time::Duration::from_millis(300));
-    // On a busy machine the deadline can pass before the commit begins.
-    let mut attempts = 0..;
-    until(
-        "a replica sees a commit through after its deadline",
-        async || {
-            let id = format!("last-move-{}", attempts.next().unwrap());
-            replica.client().create(one_move_mangala(&id)).await;
-            // The deadline falls between the load's round trip and the commit's.
-            let ending = sow(&id, "ayşe", 6).encode_to_vec();
-            assert!(is_exceeded(within("500m", "MakeMove", ending).await));
-            replica.log().contains("game ended")
-        },
-    )
-    .await;
+    // Only the setting up is repeated: on a busy machine the deadline can pass before the commit begins.
+    replica.client().create(one_move_mangala("last-move")).await;
+    let ending = sow("last-move", "ayşe", 6).encode_to_vec();
+    let call = eventually("the commit is on its way", async || {
+        let mut call = Box::pin(within("700m", "MakeMove", ending.clone()));
+        link.try_stall_at(Hold::Commit, &mut call)
+            .await
+            .then_some(call)
+    });
+    assert!(is_exceeded(call.await.await));
+    assert_eq!(redis.version_of("last-move"), 1);
+    link.stall(false);
+    replica.await_log("game ended").await;
 }
 
 #[tokio::test]
@@ -134,9 +129,7 @@ async fn a_large_token_is_taken_and_headers_past_the_limit_are_refused_by_name()
         .unwrap_err();
     assert_eq!(invalid_field(&refused), "metadata");
     for (bytes, expected) in [(45_000, "5"), (52_000, "3")] {
-        let request = GetStateRequest {
-            game_id: "g".into(),
-        };
+        let request = GetStateRequest::default().with_game_id("g");
         let call = web_call(&replica, "GetState", &request.encode_to_vec());
         let response = call.bearer_auth(token(bytes)).send().await.unwrap();
         assert_eq!(response.headers()["grpc-status"], expected);

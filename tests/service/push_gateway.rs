@@ -155,8 +155,8 @@ async fn each_device_hears_in_its_language_with_a_sound_and_unthrottled() {
         ["bora", "browser", "tr"],
     ])
     .await;
-    let request = in_v1(timed(mangala("g"), clock(3_600_000))).with_notifications(without_delay());
-    rig.meydan.a.create_v1(request).await;
+    let request = timed(mangala("g"), clock(3_600_000)).with_notifications(without_delay());
+    rig.meydan.a.create(request).await;
     rig.settle(3).await;
     rig.meydan.replicas[1].restart().await;
     rig.meydan.a.resign("g", "bora").await.unwrap();
@@ -219,7 +219,7 @@ async fn each_device_hears_in_its_language_with_a_sound_and_unthrottled() {
 async fn a_replacement_hears_the_result_of_the_side_that_they_joined() {
     let rig = Rig::start(&[["can", "phone", "en"]]).await;
     let client = &rig.meydan.a;
-    client.create_v1(notifying("g")).await;
+    client.create(notifying("g")).await;
     client
         .rule(
             "g",
@@ -246,7 +246,7 @@ async fn each_error_gets_what_fcm_asks_for_and_no_device_hears_twice() {
     ];
     let rig = Rig::start(&tokens.map(|token| ["ayşe", token, "tr"])).await;
     let start = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
-    rig.meydan.a.create_v1(notifying("g")).await;
+    rig.meydan.a.create(notifying("g")).await;
     let rest_of = |token| {
         let query = "SELECT rests_until FROM devices WHERE token = ?";
         rig.database
@@ -273,7 +273,7 @@ async fn each_error_gets_what_fcm_asks_for_and_no_device_hears_twice() {
 #[tokio::test(flavor = "multi_thread")]
 async fn credentials_that_fcm_refuses_stop_the_gateway_and_lose_no_news() {
     let mut rig = Rig::start(&[["ayşe", "of-a-closed-project", "tr"]]).await;
-    rig.meydan.a.create_v1(notifying("g")).await;
+    rig.meydan.a.create(notifying("g")).await;
     assert!(!rig.gateway.exit_status().success());
     rig.meydan.redis().hasten_redelivery();
     let mut inbox = rig.meydan.a.inbox(0).await.unwrap();

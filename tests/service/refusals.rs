@@ -1,5 +1,4 @@
-use meydan::proto::create_game_request::Setup;
-use meydan::proto::*;
+use meydan::v1::*;
 use tonic::{Code, Status};
 use tonic_types::StatusExt;
 
@@ -23,10 +22,7 @@ fn mangala_with(change: impl FnOnce(&mut MangalaRules, &mut MangalaPosition)) ->
         setup.rules.get_or_insert_default(),
         setup.start.as_mut().unwrap(),
     );
-    CreateGameRequest {
-        setup: Some(Setup::Mangala(setup)),
-        ..mangala("g")
-    }
+    mangala("g").with_mangala(setup)
 }
 
 fn kos_with(change: impl FnOnce(&mut KosRules, &mut KosPosition)) -> CreateGameRequest {
@@ -35,43 +31,30 @@ fn kos_with(change: impl FnOnce(&mut KosRules, &mut KosPosition)) -> CreateGameR
         setup.rules.get_or_insert_default(),
         setup.start.as_mut().unwrap(),
     );
-    CreateGameRequest {
-        setup: Some(Setup::Kos(setup)),
-        seed: vec![],
-        ..kos("g", 2)
-    }
+    kos("g", 2).with_kos(setup).with_seed(vec![])
 }
 
 #[tokio::test]
 async fn a_bad_create_names_its_field_and_stores_nothing() {
     let meydan = Deployment::start(Store::Redis, &[]).await;
-    let seated = |players: &[&str]| CreateGameRequest {
-        seats: seats(players),
-        ..mangala("g")
+    let seated = |players: &[&str]| mangala("g").with_seats(seats(players));
+    let second = |occupant| {
+        mangala("g").with_seats([
+            seats(&["a"]).remove(0),
+            edited(Seat::default(), |it| it.occupant = occupant),
+        ])
     };
-    let second = |occupant| CreateGameRequest {
-        seats: vec![seats(&["a"]).remove(0), Seat { occupant }],
-        ..mangala("g")
-    };
-    let labelled = |labels: Vec<(String, String)>| CreateGameRequest {
-        labels: labels.into_iter().collect(),
-        ..mangala("g")
-    };
-    let odd_time = |seconds, nanos| TimeControl {
-        turn_time: Some(prost_types::Duration { seconds, nanos }),
-        ..clock(0)
+    let labelled = |labels: Vec<(String, String)>| mangala("g").with_labels(labels);
+    let odd_time = |seconds, nanos| {
+        edited(clock(0), |it| {
+            it.turn_time = Some(prost_types::Duration { seconds, nanos })
+        })
     };
     let table = [
         ("game_id", mangala("a b")),
         ("game_id", mangala("{a}")),
         ("game_id", mangala(&"a".repeat(129))),
-        (
-            "setup",
-            CreateGameRequest {
-                setup: None,
-                ..mangala("g")
-            },
-        ),
+        ("setup", edited(mangala("g"), |it| it.setup = None)),
         ("seats", seated(&PLAYERS)),
         ("seats", kos("g", 3)),
         ("seats[1].player_id", seated(&["a", "a"])),
@@ -98,10 +81,7 @@ async fn a_bad_create_names_its_field_and_stores_nothing() {
             "clock.first_turn_grace",
             timed(
                 mangala("g"),
-                TimeControl {
-                    first_turn_grace: span(3_600_001),
-                    ..clock(100)
-                },
+                clock(100).with_first_turn_grace(ms(3_600_001)),
             ),
         ),
         (
@@ -111,27 +91,9 @@ async fn a_bad_create_names_its_field_and_stores_nothing() {
         ("labels", labelled(vec![(String::new(), "v".into())])),
         ("labels", labelled(vec![("k".into(), "v".repeat(257))])),
         ("request", labelled(vec![("k".into(), "v".repeat(70_000))])),
-        (
-            "seed",
-            CreateGameRequest {
-                seed: vec![0; 31],
-                ..kos("g", 2)
-            },
-        ),
-        (
-            "seed",
-            CreateGameRequest {
-                rated: true,
-                ..kos("g", 2)
-            },
-        ),
-        (
-            "seed",
-            CreateGameRequest {
-                seed: vec![0; 32],
-                ..mangala("g")
-            },
-        ),
+        ("seed", kos("g", 2).with_seed(vec![0; 31])),
+        ("seed", kos("g", 2).with_rated(true)),
+        ("seed", mangala("g").with_seed(vec![0; 32])),
         (
             "mangala.rules.leftover",
             mangala_with(|rules, _| rules.leftover = 9),
@@ -145,13 +107,7 @@ async fn a_bad_create_names_its_field_and_stores_nothing() {
             mangala_with(|rules, _| rules.sets = 257),
         ),
         ("mangala.start", mangala_with(|rules, _| rules.sets = 2)),
-        (
-            "mangala.start",
-            CreateGameRequest {
-                rated: true,
-                ..mangala_with(|_, _| {})
-            },
-        ),
+        ("mangala.start", mangala_with(|_, _| {}).with_rated(true)),
         (
             "mangala.start",
             mangala_with(|_, start| start.first.as_mut().unwrap().store = 1),
@@ -172,13 +128,7 @@ async fn a_bad_create_names_its_field_and_stores_nothing() {
             "kos.rules.quiet_turn_limit",
             kos_with(|rules, _| rules.quiet_turn_limit = 2001),
         ),
-        (
-            "kos.start",
-            CreateGameRequest {
-                rated: true,
-                ..kos_with(|_, _| {})
-            },
-        ),
+        ("kos.start", kos_with(|_, _| {}).with_rated(true)),
         ("kos.start", kos_with(|_, start| start.ers[0].hole = 40)),
         (
             "kos.start.ers[1].hole",
@@ -204,19 +154,12 @@ async fn a_bad_create_names_its_field_and_stores_nothing() {
     let keys = meydan.redis().keys("*");
     assert!(keys.iter().all(|key| key.ends_with(":sweep")), "{keys:?}");
 
-    let largest = CreateGameRequest {
-        labels: (0..16)
-            .map(|n| (format!("{n:64}"), "v".repeat(256)))
-            .collect(),
-        seats: seats(&[&"ş".repeat(64), "{*} <b>"]),
-        ..timed(
-            mangala(&"a".repeat(128)),
-            TimeControl {
-                first_turn_grace: span(3_600_000),
-                ..odd_time(14 * 86400, 0)
-            },
-        )
-    };
+    let largest = timed(
+        mangala(&"a".repeat(128)),
+        odd_time(14 * 86400, 0).with_first_turn_grace(ms(3_600_000)),
+    )
+    .with_labels((0..16).map(|n| (format!("{n:64}"), "v".repeat(256))))
+    .with_seats(seats(&[&"ş".repeat(64), "{*} <b>"]));
     let game = meydan
         .a
         .games()
@@ -239,10 +182,7 @@ async fn a_bad_move_is_judged_in_the_stated_order_and_changes_nothing() {
     client.create(one_move_mangala("m")).await;
     client.create(kos("k", 2)).await;
     client
-        .create(CreateGameRequest {
-            game_id: "thrown".into(),
-            ..kos_with(|_, start| start.rights = vec![2])
-        })
+        .create(kos_with(|_, start| start.rights = vec![2]).with_game_id("thrown"))
         .await;
     client.create(mangala("over")).await;
     client.abort("over").await;
@@ -252,27 +192,15 @@ async fn a_bad_move_is_judged_in_the_stated_order_and_changes_nothing() {
         ("player_id", sow("none", "", 1)),
         (
             "request_id",
-            MakeMoveRequest {
-                request_id: "r".repeat(65),
-                ..sow("none", "ayşe", 1)
-            },
+            sow("none", "ayşe", 1).with_request_id("r".repeat(65)),
         ),
-        (
-            "move",
-            MakeMoveRequest {
-                r#move: None,
-                ..sow("m", "ayşe", 1)
-            },
-        ),
+        ("move", edited(sow("m", "ayşe", 1), |it| it.r#move = None)),
         ("move.mangala.pit", sow("m", "ayşe", 257)),
         ("move.kos.to_hole", move_er("k", "ayşe", 10, 41)),
     ] {
         assert_eq!(field(client.make_move(request).await), expected);
     }
-    let stale = |request| MakeMoveRequest {
-        expected_version: Some(9),
-        ..request
-    };
+    let stale = |request: MakeMoveRequest| request.with_expected_version(9);
     for (code, expected, request) in [
         (Code::NotFound, "GAME_NOT_FOUND", sow("none", "stranger", 1)),
         (
@@ -333,10 +261,7 @@ async fn a_bad_move_is_judged_in_the_stated_order_and_changes_nothing() {
     assert_eq!(
         field(
             games
-                .throw_sticks(ThrowSticksRequest {
-                    entropy: vec![1; 33],
-                    ..throw("k", "ayşe")
-                })
+                .throw_sticks(throw("k", "ayşe").with_entropy(vec![1; 33]))
                 .await
         ),
         "entropy"

@@ -66,8 +66,8 @@ async fn the_game_passes_between_the_players_followers_and_back() {
 #[tokio::test]
 async fn presence_and_news_go_with_the_seat() {
     let Deployment { a, b, .. } = &Deployment::start(Store::Redis, &[]).await;
-    a.create_v1(
-        in_v1(mangala("g"))
+    a.create(
+        mangala("g")
             .with_presence(absence_limit(3600))
             .with_notifications(without_delay()),
     )
@@ -128,9 +128,9 @@ async fn the_result_the_archive_and_erasure_know_both_players() {
     }
     assert_eq!(reason(a.erase("can").await), "GAME_RUNNING");
     a.resign("g", "bora").await.unwrap();
-    let result = a.next_result_v1("s").await;
+    let result = a.next_result("s").await;
     assert_eq!(result.game.unwrap().seats[0], player("ayşe"));
-    assert_eq!(result.seats, a.state_v1("g").await.seats);
+    assert_eq!(result.seats, a.state("g").await.seats);
 
     until("it is archived", async || {
         !postgres.archived().await.is_empty()
@@ -146,7 +146,7 @@ async fn the_result_the_archive_and_erasure_know_both_players() {
     assert!(!postgres.rows(records).await[0].contains("can"));
 
     assert_eq!(a.erase("can").await.unwrap(), 1);
-    let log = a.log_v1("g").await.unwrap();
+    let log = a.log("g").await;
     assert!(!format!("{log:?}").contains("\"can\""));
     assert_eq!(
         redis
@@ -155,16 +155,13 @@ async fn the_result_the_archive_and_erasure_know_both_players() {
             .find(|key| !key.contains("results")),
         None
     );
-    let state = a.state_v1("g").await;
+    let state = a.state("g").await;
     until("it has left Redis", async || {
         redis.hasten_expiry(&["g".into()]);
         redis.keys("*}:game:*").is_empty()
     })
     .await;
-    assert_eq!(
-        (a.state_v1("g").await, a.log_v1("g").await.unwrap()),
-        (state, log)
-    );
+    assert_eq!((a.state("g").await, a.log("g").await), (state, log));
     assert_eq!(a.list_all("ayşe", 10).await.unwrap(), ["g"]);
     assert_eq!(a.erase("ayşe").await.unwrap(), 1);
     assert!(!verify("g", &service.replicas[0].address()).contains("ayşe"));

@@ -13,7 +13,7 @@ async fn page(client: &Client, after: u32, size: u32) -> Result<ListEventsRespon
         .with_after_version(after)
         .with_page_size(size)
         .with_with_states(true);
-    Ok(client.games_v1().list_events(request).await?.into_inner())
+    Ok(client.games().list_events(request).await?.into_inner())
 }
 
 fn without_clocks_or_moves(mut state: GameState) -> GameState {
@@ -28,15 +28,15 @@ async fn pages_of_any_size_give_each_state_once_as_the_players_saw_it(store: Sto
     let meydan = Deployment::start(store, &[]).await;
     let client = &meydan.a;
     client
-        .create_v1(in_v1(kos("g", 2)).with_clock(chess_clock(600)))
+        .create(kos("g", 2).with_clock(chess_clock(600)))
         .await;
-    let mut seen = vec![client.state_v1("g").await];
+    let mut seen = vec![client.state("g").await];
     for _ in 0..40 {
         client.play("g", &client.state("g").await, 0).await.unwrap();
-        seen.push(client.state_v1("g").await);
+        seen.push(client.state("g").await);
     }
     let seen: Vec<GameState> = seen.into_iter().map(without_clocks_or_moves).collect();
-    let log = client.log_v1("g").await.unwrap();
+    let log = client.log("g").await;
     assert!(log.len() > seen.len(), "some call has several events");
 
     for size in [1, 2, 7, 1000] {
@@ -78,7 +78,7 @@ async fn a_log_of_several_reads_is_retraced_whole() {
 
     let last = page(client, 1098, 0).await.unwrap();
     assert!(last.states[1].paused_until.is_some() && last.states[2].paused_until.is_none());
-    assert_eq!(last.states.last(), Some(&client.state_v1("g").await));
+    assert_eq!(last.states.last(), Some(&client.state("g").await));
     assert_eq!(client.analyze_at("g", 1101).await.unwrap(), at_start);
     assert_eq!(client.review("g").await.unwrap().moves[0].version, 1102);
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::refusals::field;
 use crate::support::*;
@@ -120,9 +120,7 @@ async fn unacknowledged_results_come_again_and_outlive_the_retention_time(store:
         meydan
             .b
             .results()
-            .delete_subscription(DeleteSubscriptionRequest {
-                subscription: "probe".into(),
-            })
+            .delete_subscription(DeleteSubscriptionRequest::default().with_subscription("probe"))
             .await
             .unwrap();
         backlog == 0
@@ -147,9 +145,7 @@ async fn deleting_a_subscription_ends_its_streams(store: Store) {
         meydan
             .a
             .results()
-            .delete_subscription(DeleteSubscriptionRequest {
-                subscription: "s".into(),
-            })
+            .delete_subscription(DeleteSubscriptionRequest::default().with_subscription("s"))
             .await
     };
     delete().await.unwrap();
@@ -172,10 +168,10 @@ async fn bad_subscription_calls_are_refused(store: Store) {
         meydan
             .a
             .results()
-            .create_subscription(CreateSubscriptionRequest {
-                subscription: name.into(),
-                ack_timeout,
-            })
+            .create_subscription(edited(
+                CreateSubscriptionRequest::default().with_subscription(name),
+                |it| it.ack_timeout = ack_timeout,
+            ))
             .await
     };
     assert_eq!(field(create("a:b", None).await), "subscription");
@@ -196,10 +192,7 @@ async fn bad_subscription_calls_are_refused(store: Store) {
     assert_eq!(reason(create("one-more", None).await), "LIMIT_REACHED");
     create("7", None).await.unwrap();
 
-    let result = |id: &str| GameResult {
-        ack_id: id.into(),
-        ..Default::default()
-    };
+    let result = |id: &str| GameResult::default().with_ack_id(id);
     assert_eq!(
         field(meydan.a.ack("7", &[result("1-1"), result("+")]).await),
         "ack_ids[1]"

@@ -1,6 +1,5 @@
-use meydan::proto::create_game_request::Setup;
-use meydan::proto::{CreateGameRequest, TimeControl};
 use meydan::v1::{self, SeatReview};
+use meydan::v1::CreateGameRequest;
 
 use crate::support::*;
 use crate::tokens::{SECRET, backend_token, claims, file, path, sign};
@@ -10,10 +9,7 @@ on_both_stores!(a_review_judges_each_choice_as_analysis_does_and_alike_on_every_
 /// Nine stones, so that every score is soon proven.
 pub fn short_mangala(id: &str) -> CreateGameRequest {
     let start = mangala_position([2, 0, 1, 0, 1, 1, 3], [0, 2, 0, 1, 0, 1, 1]);
-    CreateGameRequest {
-        setup: Some(Setup::Mangala(start)),
-        ..mangala(id)
-    }
+    mangala(id).with_mangala(start)
 }
 
 async fn a_review_judges_each_choice_as_analysis_does_and_alike_on_every_replica(store: Store) {
@@ -59,10 +55,7 @@ async fn a_review_judges_each_choice_as_analysis_does_and_alike_on_every_replica
 async fn the_clocks_moves_are_judged_and_held_against_nobody() {
     let replica = Replica::start(&[]).await;
     let client = replica.client();
-    let control = TimeControl {
-        forfeit_after: 0,
-        ..clock(100)
-    };
+    let control = clock(100).with_forfeit_after(0);
     client.create(timed(short_mangala("g"), control)).await;
     client.watch("g").await.rest().await;
     let review = client.review("g").await.unwrap();
@@ -116,7 +109,7 @@ async fn one_player_cannot_fill_the_queue_and_a_review_that_is_dropped_gives_up_
         .with_play_all_sets(true);
     let long_match = v1::MangalaSetup::default().with_rules(sets);
     backend
-        .create_v1(in_v1(mangala("long")).with_mangala(long_match))
+        .create(mangala("long").with_mangala(long_match))
         .await;
     backend.play_out("long").await;
 

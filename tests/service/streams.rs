@@ -1,5 +1,5 @@
 use futures_util::future::join_all;
-use meydan::proto::*;
+use meydan::v1::*;
 use tonic::Code;
 use tonic::transport::Endpoint;
 
@@ -54,21 +54,9 @@ async fn a_move_that_lands_as_a_stream_opens_is_not_missed(store: Store) {
 
 async fn a_watcher_that_stops_reading_neither_holds_up_the_game_nor_misses_an_event(store: Store) {
     let meydan = Deployment::start(store, &["--heartbeat", "1h"]).await;
-    let rules = Some(KosRules {
-        quiet_turn_limit: 800,
-        ..Default::default()
-    });
-    let setup = Some(create_game_request::Setup::Kos(KosSetup {
-        rules,
-        start: None,
-    }));
-    let mut state = meydan
-        .a
-        .create(CreateGameRequest {
-            setup,
-            ..kos("g", 2)
-        })
-        .await;
+    let rules = KosRules::default().with_quiet_turn_limit(800);
+    let setup = KosSetup::default().with_rules(rules);
+    let mut state = meydan.a.create(kos("g", 2).with_kos(setup)).await;
     let endpoint = Endpoint::from_shared(format!(
         "http://{}",
         meydan.replicas.last().unwrap().address()
@@ -120,10 +108,7 @@ async fn a_quiet_stream_has_the_state_at_once_and_then_heartbeats(store: Store) 
     let beat = watch.next().await;
     assert_eq!(
         beat,
-        WatchGameResponse {
-            server_time: beat.server_time,
-            ..Default::default()
-        }
+        WatchGameResponse::default().with_server_time(beat.server_time.unwrap())
     );
     assert!(time(beat.server_time) > time(first.server_time));
 }

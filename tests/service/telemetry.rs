@@ -1,6 +1,5 @@
 use std::collections::BTreeSet;
 
-use meydan::proto::*;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -37,10 +36,7 @@ async fn metrics_count_what_happened_and_name_no_game_or_player() {
         .a
         .create(timed(
             kos("late", 2),
-            TimeControl {
-                abort_on_no_show: true,
-                ..clock(100)
-            },
+            clock(100).with_abort_on_no_show(true),
         ))
         .await;
     until("the timeout is counted", async || {
@@ -97,10 +93,7 @@ async fn metrics_count_what_happened_and_name_no_game_or_player() {
 #[tokio::test]
 async fn the_dashboard_and_the_alerts_use_only_metrics_that_the_server_has() {
     let meydan = busy().await;
-    meydan
-        .a
-        .create_v1(crate::notifications::notifying("g"))
-        .await;
+    meydan.a.create(crate::notifications::notifying("g")).await;
     meydan.a.inbox(0).await.unwrap().take(1).await;
     let text = meydan.replicas[0].metrics().await;
     let served: BTreeSet<&str> = text

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use meydan::proto::{CreateGameRequest, OfferDrawRequest};
+use meydan::v1::OfferDrawRequest;
 
 use crate::support::*;
 use crate::tokens::file;
@@ -73,13 +73,7 @@ async fn kos_is_played_by_hole_on_a_given_server() {
 async fn watch_resumes_after_its_replica_restarts() {
     let mut service = Deployment::start(Store::Redis, &[]).await;
     let seats = seats(&["ayşe", "bo\u{202e}ra\u{302}"]);
-    service
-        .a
-        .create(CreateGameRequest {
-            seats,
-            ..mangala("g")
-        })
-        .await;
+    service.a.create(mangala("g").with_seats(seats)).await;
     let mut watch = meydan(&["watch", "g", "--target", &service.replicas[1].address()]);
     let mut watch = Process(
         watch
@@ -121,11 +115,9 @@ async fn watch_draws_the_board_only_when_it_has_changed() {
     assert_eq!(boards_before("Mangala: "), 0);
     client.make_move(sow("g", "ayşe", 1)).await.unwrap();
     assert_eq!(boards_before("sows pit 1"), 1);
-    let offer = OfferDrawRequest {
-        game_id: "g".into(),
-        player_id: "bora".into(),
-        ..Default::default()
-    };
+    let offer = OfferDrawRequest::default()
+        .with_game_id("g")
+        .with_player_id("bora");
     client.games().offer_draw(offer).await.unwrap();
     assert_eq!(boards_before("offers a draw"), 1);
     client.abort("g").await;
@@ -148,10 +140,7 @@ fn start_watching(arguments: &[&str], replica: &Replica) -> Process {
 async fn a_live_list_has_a_line_for_each_change_even_one_from_while_it_was_cut_off() {
     for subject in [["--player", "bora"], ["--group", "round"]] {
         let mut service = Deployment::start(Store::Redis, &[]).await;
-        service
-            .a
-            .create_v1(in_v1(mangala("g")).with_group("round"))
-            .await;
+        service.a.create(mangala("g").with_group("round")).await;
         let mut watch = start_watching(&subject, &service.replicas[1]);
         let mut lines = watch.lines();
         let mut expect = |status| {
@@ -175,7 +164,7 @@ async fn watch_says_who_comes_and_goes() {
     let replica = Replica::start(&[]).await;
     let client = replica.client();
     client
-        .create_v1(in_v1(mangala("g")).with_presence(absence_limit(3600)))
+        .create(mangala("g").with_presence(absence_limit(3600)))
         .await;
     // No limit runs at an empty table.
     let _opponent = client.visit("g", "ayşe").await.unwrap();

@@ -1,5 +1,5 @@
 use base64::Engine;
-use meydan::proto::*;
+use meydan::v1::*;
 use prost::Message;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use tempfile::NamedTempFile;
@@ -149,22 +149,13 @@ async fn everything_works_over_rediss(pubsub: &str, denied: &str) {
     let state = service.a.create(mangala("g")).await;
     let mut watch = service.b.watch("g").await;
     service.a.play("g", &state, 0).await.unwrap();
-    let request = ListGamesRequest {
-        player_id: "bora".into(),
-        ..Default::default()
-    };
+    let request = ListGamesRequest::default().with_player_id("bora");
     service.a.games().list_games(request).await.unwrap();
     service.a.resign("g", "bora").await.unwrap();
     assert_eq!(watch.rest().await.len(), 3);
     service
         .a
-        .create(timed(
-            mangala("late"),
-            TimeControl {
-                forfeit_after: 1,
-                ..clock(100)
-            },
-        ))
+        .create(timed(mangala("late"), clock(100).with_forfeit_after(1)))
         .await;
     let mut delivered = results.take_games(&["g", "late"]).await;
     // Unacknowledged results come again, by other commands.
@@ -184,9 +175,7 @@ async fn everything_works_over_rediss(pubsub: &str, denied: &str) {
     service
         .a
         .results()
-        .delete_subscription(DeleteSubscriptionRequest {
-            subscription: "s".into(),
-        })
+        .delete_subscription(DeleteSubscriptionRequest::default().with_subscription("s"))
         .await
         .unwrap();
     assert_eq!(redis.run::<Vec<redis::Value>>("ACL LOG"), []);
@@ -213,11 +202,9 @@ pub fn web_call(replica: &Replica, method: &str, body: &[u8]) -> reqwest::Reques
 #[tokio::test]
 async fn grpc_web_streams_on_the_same_port_and_shows_error_details_to_allowed_origins() {
     let replica = Replica::start(&["--cors-origin", "https://Play.example:443/"]).await;
-    let watch = WatchGameRequest {
-        game_id: "g".into(),
-        ..Default::default()
-    }
-    .encode_to_vec();
+    let watch = WatchGameRequest::default()
+        .with_game_id("g")
+        .encode_to_vec();
     let refused = web_call(&replica, "WatchGame", &watch)
         .send()
         .await

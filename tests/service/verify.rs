@@ -261,10 +261,7 @@ fn the_games_after_a_newer_releases_are_still_checked() {
 async fn each_seats_entropy_and_luck_are_shown() {
     let service = Deployment::start(Store::Redis, &[]).await;
     service.a.create(kos("g", 2)).await;
-    let request = meydan::proto::ThrowSticksRequest {
-        entropy: b"abc".into(),
-        ..throw("g", "ayşe")
-    };
+    let request = throw("g", "ayşe").with_entropy(b"abc");
     service.a.games().throw_sticks(request).await.unwrap();
     service
         .a

@@ -9,7 +9,7 @@ fn with_rules(request: CreateGameRequest, rules: KosRules) -> CreateGameRequest 
 #[tokio::test]
 async fn only_a_rated_game_gets_a_limit_that_nobody_asked_for() {
     let replica = Replica::start(&[]).await;
-    let create = async |request| replica.client().games_v1().create_game(request).await;
+    let create = async |request| replica.client().games().create_game(request).await;
     let rules = KosRules::default;
     for (request, limit) in [
         (rated_kos("usual"), Some(50)),
@@ -36,13 +36,13 @@ async fn only_a_rated_game_gets_a_limit_that_nobody_asked_for() {
 #[tokio::test]
 async fn nobody_waives_their_way_to_a_draw_in_a_rated_game() {
     let service = Deployment::start(Store::Redis, &[]).await;
-    service.a.create_v1(rated_kos("g")).await;
+    service.a.create(rated_kos("g")).await;
     let state = service.b.waive_while_allowed("g").await;
     let waiver = meydan::v1::MakeMoveRequest::default()
         .with_game_id("g")
         .with_player_id(&turn(&state).unwrap().player_id)
         .with_move(meydan::v1::Move::default().with_waive(meydan::v1::Waive::default()));
-    let (_, refused, metadata) = refusal(service.a.games_v1().make_move(waiver).await);
+    let (_, refused, metadata) = refusal(service.a.games().make_move(waiver).await);
     assert_eq!(
         (&*refused, &*metadata["rule"]),
         ("ILLEGAL_MOVE", "must_move")

@@ -7,7 +7,7 @@ use meydan::v1::*;
 use tonic::Status;
 
 use super::streams::{Message, Stream};
-use super::{Client, Finish, Visit, meydan};
+use super::{Client, Finish, Watch, meydan};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Ruling {
@@ -35,13 +35,6 @@ pub fn chess_clock(seconds: u64) -> TimeControl {
 
 pub fn bank_of(state: &GameState, seat: usize) -> Duration {
     state.seats[seat - 1].bank.unwrap().try_into().unwrap()
-}
-
-pub fn turn_v1(state: &GameState) -> Option<&Turn> {
-    match &state.status {
-        Some(game_state::Status::Turn(turn)) => Some(turn),
-        _ => None,
-    }
 }
 
 /// What `meydan verify` says of a game that has ended, and that must hold.
@@ -110,43 +103,13 @@ impl Client {
         }
     }
 
-    pub async fn state_v1(&self, id: &str) -> GameState {
-        self.get_v1(id).await.unwrap().state.unwrap()
-    }
-
-    pub async fn log_v1(&self, id: &str) -> Result<Vec<GameEvent>, Status> {
-        let mut events = Vec::new();
-        loop {
-            let request = ListEventsRequest::default()
-                .with_game_id(id)
-                .with_after_version(events.len() as u32);
-            let page = self.games_v1().list_events(request).await?.into_inner();
-            events.extend(page.events);
-            if events.len() as u32 >= page.version {
-                return Ok(events);
-            }
-        }
-    }
-
-    pub async fn next_result_v1(&self, subscription: &str) -> GameResult {
-        let request = StreamResultsRequest::default().with_subscription(subscription);
-        let results = self.results_v1().stream_results(request).await;
-        let mut results = Stream::new(results.unwrap().into_inner());
-        loop {
-            if let Some(result) = results.next().await.results.pop() {
-                return result;
-            }
-        }
+    pub async fn next_result(&self, subscription: &str) -> GameResult {
+        let mut feed = self.consume(subscription, 0).await.unwrap();
+        feed.take(1).await.pop().unwrap()
     }
 }
 
-impl Message for StreamResultsResponse {
-    fn is_heartbeat(&self) -> bool {
-        self.results.is_empty()
-    }
-}
-
-impl Visit {
+impl Watch {
     /// The next state for which that holds.
     pub async fn state_where(&mut self, holds: impl Fn(&GameState) -> bool) -> GameState {
         loop {

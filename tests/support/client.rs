@@ -3,10 +3,9 @@ use std::fmt::Debug;
 use std::time::SystemTime;
 
 use futures_util::future::join_all;
-use meydan::proto::game_service_client::GameServiceClient;
-use meydan::proto::result_service_client::ResultServiceClient;
-use meydan::proto::*;
-use meydan::v1;
+use meydan::v1::game_service_client::GameServiceClient;
+use meydan::v1::result_service_client::ResultServiceClient;
+use meydan::v1::*;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, Endpoint};
@@ -66,22 +65,8 @@ impl Client {
         GameServiceClient::new(self.service())
     }
 
-    /// For what has been added since the first release. The rest of this client keeps to the
-    /// released messages, and so stands for a program written against them.
-    pub fn games_v1(
-        &self,
-    ) -> v1::game_service_client::GameServiceClient<InterceptedService<Channel, Client>> {
-        v1::game_service_client::GameServiceClient::new(self.service())
-    }
-
     pub fn results(&self) -> ResultServiceClient<InterceptedService<Channel, Client>> {
         ResultServiceClient::new(self.service())
-    }
-
-    pub fn results_v1(
-        &self,
-    ) -> v1::result_service_client::ResultServiceClient<InterceptedService<Channel, Client>> {
-        v1::result_service_client::ResultServiceClient::new(self.service())
     }
 
     pub async fn create(&self, request: CreateGameRequest) -> GameState {
@@ -97,7 +82,7 @@ impl Client {
     pub async fn get(&self, id: &str) -> Result<GetStateResponse, Status> {
         Ok(self
             .games()
-            .get_state(GetStateRequest { game_id: id.into() })
+            .get_state(GetStateRequest::default().with_game_id(id))
             .await?
             .into_inner())
     }
@@ -111,6 +96,7 @@ impl Client {
             state,
             events,
             replayed,
+            ..
         } = self.games().make_move(request).await?.into_inner();
         Ok(Played {
             state: state.unwrap(),
@@ -123,20 +109,18 @@ impl Client {
     pub async fn play(&self, id: &str, state: &GameState, choice: usize) -> Result<Played, Status> {
         let turn = turn(state).expect("a running game");
         let (game_id, player_id) = (id.to_owned(), turn.player_id.clone());
-        let (request_id, expected_version) =
-            (format!("{}-{choice}", state.version), Some(state.version));
+        let (request_id, expected_version) = (format!("{}-{choice}", state.version), state.version);
         if turn.must_throw {
-            let request = ThrowSticksRequest {
-                game_id,
-                player_id,
-                request_id,
-                expected_version,
-                entropy: vec![],
-            };
+            let request = ThrowSticksRequest::default()
+                .with_game_id(game_id)
+                .with_player_id(player_id)
+                .with_request_id(request_id)
+                .with_expected_version(expected_version);
             let ThrowSticksResponse {
                 state,
                 events,
                 replayed,
+                ..
             } = self.games().throw_sticks(request).await?.into_inner();
             return Ok(Played {
                 state: state.unwrap(),
@@ -144,14 +128,17 @@ impl Client {
                 replayed,
             });
         }
-        let r#move = turn.legal_moves[choice % turn.legal_moves.len()].r#move;
-        self.make_move(MakeMoveRequest {
-            game_id,
-            player_id,
-            request_id,
-            expected_version,
-            r#move,
-        })
+        let r#move = turn.legal_moves[choice % turn.legal_moves.len()]
+            .r#move
+            .clone();
+        self.make_move(
+            MakeMoveRequest::default()
+                .with_game_id(game_id)
+                .with_player_id(player_id)
+                .with_request_id(request_id)
+                .with_expected_version(expected_version)
+                .with_move(r#move.unwrap()),
+        )
         .await
     }
 
@@ -169,40 +156,33 @@ impl Client {
 
     pub async fn abort(&self, id: &str) {
         self.games()
-            .abort_game(AbortGameRequest {
-                game_id: id.into(),
-                ..Default::default()
-            })
+            .abort_game(AbortGameRequest::default().with_game_id(id))
             .await
             .unwrap();
     }
 
     pub async fn resign(&self, id: &str, player: &str) -> Result<ResignResponse, Status> {
-        let request = ResignRequest {
-            game_id: id.into(),
-            player_id: player.into(),
-            request_id: "resign".into(),
-        };
+        let request = ResignRequest::default()
+            .with_game_id(id)
+            .with_player_id(player)
+            .with_request_id("resign");
         Ok(self.games().resign(request).await?.into_inner())
     }
 
     pub async fn log(&self, id: &str) -> Vec<GameEvent> {
+        self.try_log(id).await.unwrap()
+    }
+
+    pub async fn try_log(&self, id: &str) -> Result<Vec<GameEvent>, Status> {
         let mut events = Vec::new();
         loop {
-            let request = ListEventsRequest {
-                game_id: id.into(),
-                after_version: events.len() as u32,
-                page_size: 0,
-            };
-            let page = self
-                .games()
-                .list_events(request)
-                .await
-                .unwrap()
-                .into_inner();
+            let request = ListEventsRequest::default()
+                .with_game_id(id)
+                .with_after_version(events.len() as u32);
+            let page = self.games().list_events(request).await?.into_inner();
             events.extend(page.events);
             if events.len() as u32 >= page.version {
-                return events;
+                return Ok(events);
             }
         }
     }
@@ -213,11 +193,10 @@ impl Client {
         after_version: Option<u32>,
         after_tag: u32,
     ) -> Result<Watch, Status> {
-        let request = WatchGameRequest {
-            game_id: id.into(),
-            after_version,
-            after_tag,
-        };
+        let request = WatchGameRequest::default()
+            .with_game_id(id)
+            .with_after_tag(after_tag);
+        let request = super::edited(request, |it| it.after_version = after_version);
         Ok(Watch::new(
             self.games().watch_game(request).await?.into_inner(),
         ))
@@ -232,12 +211,10 @@ impl Client {
     pub async fn list_all(&self, player: &str, page_size: u32) -> Result<Vec<String>, Status> {
         let (mut ids, mut page_token) = (Vec::new(), String::new());
         loop {
-            let request = ListGamesRequest {
-                player_id: player.into(),
-                page_size,
-                page_token,
-                active_only: false,
-            };
+            let request = ListGamesRequest::default()
+                .with_player_id(player)
+                .with_page_size(page_size)
+                .with_page_token(page_token);
             let page = self.games().list_games(request).await?.into_inner();
             assert!(page.games.len() <= page_size as usize);
             ids.extend(
@@ -253,11 +230,9 @@ impl Client {
     }
 
     pub async fn count_running(&self, player: &str) -> usize {
-        let request = ListGamesRequest {
-            player_id: player.into(),
-            active_only: true,
-            ..Default::default()
-        };
+        let request = ListGamesRequest::default()
+            .with_player_id(player)
+            .with_active_only(true);
         self.games()
             .list_games(request)
             .await
@@ -272,13 +247,11 @@ impl Client {
     pub async fn outlast(&self, time: SystemTime) {
         let wait = time.duration_since(SystemTime::now()).unwrap_or_default();
         let id = format!("timer{}", rand::random::<u64>());
-        let timer = CreateGameRequest {
-            seats: super::seats(&["kum", "saat"]),
-            ..super::timed(
-                mangala(&id),
-                super::sudden_death(wait.as_millis() as u64 + 1000),
-            )
-        };
+        let timer = super::timed(
+            mangala(&id),
+            super::sudden_death(wait.as_millis() as u64 + 1000),
+        )
+        .with_seats(super::seats(&["kum", "saat"]));
         self.create(timer).await;
         self.watch(&id).await.rest().await;
     }
@@ -299,15 +272,14 @@ impl Client {
 
     /// How many games it changed.
     pub async fn erase(&self, player: &str) -> Result<u64, Status> {
-        let request = v1::ErasePlayerRequest::default().with_player_id(player);
-        Ok(self.games_v1().erase_player(request).await?.get_ref().games)
+        let request = ErasePlayerRequest::default().with_player_id(player);
+        Ok(self.games().erase_player(request).await?.get_ref().games)
     }
 
     pub async fn subscribe(&self, name: &str, ack_timeout_millis: u64) -> Subscription {
-        let request = CreateSubscriptionRequest {
-            subscription: name.into(),
-            ack_timeout: super::span(ack_timeout_millis),
-        };
+        let request = CreateSubscriptionRequest::default()
+            .with_subscription(name)
+            .with_ack_timeout(super::ms(ack_timeout_millis));
         self.results()
             .create_subscription(request)
             .await
@@ -318,22 +290,22 @@ impl Client {
     }
 
     pub async fn consume(&self, name: &str, max_unacked: u32) -> Result<Feed, Status> {
-        let request = StreamResultsRequest {
-            subscription: name.into(),
-            max_unacked,
-        };
+        let request = StreamResultsRequest::default()
+            .with_subscription(name)
+            .with_max_unacked(max_unacked);
         Ok(Feed::new(
             self.results().stream_results(request).await?.into_inner(),
         ))
     }
 
     pub async fn ack(&self, name: &str, results: &[GameResult]) -> Result<(), Status> {
-        let ack_ids = results.iter().map(|result| result.ack_id.clone()).collect();
+        let ack_ids = results.iter().map(|result| &result.ack_id);
         self.results()
-            .ack_results(AckResultsRequest {
-                subscription: name.into(),
-                ack_ids,
-            })
+            .ack_results(
+                AckResultsRequest::default()
+                    .with_subscription(name)
+                    .with_ack_ids(ack_ids),
+            )
             .await
             .map(drop)
     }
@@ -341,7 +313,7 @@ impl Client {
     pub async fn backlog(&self, name: &str) -> u64 {
         let listed = self
             .results()
-            .list_subscriptions(ListSubscriptionsRequest {})
+            .list_subscriptions(ListSubscriptionsRequest::default())
             .await
             .unwrap()
             .into_inner();

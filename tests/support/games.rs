@@ -2,72 +2,55 @@
 
 use std::time::Duration;
 
-use meydan::proto::create_game_request::Setup;
-use meydan::proto::*;
+use meydan::v1::*;
 
 pub const PLAYERS: [&str; 4] = ["ayşe", "bora", "can", "defne"];
 
 pub fn seats(players: &[&str]) -> Vec<Seat> {
     players
         .iter()
-        .map(|&id| Seat {
-            occupant: Some(seat::Occupant::PlayerId(id.into())),
-        })
+        .map(|&id| Seat::default().with_player_id(id))
         .collect()
 }
 
 pub fn bot(level: BotLevel) -> Seat {
-    Seat {
-        occupant: Some(seat::Occupant::Bot(level.into())),
-    }
+    Seat::default().with_bot(level)
 }
 
 pub fn mangala(id: &str) -> CreateGameRequest {
-    let setup = Some(Setup::Mangala(MangalaSetup::default()));
-    CreateGameRequest {
-        game_id: id.into(),
-        seats: seats(&PLAYERS[..2]),
-        setup,
-        ..Default::default()
-    }
+    CreateGameRequest::default()
+        .with_game_id(id)
+        .with_seats(seats(&PLAYERS[..2]))
+        .with_mangala(MangalaSetup::default())
 }
 
 /// Each row is six pits and the store.
 pub fn mangala_position(first: [u32; 7], second: [u32; 7]) -> MangalaSetup {
     let [first, second] = [first, second].map(|row| {
-        Some(MangalaRow {
-            pits: row[..6].into(),
-            store: row[6],
-        })
+        MangalaRow::default()
+            .with_pits(row[..6].to_vec())
+            .with_store(row[6])
     });
-    MangalaSetup {
-        rules: None,
-        start: Some(MangalaPosition {
-            first,
-            second,
-            to_move: Side::First.into(),
-        }),
-    }
+    MangalaSetup::default().with_start(
+        MangalaPosition::default()
+            .with_first(first)
+            .with_second(second)
+            .with_to_move(Side::First),
+    )
 }
 
 /// Pit 6 wins it for the first side, by mars.
 pub fn one_move_mangala(id: &str) -> CreateGameRequest {
     let setup = mangala_position([0, 0, 0, 0, 0, 1, 40], [1, 0, 0, 0, 0, 0, 6]);
-    CreateGameRequest {
-        setup: Some(Setup::Mangala(setup)),
-        ..mangala(id)
-    }
+    mangala(id).with_mangala(setup)
 }
 
 /// Its first chain is Ak Dört, Kös, İkilinç.
 pub fn kos(id: &str, seat_count: usize) -> CreateGameRequest {
-    let setup = Some(Setup::Kos(KosSetup::default()));
-    CreateGameRequest {
-        seats: seats(&PLAYERS[..seat_count]),
-        setup,
-        seed: (0..32).collect(),
-        ..mangala(id)
-    }
+    mangala(id)
+        .with_seats(seats(&PLAYERS[..seat_count]))
+        .with_kos(KosSetup::default())
+        .with_seed(Vec::from_iter(0..32))
 }
 
 /// Both sides' holes, and the first seat's rights.
@@ -75,96 +58,72 @@ pub fn kos_position(first: &[u32], second: &[u32], rights: &[u32]) -> KosSetup {
     let ers = [(Side::First, first), (Side::Second, second)]
         .into_iter()
         .flat_map(|(side, holes)| {
-            holes.iter().map(move |&hole| Er {
-                hole,
-                side: side.into(),
-                ..Default::default()
-            })
+            holes
+                .iter()
+                .map(move |&hole| Er::default().with_hole(hole).with_side(side))
         });
-    let (ers, rights) = (ers.collect(), rights.into());
-    let start = KosPosition {
-        ers,
-        rights,
-        seat: 1,
-        qualified_seats: vec![1, 2],
-        ..Default::default()
-    };
-    KosSetup {
-        rules: None,
-        start: Some(start),
-    }
+    let start = KosPosition::default()
+        .with_ers(ers)
+        .with_rights(rights.to_vec())
+        .with_seat(1)
+        .with_qualified_seats([1, 2]);
+    KosSetup::default().with_start(start)
 }
 
 pub fn short_kos(id: &str, seat_count: usize) -> CreateGameRequest {
-    let rules = Some(KosRules {
-        quiet_turn_limit: 20,
-        ..Default::default()
-    });
-    let setup = KosSetup {
-        rules,
-        ..kos_position(&[9, 12, 28], &[15, 22, 39], &[])
-    };
-    CreateGameRequest {
-        setup: Some(Setup::Kos(setup)),
-        seed: vec![],
-        ..kos(id, seat_count)
-    }
+    let rules = KosRules::default().with_quiet_turn_limit(20);
+    let setup = kos_position(&[9, 12, 28], &[15, 22, 39], &[]).with_rules(rules);
+    kos(id, seat_count).with_kos(setup).with_seed(vec![])
+}
+
+/// For what no setter can say, such as that a field is unset.
+pub fn edited<Message>(mut message: Message, edit: impl FnOnce(&mut Message)) -> Message {
+    edit(&mut message);
+    message
+}
+
+pub fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
 }
 
 pub fn span(millis: u64) -> Option<prost_types::Duration> {
-    Duration::from_millis(millis).try_into().ok()
+    ms(millis).try_into().ok()
 }
 
 pub fn clock(millis: u64) -> TimeControl {
-    TimeControl {
-        turn_time: span(millis),
-        ..Default::default()
-    }
+    TimeControl::default().with_turn_time(ms(millis))
 }
 
 /// The first timeout loses.
 pub fn sudden_death(millis: u64) -> TimeControl {
-    TimeControl {
-        forfeit_after: 1,
-        ..clock(millis)
-    }
+    clock(millis).with_forfeit_after(1)
 }
 
 pub fn timed(request: CreateGameRequest, clock: TimeControl) -> CreateGameRequest {
-    CreateGameRequest {
-        clock: Some(clock),
-        ..request
-    }
+    request.with_clock(clock)
 }
 
 pub fn sow(id: &str, player: &str, pit: u32) -> MakeMoveRequest {
-    let play = Move {
-        kind: Some(r#move::Kind::Mangala(MangalaMove { pit })),
-    };
-    MakeMoveRequest {
-        game_id: id.into(),
-        player_id: player.into(),
-        r#move: Some(play),
-        ..Default::default()
-    }
+    let play = Move::default().with_mangala(MangalaMove::default().with_pit(pit));
+    MakeMoveRequest::default()
+        .with_game_id(id)
+        .with_player_id(player)
+        .with_move(play)
 }
 
 pub fn move_er(id: &str, player: &str, from_hole: u32, to_hole: u32) -> MakeMoveRequest {
-    let play = Move {
-        kind: Some(r#move::Kind::Kos(KosMove { from_hole, to_hole })),
-    };
-    MakeMoveRequest {
-        r#move: Some(play),
-        ..sow(id, player, 1)
-    }
+    let play = Move::default().with_kos(
+        KosMove::default()
+            .with_from_hole(from_hole)
+            .with_to_hole(to_hole),
+    );
+    sow(id, player, 1).with_move(play)
 }
 
 pub fn throw(id: &str, player: &str) -> ThrowSticksRequest {
-    ThrowSticksRequest {
-        game_id: id.into(),
-        player_id: player.into(),
-        ..Default::default()
-    }
+    ThrowSticksRequest::default()
+        .with_game_id(id)
+        .with_player_id(player)
 }
 
 pub fn turn(state: &GameState) -> Option<&Turn> {

@@ -1,31 +1,22 @@
-//! Lists, presence and notifications, which only the `v1` messages have.
+//! Lists, presence and notifications.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use meydan::v1::game_state::Status as GameStatus;
 use meydan::v1::notification_service_client::NotificationServiceClient;
 use meydan::v1::*;
-use prost::Message as _;
 use tonic::Status;
 
-use super::Client;
 use super::streams::{Message, Stream};
+use super::{Client, Watch, outcome};
 
 pub const NOBODY: [u32; 0] = [];
 
-pub type Visit = Stream<WatchGameResponse>;
 pub type Inbox = Stream<StreamNotificationsResponse>;
-
-pub fn in_v1(request: meydan::proto::CreateGameRequest) -> CreateGameRequest {
-    CreateGameRequest::decode(&*request.encode_to_vec()).unwrap()
-}
 
 /// With default rules.
 pub fn rated_kos(id: &str) -> CreateGameRequest {
-    in_v1(super::kos(id, 2))
-        .with_rated(true)
-        .with_seed(Vec::new())
+    super::kos(id, 2).with_rated(true).with_seed(Vec::new())
 }
 
 pub fn waive_limit_of(game: &Game) -> Option<u32> {
@@ -51,32 +42,16 @@ pub fn of_group(group: &str) -> FollowGamesRequest {
     FollowGamesRequest::default().with_group(group)
 }
 
-pub fn ending(state: &GameState) -> Option<&Outcome> {
-    match &state.status {
-        Some(GameStatus::Outcome(outcome)) => Some(outcome),
-        _ => None,
-    }
-}
-
 pub fn absent_seats(presence: &Presence) -> Vec<u32> {
     presence.absent.iter().map(|away| away.seat).collect()
 }
 
 impl Client {
-    pub async fn create_v1(&self, request: CreateGameRequest) {
-        self.games_v1().create_game(request).await.unwrap();
-    }
-
-    pub async fn get_v1(&self, id: &str) -> Result<GetStateResponse, Status> {
-        let request = GetStateRequest::default().with_game_id(id);
-        Ok(self.games_v1().get_state(request).await?.into_inner())
-    }
-
     /// Has both sides of a game of Kös waive all their rights, until the game ends or they may not.
-    pub async fn waive_while_allowed(&self, id: &str) -> meydan::proto::GameState {
+    pub async fn waive_while_allowed(&self, id: &str) -> GameState {
         let mut state = self.state(id).await;
         while let Some(turn) = super::turn(&state) {
-            let is_waiver = |legal: &meydan::proto::LegalMove| legal.steps == 0;
+            let is_waiver = |legal: &LegalMove| legal.steps == 0;
             let Some(choice) = turn
                 .legal_moves
                 .iter()
@@ -92,21 +67,21 @@ impl Client {
 
     /// Of a running game that tracks presence.
     pub async fn absent(&self, id: &str) -> Vec<u32> {
-        absent_seats(&self.get_v1(id).await.unwrap().presence.unwrap())
+        absent_seats(&self.get(id).await.unwrap().presence.unwrap())
     }
 
     /// A stream in that player's name, or in nobody's if it is empty.
-    pub async fn visit(&self, id: &str, player: &str) -> Result<Visit, Status> {
+    pub async fn visit(&self, id: &str, player: &str) -> Result<Watch, Status> {
         let request = WatchGameRequest::default()
             .with_game_id(id)
             .with_player_id(player);
         Ok(Stream::new(
-            self.games_v1().watch_game(request).await?.into_inner(),
+            self.games().watch_game(request).await?.into_inner(),
         ))
     }
 
     pub async fn follow(&self, request: FollowGamesRequest) -> Result<List, Status> {
-        let stream = self.games_v1().follow_games(request).await?.into_inner();
+        let stream = self.games().follow_games(request).await?.into_inner();
         Ok(List {
             stream: Stream::new(stream),
             games: BTreeMap::new(),
@@ -123,16 +98,10 @@ impl Client {
         ))
     }
 
-    pub async fn ack_news(&self, news: &[Notification]) -> Result<(), Status> {
+    pub async fn ack_notifications(&self, news: &[Notification]) -> Result<(), Status> {
         let request = AckNotificationsRequest::default().with_ids(news.iter().map(|each| &each.id));
         let mut service = NotificationServiceClient::new(self.service());
         service.ack_notifications(request).await.map(drop)
-    }
-}
-
-impl Message for WatchGameResponse {
-    fn is_heartbeat(&self) -> bool {
-        self.events.is_empty() && self.state.is_none() && self.presence.is_none()
     }
 }
 
@@ -148,7 +117,7 @@ impl Message for StreamNotificationsResponse {
     }
 }
 
-impl Visit {
+impl Watch {
     /// From the next message that has it.
     pub async fn presence(&mut self) -> Presence {
         loop {
@@ -170,7 +139,7 @@ impl Visit {
 
     pub async fn outcome(&mut self) -> Outcome {
         loop {
-            if let Some(outcome) = self.next().await.state.as_ref().and_then(ending) {
+            if let Some(outcome) = self.next().await.state.as_ref().and_then(outcome) {
                 return outcome.clone();
             }
         }
@@ -238,11 +207,11 @@ pub async fn seat_both(
     first: &Client,
     second: &Client,
     request: CreateGameRequest,
-) -> (String, [Visit; 2]) {
+) -> (String, [Watch; 2]) {
     let mut attempts = 0..;
     let attempt = async || {
         let id = format!("{}-{}", request.game_id, attempts.next()?);
-        first.create_v1(request.clone().with_game_id(&id)).await;
+        first.create(request.clone().with_game_id(&id)).await;
         let visit = async |client: &Client, seat: &Seat| match &seat.occupant {
             Some(seat::Occupant::PlayerId(player)) => client.visit(&id, player).await.unwrap(),
             _ => panic!("a bot has no stream"),
@@ -251,12 +220,7 @@ pub async fn seat_both(
             visit(first, &request.seats[0]).await,
             visit(second, &request.seats[1]).await,
         ];
-        first
-            .get_v1(&id)
-            .await
-            .unwrap()
-            .presence
-            .map(|_| (id, visits))
+        first.get(&id).await.unwrap().presence.map(|_| (id, visits))
     };
     super::eventually("both players have come in time", attempt).await
 }
@@ -266,7 +230,7 @@ pub async fn open_play(
     first: &Client,
     second: &Client,
     request: CreateGameRequest,
-) -> (String, [Visit; 2]) {
+) -> (String, [Watch; 2]) {
     let (id, visits) = seat_both(first, second, request).await;
     for player in &super::PLAYERS[..2] {
         first.make_move(super::sow(&id, player, 1)).await.unwrap();

@@ -88,11 +88,21 @@ impl Proxy {
 
     /// Starts `call`, and stalls the link just before that request or reply passes.
     pub async fn stall_at<T>(&self, hold: Hold, call: &mut (impl Future<Output = T> + Unpin)) {
+        let is_held = self.try_stall_at(hold, call).await;
+        assert!(is_held, "the call ended without being held");
+    }
+
+    /// False if the call ends first.
+    pub async fn try_stall_at<T>(
+        &self,
+        hold: Hold,
+        call: &mut (impl Future<Output = T> + Unpin),
+    ) -> bool {
         *self.faults.to_hold.lock().unwrap() = Some(hold);
         let mut stalled = self.faults.stalled.subscribe();
         tokio::select! {
-            _ = in_time(stalled.wait_for(|stalled| *stalled)) => {}
-            _ = call => panic!("the call ended without being held"),
+            _ = in_time(stalled.wait_for(|stalled| *stalled)) => true,
+            _ = call => false,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Streams whose every wait has an end. A heartbeat does not put that end off.
 
-use meydan::proto::*;
+use meydan::v1::*;
 use tokio::time::{Instant, timeout_at};
 use tonic::{Status, Streaming};
 
@@ -15,7 +15,7 @@ pub trait Message {
 
 impl Message for WatchGameResponse {
     fn is_heartbeat(&self) -> bool {
-        self.events.is_empty() && self.state.is_none()
+        self.events.is_empty() && self.state.is_none() && self.presence.is_none()
     }
 }
 
@@ -48,7 +48,7 @@ impl<M: Message> Stream<M> {
         let deadline = *self.waiting_since.get_or_insert_with(Instant::now) + LONGEST_WAIT;
         let message = timeout_at(deadline, self.messages.message())
             .await
-            .expect("news in time")?;
+            .expect("a message in time")?;
         if message
             .as_ref()
             .is_some_and(|message| !message.is_heartbeat())

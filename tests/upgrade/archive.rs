@@ -10,9 +10,9 @@ async fn each_build_archives_what_the_other_held_and_reads_what_the_other_archiv
         let flags = ["--archive-url", &postgres.url(), "--retention", "1ms"];
         postgres.kill();
         let holder = build.start(&redis, &flags).await;
-        holder.client().create_v1(rated_kos("g")).await;
+        holder.client().create(rated_kos("g")).await;
         holder.client().abort("g").await;
-        let game = holder.client().get_v1("g").await.unwrap().game;
+        let game = holder.client().get("g").await.unwrap().game;
         until("it is held", async || {
             holder.metric("meydan_archive_backlog").await == 1.0
         })
@@ -26,7 +26,7 @@ async fn each_build_archives_what_the_other_held_and_reads_what_the_other_archiv
         })
         .await;
         let reader = build.start(&redis, &flags).await;
-        assert_eq!(reader.client().get_v1("g").await.unwrap().game, game);
+        assert_eq!(reader.client().get("g").await.unwrap().game, game);
         verify("g", &reader.address());
     }
 }

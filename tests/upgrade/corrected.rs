@@ -16,10 +16,10 @@ async fn a_repeat_of_a_create_that_the_other_build_took_is_a_repeat() {
             .start(&redis, &[])
             .await
             .client()
-            .create_v1(request.clone())
+            .create(request.clone())
             .await;
         let other = build.other().start(&redis, &[]).await;
-        let repeated = other.client().games_v1().create_game(request).await;
+        let repeated = other.client().games().create_game(request).await;
         assert!(repeated.unwrap().get_ref().replayed);
     }
 }
@@ -33,7 +33,7 @@ async fn results_that_nobody_earned_still_verify_and_replay() {
         .start(&redis, &[])
         .await
         .client()
-        .create_v1(waived)
+        .create(waived)
         .await;
 
     let released = Build::Released
@@ -41,13 +41,13 @@ async fn results_that_nobody_earned_still_verify_and_replay() {
         .await;
     let client = &released.client();
     let stand_ins = absence_limit(1).with_stand_in(BotLevel::Easy);
-    let by_clock = in_v1(timed(mangala("by-clock"), clock(100)));
-    client.create_v1(by_clock.with_rated(true)).await;
+    let by_clock = timed(mangala("by-clock"), clock(100));
+    client.create(by_clock.with_rated(true)).await;
     client
-        .create_v1(in_v1(mangala("deserted")).with_presence(stand_ins.clone()))
+        .create(mangala("deserted").with_presence(stand_ins.clone()))
         .await;
     client.make_move(sow("deserted", "ayşe", 1)).await.unwrap();
-    let limited = in_v1(mangala("off-turn")).with_presence(absence_limit(2));
+    let limited = mangala("off-turn").with_presence(absence_limit(2));
     let (off_turn, [_thinker, leaver]) = open_play(client, client, limited).await;
     drop(leaver);
     client.waive_while_allowed("waived").await;
@@ -64,15 +64,15 @@ async fn results_that_nobody_earned_still_verify_and_replay() {
         let request = ListEventsRequest::default()
             .with_game_id(id)
             .with_with_states(true);
-        let replayed = current.client().games_v1().list_events(request).await;
-        assert!(ending(replayed.unwrap().get_ref().states.last().unwrap()).is_some());
+        let replayed = current.client().games().list_events(request).await;
+        assert!(outcome(replayed.unwrap().get_ref().states.last().unwrap()).is_some());
     }
 }
 
 /// Ends a game in which ayşe has got a whole turn back, and then drawn on her bank. Gives its id.
 async fn take_a_turn_back(client: &Client, stand_ins: PresenceRules) -> String {
     let clock = chess_clock(600).with_turn_time(Duration::from_secs(3));
-    let request = in_v1(kos("taken-back", 2))
+    let request = kos("taken-back", 2)
         .with_clock(clock)
         .with_presence(stand_ins);
     let (id, [leaver, mut stayer]) = seat_both(client, client, request).await;

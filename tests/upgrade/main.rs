@@ -59,8 +59,8 @@ async fn the_two_builds_differ() {
     let redis = Redis::start();
     for (build, limit) in [(Build::Released, None), (Build::Current, Some(50))] {
         let (replica, id) = (build.start(&redis, &[]).await, format!("{build:?}"));
-        replica.client().create_v1(rated_kos(&id)).await;
-        let game = replica.client().get_v1(&id).await.unwrap().game.unwrap();
+        replica.client().create(rated_kos(&id)).await;
+        let game = replica.client().get(&id).await.unwrap().game.unwrap();
         assert_eq!(waive_limit_of(&game), limit);
     }
 }

@@ -1,8 +1,8 @@
 //! In the middle of a rollout, both builds serve the same games.
 
 use futures_util::future::join_all;
-use meydan::proto::game_event::Kind;
-use meydan::proto::*;
+use meydan::v1::game_event::Kind;
+use meydan::v1::*;
 
 use crate::Build;
 use crate::support::*;

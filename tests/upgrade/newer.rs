@@ -37,7 +37,7 @@ async fn the_released_build_leaves_newer_games_and_results_whole() {
     let current = Build::Current.start(&redis, &["--bot-delay", "1h"]).await;
     let client = current.client();
     client.subscribe("s", 1000).await;
-    client.create_v1(newer("published")).await;
+    client.create(newer("published")).await;
     client.abort("published").await;
     until("it is published", async || redis.is_expiring("published")).await;
     redis.run::<()>("ACL SETUSER default -xadd");
@@ -49,7 +49,7 @@ async fn the_released_build_leaves_newer_games_and_results_whole() {
         newer("tracked").with_presence(absence_limit(3600)),
         against_bot,
     ] {
-        client.create_v1(request).await;
+        client.create(request).await;
     }
     client.abort("unpublished").await;
     drop(current);
@@ -115,7 +115,7 @@ async fn a_rated_game_is_raised_near_its_waive_limit_and_its_players_presence_go
         Build::Current.start(&redis, &[]).await,
     );
     let (old, new) = (released.client(), current.client());
-    new.create_v1(rated_kos("g").with_presence(absence_limit(3600)))
+    new.create(rated_kos("g").with_presence(absence_limit(3600)))
         .await;
     let mut cut_off = old.visit("g", "ayşe").await.unwrap();
     old.play("g", &new.state("g").await, 0).await.unwrap();

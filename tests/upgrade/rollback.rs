@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use meydan::proto::*;
+use meydan::v1::*;
 
 use crate::Build;
 use crate::support::*;
@@ -78,15 +78,9 @@ async fn leave_work_undone(build: Build) -> Option<Redis> {
     drop(replica);
 
     let replica = build.start(&redis, &["--bot-delay", "1s"]).await;
-    let bots = CreateGameRequest {
-        seats: vec![bot(BotLevel::Easy); 2],
-        ..mangala("bots")
-    };
+    let bots = mangala("bots").with_seats(vec![bot(BotLevel::Easy); 2]);
     replica.client().create(bots).await;
-    let forfeit = TimeControl {
-        forfeit_after: 1,
-        ..clock(1000)
-    };
+    let forfeit = clock(1000).with_forfeit_after(1);
     replica
         .client()
         .create(timed(mangala("deadline"), forfeit))

@@ -1,6 +1,6 @@
 use std::process::Output;
 
-use meydan::proto::*;
+use meydan::v1::*;
 use serde_json::Value;
 
 use super::SHORT_RETENTION;

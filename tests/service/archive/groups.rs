@@ -14,10 +14,7 @@ async fn a_groups_games_are_listed_exported_and_queried_from_the_archive() {
     let service = Deployment::archiving(Store::Redis, &postgres, &SHORT_RETENTION).await;
     let mut list = service.b.follow(of_group("round")).await.unwrap();
     for (id, group) in [("a", "round"), ("b", "other"), ("c", "round")] {
-        service
-            .a
-            .create_v1(in_v1(mangala(id)).with_group(group))
-            .await;
+        service.a.create(mangala(id).with_group(group)).await;
     }
     for id in ["a", "c"] {
         list.await_version(id, 1).await;
@@ -29,7 +26,7 @@ async fn a_groups_games_are_listed_exported_and_queried_from_the_archive() {
     list.await_version("c", 2).await;
     service
         .a
-        .create_v1(in_v1(mangala("running")).with_group("round"))
+        .create(mangala("running").with_group("round"))
         .await;
 
     assert_eq!(list_group(&service.b, "round").await, ["a", "c", "running"]);
@@ -49,7 +46,7 @@ async fn an_ending_is_announced_though_its_game_has_left_redis() {
     let postgres = Postgres::start();
     let service = Deployment::archiving(Store::Redis, &postgres, &SHORT_RETENTION).await;
     for id in ["told", "seen"] {
-        service.a.create_v1(notifying(id)).await;
+        service.a.create(notifying(id)).await;
         service.a.resign(id, "ayşe").await.unwrap();
     }
     service.until_no_game_is_in_redis().await;
@@ -66,7 +63,7 @@ async fn an_ending_is_announced_though_its_game_has_left_redis() {
         (game_id, &*news[0].player_id, news[0].reason()),
         ("told", "bora", NotificationReason::GameEnded)
     );
-    service.a.ack_news(&news).await.unwrap();
+    service.a.ack_notifications(&news).await.unwrap();
     until("no news is left", async || {
         service.redis().keys("*:news").is_empty()
     })

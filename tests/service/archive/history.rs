@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use meydan::proto::*;
+use meydan::v1::*;
 
 use super::SHORT_RETENTION;
 use crate::support::*;
@@ -17,11 +17,10 @@ async fn answers(client: &Client, id: &str, last: &GameEvent) -> Vec<String> {
     }
     let mut answers = vec![shown(client.get(id).await.map(|got| (got.game, got.state)))];
     for (after_version, page_size) in [(0, 0), (1, 2), (last.version, 5), (last.version + 1, 0)] {
-        let request = ListEventsRequest {
-            game_id: id.into(),
-            after_version,
-            page_size,
-        };
+        let request = ListEventsRequest::default()
+            .with_game_id(id)
+            .with_after_version(after_version)
+            .with_page_size(page_size);
         answers.push(shown(
             client
                 .games()
@@ -41,11 +40,9 @@ async fn answers(client: &Client, id: &str, last: &GameEvent) -> Vec<String> {
         };
         answers.push(shown(messages.await));
     }
-    let request = ListGamesRequest {
-        player_id: "ayşe".into(),
-        page_size: 2,
-        ..Default::default()
-    };
+    let request = ListGamesRequest::default()
+        .with_player_id("ayşe")
+        .with_page_size(2);
     answers.push(shown(
         client
             .games()
@@ -66,23 +63,18 @@ async fn every_read_answers_the_same_after_a_game_has_left_redis_and_to_the_same
         ("nul\0", "a\0b"),
         ("'); DROP TABLE x; --", "\\u0000 \"{}\" 🎲\n"),
     ];
-    let labels = odd_text
-        .map(|(key, value)| (key.into(), value.into()))
-        .into();
+    let labels = odd_text;
     let seats = seats(&["ayşe", "{\"NULL\",'\\ $1 🎲"]);
     backend
-        .create(CreateGameRequest {
-            labels,
-            seats,
-            rated: true,
-            ..mangala("private")
-        })
+        .create(
+            mangala("private")
+                .with_labels(labels)
+                .with_seats(seats)
+                .with_rated(true),
+        )
         .await;
     backend
-        .create(CreateGameRequest {
-            allow_spectators: true,
-            ..kos("open", 4)
-        })
+        .create(kos("open", 4).with_allow_spectators(true))
         .await;
     let mut against_bot = mangala("bot");
     against_bot.seats[1] = bot(BotLevel::Easy);

@@ -1,4 +1,4 @@
-use meydan::proto::*;
+use meydan::v1::*;
 
 use super::SHORT_RETENTION;
 use crate::support::*;
@@ -7,13 +7,10 @@ use crate::support::*;
 async fn the_views_and_the_queries_in_the_docs_describe_the_games() {
     let postgres = Postgres::start();
     let service = Deployment::archiving(Store::Redis, &postgres, &SHORT_RETENTION).await;
-    let labels = [("a\0".into(), "çay\0".into())].into();
+    let labels = [("a\0", "çay\0")];
     service
         .a
-        .create(CreateGameRequest {
-            labels,
-            ..one_move_mangala("won")
-        })
+        .create(one_move_mangala("won").with_labels(labels))
         .await;
     let end_time = time(outcome(&service.a.play_out("won").await).unwrap().end_time);
     service.a.create(kos("lost", 4)).await;

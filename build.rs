@@ -1,8 +1,10 @@
 //! Generates the protobuf and gRPC code, with no system `protoc`.
 
 #[cfg(feature = "client")]
+#[path = "build/generate.rs"]
 mod generate;
 #[cfg(feature = "client")]
+#[path = "build/setters.rs"]
 mod setters;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
