@@ -18,6 +18,8 @@ pub mod v1;
 #[cfg(feature = "server")]
 mod archive;
 #[cfg(feature = "server")]
+mod batch;
+#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "server")]

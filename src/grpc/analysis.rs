@@ -63,7 +63,7 @@ impl Service {
         let id = parse_game_id(game_id)?;
         let state = match at_version {
             Some(version) => self.runtime.replays.state_at(&id, version).await?,
-            None => self.runtime.reader.get(&id, None).await?.state,
+            None => self.runtime.shared.reader.get(&id, None).await?.state,
         };
         if state.has_ended() {
             return Err(Failure::from(Refusal::GameOver).into());

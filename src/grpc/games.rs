@@ -199,8 +199,8 @@ impl GameService for Service {
     async fn get_state(&self, request: Request<GetStateRequest>) -> Reply<GetStateResponse> {
         let (call, GetStateRequest { game_id }) = self.admit(request, Right::Read)?;
         let (id, reader) = (parse_game_id(&game_id)?, call.caller.player());
-        let found = self.runtime.reader.get(&id, reader).await?;
-        let absences = self.runtime.attendances.absences(&found).await?;
+        let found = self.runtime.shared.reader.get(&id, reader).await?;
+        let absences = self.runtime.shared.attendances.absences(&found).await?;
         Ok(Response::new(GetStateResponse {
             game: Some(api::game(&found.game)),
             state: Some(api::state(&found.game, &found.state)),
@@ -332,6 +332,7 @@ impl GameService for Service {
         } else {
             (
                 runtime
+                    .shared
                     .reader
                     .events(&id, player, after_version, limit)
                     .await?,

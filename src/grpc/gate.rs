@@ -89,7 +89,7 @@ impl Gate {
             store_is_ready: runtime.readiness.subscribe(),
             draining,
         };
-        let open_streams = runtime.metrics.open_streams.clone();
+        let open_streams = runtime.shared.metrics.open_streams.clone();
         let limiter = Arc::new(Limiter::new(limits, open_streams, runtime.overload.clone()));
         let service = Arc::new(Service { runtime, limiter });
         let reflection = || {
@@ -202,7 +202,7 @@ impl Gate {
         if self.is_traced {
             trace::end(&span, code);
         }
-        let (code, metrics) = (code_name(code), &self.service.runtime.metrics);
+        let (code, metrics) = (code_name(code), &self.service.runtime.shared.metrics);
         metrics.call(method, code, start.elapsed());
         match status {
             Some(status) if status.code() == Code::DataLoss => {

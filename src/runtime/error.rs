@@ -95,3 +95,24 @@ impl From<ArchiveError> for Failure {
         Failure::ArchiveUnavailable
     }
 }
+
+/// Why a game stays held. Unlike a [`Failure`], it has the cause in full, for the log.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(super) enum ArchivingError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Archive(#[from] ArchiveError),
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+}
+
+impl From<ArchivingError> for Failure {
+    fn from(error: ArchivingError) -> Failure {
+        match error {
+            ArchivingError::Store(error) => error.into(),
+            ArchivingError::Archive(error) => error.into(),
+            ArchivingError::Unreadable(error) => error.into(),
+        }
+    }
+}

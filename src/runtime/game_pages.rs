@@ -5,14 +5,10 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 
-use super::archive::History;
-use super::reader::Reader;
-use super::report_unreadable;
-use super::{Failure, Snapshot, traced};
-use crate::metrics::Metrics;
-use crate::store::{Entry, Fact, Owner, Scope, Span, Store};
+use super::{Failure, Shared, Snapshot, report_unreadable, traced};
+use crate::store::{Entry, Fact, Owner, Scope, Span};
 use crate::table::PlayerId;
-use crate::vocabulary::stored::Unreadable;
+use crate::vocabulary::stored::{Read, Unreadable};
 
 /// Reads of the index for one page. If stale entries use them up, the page comes back short.
 const MOST_READS: usize = 8;
@@ -24,11 +20,7 @@ const GAMES_A_FURTHER_SEARCH: usize = 100;
 /// Games, newest first, and the entry that the next page starts after if there may be one.
 type GamesPage = (Vec<Snapshot>, Option<Entry>);
 
-pub(crate) struct GamePages {
-    pub(super) store: Arc<dyn Store>,
-    pub(super) reader: Reader,
-    pub(super) metrics: Arc<Metrics>,
-}
+pub(crate) struct GamePages(pub(super) Arc<Shared>);
 
 impl GamePages {
     /// What must hide the places in a list from a reader who may not read all of it.
@@ -40,13 +32,12 @@ impl GamePages {
         if !may_hide_games(owner, reader) {
             return Ok(None);
         }
-        if let Some(secret) = self.store.fact(Fact::PageKey).await? {
+        let store = &self.0.store;
+        if let Some(secret) = store.fact(Fact::PageKey).await? {
             return Ok(Some(secret));
         }
         let proposed = hex::encode(rand::random::<[u8; 32]>());
-        Ok(Some(
-            self.store.establish_fact(Fact::PageKey, &proposed).await?,
-        ))
+        Ok(Some(store.establish_fact(Fact::PageKey, &proposed).await?))
     }
 
     /// The games from before that entry that `reader` may read.
@@ -58,16 +49,22 @@ impl GamePages {
         mut before: Option<Entry>,
         page_size: usize,
     ) -> Result<GamesPage, Failure> {
+        let shared = &*self.0;
+        let list = List {
+            shared,
+            owner,
+            scope,
+        };
         let is_readable = |game: &Snapshot| game.check_reader(reader).is_ok();
         if !may_hide_games(owner, reader) {
-            let (games, next) = Box::pin(self.whole_page(owner, scope, before, page_size)).await?;
+            let (games, next) = Box::pin(list.whole_page(before, page_size)).await?;
             return Ok((games.into_iter().filter(is_readable).collect(), next));
         }
         // It reads on past hidden games, since short pages would count them.
         let mut games = Vec::new();
         let further_sizes = [GAMES_A_FURTHER_SEARCH; FURTHER_SEARCHES];
         for size in [page_size + 1].into_iter().chain(further_sizes) {
-            let (found, next) = Box::pin(self.whole_page(owner, scope, before, size)).await?;
+            let (found, next) = Box::pin(list.whole_page(before, size)).await?;
             games.extend(found.into_iter().filter(is_readable));
             if games.len() > page_size {
                 games.truncate(page_size);
@@ -81,54 +78,43 @@ impl GamePages {
         }
         Ok((games, before))
     }
+}
 
-    async fn whole_page(
-        &self,
-        owner: &Owner,
-        scope: Scope,
-        before: Option<Entry>,
-        page_size: usize,
-    ) -> Result<GamesPage, Failure> {
+/// One list, with the games that a reader may not read too.
+struct List<'a> {
+    shared: &'a Shared,
+    owner: &'a Owner,
+    scope: Scope,
+}
+
+impl List<'_> {
+    async fn whole_page(&self, before: Option<Entry>, size: usize) -> Result<GamesPage, Failure> {
         // The store comes first: a game that it no longer has is in the archive by then.
-        let stored = self
-            .stored_page(owner, scope, before.clone(), page_size)
-            .await?;
-        if scope == Scope::Running {
-            return Ok(stored);
+        let stored = self.stored_page(before.clone(), size).await?;
+        if self.scope == Scope::All
+            && let Some(history) = self.shared.reader.history_if_any()?
+        {
+            let found = history.games_of(self.owner, before.as_ref(), size + 1);
+            return Ok(merge(stored, self.archived_page(found.await?, size)?, size));
         }
-        let Some(history) = self.reader.history_if_any()? else {
-            return Ok(stored);
-        };
-        let archived = self
-            .archived_page(history, owner, before, page_size)
-            .await?;
-        Ok(merge(stored, archived, page_size))
+        Ok(stored)
     }
 
-    async fn archived_page(
+    fn archived_page(
         &self,
-        history: &History,
-        owner: &Owner,
-        before: Option<Entry>,
-        page_size: usize,
-    ) -> Result<GamesPage, Failure> {
-        let mut found = history
-            .games_of(owner, before.as_ref(), page_size + 1)
-            .await?;
-        let has_more = found.len() > page_size;
-        found.truncate(page_size);
-        let next = found
-            .last()
-            .filter(|_| has_more)
-            .map(|(entry, _)| entry.clone());
+        mut found: Vec<(Entry, Read<Snapshot>)>,
+        size: usize,
+    ) -> Read<GamesPage> {
+        let next = found.get(size).map(|_| found[size - 1].0.clone());
+        found.truncate(size);
         let mut games = Vec::new();
         for (entry, game) in found {
             match game {
                 Ok(game) => games.push(game),
                 Err(error @ Unreadable::Corrupt(_)) => {
-                    report_unreadable(&self.metrics, &entry.id, error)
+                    report_unreadable(&self.shared.metrics, &entry.id, error)
                 }
-                Err(error) => return Err(error.into()),
+                Err(error) => return Err(error),
             }
         }
         Ok((games, next))
@@ -136,25 +122,21 @@ impl GamePages {
 
     async fn stored_page(
         &self,
-        owner: &Owner,
-        scope: Scope,
         mut before: Option<Entry>,
-        page_size: usize,
+        size: usize,
     ) -> Result<GamesPage, Failure> {
+        let (store, owner, scope) = (&self.shared.store, self.owner, self.scope);
         let mut games = Vec::new();
         for read in 0..MOST_READS {
             // One game past the page shows that there is another page.
-            let limit = page_size - games.len() + 1 + (SPARE_ENTRIES << read) - SPARE_ENTRIES;
-            let read = self
-                .store
-                .entries(owner, scope, Span::Before(before.as_ref()), limit);
-            let entries = traced("page", read).await?;
+            let limit = size - games.len() + 1 + (SPARE_ENTRIES << read) - SPARE_ENTRIES;
+            let span = Span::Before(before.as_ref());
+            let entries = traced("page", store.entries(owner, scope, span, limit)).await?;
             let is_last_read = entries.len() < limit;
-            let found =
-                join_all(entries.iter().map(|entry| self.listed(entry, owner, scope))).await;
+            let found = join_all(entries.iter().map(|entry| self.listed(entry))).await;
             for (entry, game) in entries.into_iter().zip(found) {
                 match game? {
-                    Some(_) if games.len() == page_size => return Ok((games, before)),
+                    Some(_) if games.len() == size => return Ok((games, before)),
                     game => games.extend(game),
                 }
                 before = Some(entry);
@@ -166,27 +148,22 @@ impl GamePages {
         Ok((games, before))
     }
 
-    async fn listed(
-        &self,
-        entry: &Entry,
-        owner: &Owner,
-        scope: Scope,
-    ) -> Result<Option<Snapshot>, Failure> {
-        let found = match self.reader.load_entry(entry).await {
+    async fn listed(&self, entry: &Entry) -> Result<Option<Snapshot>, Failure> {
+        let found = match self.shared.reader.load_entry(entry).await {
             Ok(Some(found)) => found,
             Ok(None) => return Ok(None),
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
-                report_unreadable(&self.metrics, &entry.id, error);
+                report_unreadable(&self.shared.metrics, &entry.id, error);
                 return Ok(None);
             }
             Err(failure) => return Err(failure),
         };
-        let is_theirs = owner.has(found.lineup(), scope);
-        let is_in_scope = scope == Scope::All || !found.state.has_ended();
+        let is_theirs = self.owner.has(found.lineup(), self.scope);
+        let is_in_scope = self.scope == Scope::All || !found.state.has_ended();
         if !(is_theirs && is_in_scope) {
             return Ok(None);
         }
-        self.reader.clear_to_show(&found).await?;
+        self.shared.reader.clear_to_show(&found).await?;
         Ok(Some(found))
     }
 }

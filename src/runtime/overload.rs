@@ -7,10 +7,8 @@ use std::time::Duration;
 use tokio::sync::{Notify, watch};
 use tokio::time::sleep;
 
-use super::tasks::Tasks;
+use super::Shared;
 use crate::logs::Throttle;
-use crate::metrics::Metrics;
-use crate::store::Store;
 
 /// What one report covers.
 const REPORTED_LENGTH: Duration = Duration::from_secs(1);
@@ -20,24 +18,21 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 pub(crate) struct Overload {
     everywhere: watch::Sender<()>,
     in_partition: Vec<Notify>,
-    metrics: Arc<Metrics>,
+    shared: Arc<Shared>,
     warning: Throttle,
 }
 
 impl Overload {
-    pub(super) fn start(
-        store: &Arc<dyn Store>,
-        metrics: Arc<Metrics>,
-        tasks: &Tasks,
-    ) -> Arc<Overload> {
+    pub(super) fn start(shared: &Arc<Shared>) -> Arc<Overload> {
+        let Shared { store, tasks, .. } = &**shared;
         let overload = Arc::new(Overload {
             everywhere: watch::Sender::default(),
             in_partition: (0..store.partitions()).map(|_| Notify::new()).collect(),
-            metrics,
+            shared: shared.clone(),
             warning: Throttle::new(),
         });
         for partition in 0..store.partitions() {
-            tasks.spawn_until_stop(overload.clone().keep_reporting(store.clone(), partition));
+            tasks.spawn_until_stop(overload.clone().keep_reporting(partition));
         }
         overload
     }
@@ -54,13 +49,14 @@ impl Overload {
     }
 
     fn tell_operator(&self, too_many: &str) {
-        self.metrics.turned_away.inc();
+        self.shared.metrics.turned_away.inc();
         if self.warning.is_due() {
             tracing::warn!(too_many, "turning callers away, so no time runs out");
         }
     }
 
-    async fn keep_reporting(self: Arc<Self>, store: Arc<dyn Store>, partition: usize) {
+    async fn keep_reporting(self: Arc<Self>, partition: usize) {
+        let store = &self.shared.store;
         let mut everywhere = self.everywhere.subscribe();
         loop {
             tokio::select! {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::archive::{Attachment, History};
+use super::archive::{Attachment, History, Which};
 use super::replicated_endings::ReplicatedEndings;
 use super::snapshot::LogPage;
 use super::{Failure, Snapshot, traced};
@@ -15,21 +15,20 @@ use crate::codec::stored::Receipt;
 use crate::store::{Entry, RequestKey, Store};
 use crate::table::{Game, GameId, PlayerId};
 
-#[derive(Clone)]
 pub(crate) struct Reader {
     store: Arc<dyn Store>,
-    history: Option<Arc<History>>,
+    history: Option<History>,
     attachment: Arc<Attachment>,
-    endings: Arc<ReplicatedEndings>,
+    endings: ReplicatedEndings,
 }
 
 impl Reader {
     pub(super) fn new(
         store: Arc<dyn Store>,
-        history: Option<Arc<History>>,
+        history: Option<History>,
         attachment: Arc<Attachment>,
     ) -> Reader {
-        let endings = Arc::new(ReplicatedEndings::new(store.clone()));
+        let endings = ReplicatedEndings::new(store.clone());
         Reader {
             store,
             history,
@@ -69,7 +68,11 @@ impl Reader {
     ) -> Result<LogPage, Failure> {
         let log = traced("read_log", self.store.read_log(id, after, limit)).await?;
         if log.records.is_none() {
-            return Box::pin(self.history()?.events(id, reader, after, limit)).await;
+            return Box::pin(
+                self.history()?
+                    .events(Which::Latest(id), reader, after, limit),
+            )
+            .await;
         }
         let page = LogPage::read(log, reader, after, limit)?;
         self.clear_to_show(&page.snapshot).await?;
@@ -91,7 +94,11 @@ impl Reader {
                 Ok(page)
             }
             Ok(_) | Err(Failure::GameNotFound) => {
-                Box::pin(self.history()?.events_by_uid(game.uid, after, limit)).await
+                Box::pin(
+                    self.history()?
+                        .events(Which::Uid(game.uid), None, after, limit),
+                )
+                .await
             }
             Err(failure) => Err(failure),
         }
@@ -99,7 +106,7 @@ impl Reader {
 
     /// A game that has left the store.
     pub(super) async fn archived_by_uid(&self, uid: Uuid) -> Result<Snapshot, Failure> {
-        let page = Box::pin(self.history()?.events_by_uid(uid, 0, 0)).await?;
+        let page = Box::pin(self.history()?.events(Which::Uid(uid), None, 0, 0)).await?;
         Ok(page.snapshot)
     }
 
@@ -111,7 +118,7 @@ impl Reader {
     pub(super) fn history_if_any(&self) -> Result<Option<&History>, Failure> {
         match self.history.is_none() && self.attachment.is_archiving() {
             true => Err(Failure::ArchiveUnavailable),
-            false => Ok(self.history.as_deref()),
+            false => Ok(self.history.as_ref()),
         }
     }
 

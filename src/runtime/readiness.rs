@@ -6,28 +6,26 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::sleep;
 
-use crate::metrics::Metrics;
+use super::Shared;
 use crate::retry;
-use crate::store::{Store, StoreResult};
+use crate::store::StoreResult;
 
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 pub(crate) struct Readiness {
-    store: Arc<dyn Store>,
-    metrics: Arc<Metrics>,
+    shared: Arc<Shared>,
     is_ready: watch::Sender<bool>,
 }
 
 impl Readiness {
-    pub(super) async fn probe(store: Arc<dyn Store>, metrics: Arc<Metrics>) -> Arc<Readiness> {
-        let readiness = Readiness {
-            store,
-            metrics,
-            is_ready: watch::Sender::new(true),
-        };
-        readiness.report(readiness.store.probe().await);
-        Arc::new(readiness)
+    pub(super) async fn start(shared: Arc<Shared>) -> Arc<Readiness> {
+        let is_ready = watch::Sender::new(true);
+        let readiness = Arc::new(Readiness { shared, is_ready });
+        let Shared { store, tasks, .. } = &*readiness.shared;
+        readiness.report(store.probe().await);
+        tasks.spawn_until_stop(readiness.clone().keep_probing());
+        readiness
     }
 
     pub fn subscribe(&self) -> watch::Receiver<bool> {
@@ -38,14 +36,14 @@ impl Readiness {
         *self.is_ready.borrow()
     }
 
-    pub(super) async fn keep_probing(self: Arc<Self>) {
+    async fn keep_probing(self: Arc<Self>) {
         loop {
             sleep(PROBE_INTERVAL).await;
             // One failure may be only a connection that is being replaced.
-            let mut probe = self.store.probe().await;
+            let mut probe = self.shared.store.probe().await;
             while probe.is_err() {
                 retry::pause(RETRY_PAUSE).await;
-                probe = self.store.probe().await;
+                probe = self.shared.store.probe().await;
                 self.report(probe.clone());
             }
             self.report(probe);
@@ -53,7 +51,7 @@ impl Readiness {
     }
 
     fn report(&self, probe: StoreResult<()>) {
-        self.metrics.ready.set(probe.is_ok().into());
+        self.shared.metrics.ready.set(probe.is_ok().into());
         if probe.is_ok() == self.is_ready() {
             return;
         }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::Failure;
-use super::reader::Reader;
 use super::snapshot::LogPage;
+use super::{Failure, Shared};
 use crate::table::{self, GameId, PlayerId, State};
 use crate::vocabulary::Refusal;
 
@@ -20,7 +19,7 @@ const MOST_EVENTS_A_CALL: u32 = 520;
 const MOST_LONG_REPLAYS: usize = 4;
 
 pub(crate) struct Replays {
-    reader: Reader,
+    shared: Arc<Shared>,
     long_replays: Arc<Semaphore>,
 }
 
@@ -32,9 +31,9 @@ struct LogStart {
 }
 
 impl Replays {
-    pub(super) fn new(reader: Reader) -> Replays {
+    pub(super) fn new(shared: Arc<Shared>) -> Replays {
         Replays {
-            reader,
+            shared,
             long_replays: Arc::new(Semaphore::new(MOST_LONG_REPLAYS)),
         }
     }
@@ -78,7 +77,8 @@ impl Replays {
         id: &GameId,
         player: Option<&PlayerId>,
     ) -> Result<LogPage, Failure> {
-        let first = self.reader.events(id, player, 0, EVENTS_A_READ).await?;
+        let reader = &self.shared.reader;
+        let first = reader.events(id, player, 0, EVENTS_A_READ).await?;
         if !first.snapshot.state.has_ended() {
             return Err(Failure::TooSoonToReview(id.clone()));
         }
@@ -93,10 +93,8 @@ impl Replays {
         player: Option<&PlayerId>,
         count: u32,
     ) -> Result<LogStart, Failure> {
-        let first = self
-            .reader
-            .events(id, player, 0, count.min(EVENTS_A_READ))
-            .await?;
+        let limit = count.min(EVENTS_A_READ);
+        let first = self.shared.reader.events(id, player, 0, limit).await?;
         self.read_on(first, count).await
     }
 
@@ -108,11 +106,8 @@ impl Replays {
             && last.version < count.min(log.snapshot.state.head.version)
         {
             let limit = EVENTS_A_READ.min(count - last.version);
-            match self
-                .reader
-                .events_of(&log.snapshot.game, last.version, limit)
-                .await
-            {
+            let (reader, game) = (&self.shared.reader, &log.snapshot.game);
+            match reader.events_of(game, last.version, limit).await {
                 Ok(more) if more.tag_before == Some(last.tag) => {
                     log.events.extend(more.events);
                     log.snapshot = more.snapshot;

@@ -18,13 +18,9 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(super) fn read(records: Option<Records>, now: Time) -> Result<Snapshot, Failure> {
-        let Records {
-            format,
-            head,
-            game,
-            state,
-        } = records.ok_or(Failure::GameNotFound)?;
-        let (game, state, storage) = stored::read_records(format, &game, &state, head)?;
+        let records = records.ok_or(Failure::GameNotFound)?;
+        let (game, state, storage) =
+            stored::read_records(records.format, &records.game, &records.state, records.head)?;
         Ok(Snapshot {
             game: game.into(),
             state,

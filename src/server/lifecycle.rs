@@ -174,9 +174,9 @@ impl Server {
             self.connections.close();
             tokio::join!(
                 self.connections.wait(),
-                self.runtime.presence_writer.close()
+                self.runtime.streams.presence_writer.close()
             );
-            self.runtime.tasks.finish().await;
+            self.runtime.shared.tasks.finish().await;
         };
         // The rest of the time is for the process to exit in.
         let time_limit = self.drain_delay + (self.shutdown_timeout - self.drain_delay).mul_f32(0.8);

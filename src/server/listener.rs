@@ -62,7 +62,7 @@ pub(super) async fn serve(
         };
         let (connections, open, killing) = (
             connections.clone(),
-            runtime.metrics.open_connections.clone(),
+            runtime.shared.metrics.open_connections.clone(),
             killing.child_token(),
         );
         tasks.spawn(async move {

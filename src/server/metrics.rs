@@ -43,17 +43,9 @@ async fn answer(
     let mut response = Response::new("metrics are at /metrics\n".to_owned());
     if request.uri().path() == "/metrics" {
         // While the store is away, the other metrics matter all the more.
-        let (subscriptions, news) = tokio::join!(
-            runtime.subscriptions.list(),
-            runtime.notifications.backlog()
-        );
-        let (subscriptions, metrics) = (subscriptions.unwrap_or_default(), &runtime.metrics);
-        if let Ok(news) = news {
-            metrics.notification_backlog.set(news.size.cast_signed());
-            metrics
-                .notification_wait_seconds
-                .set(news.longest_wait.as_secs().cast_signed());
-        }
+        let (shared, subscriptions) = (&runtime.shared, runtime.subscriptions.list());
+        let (subscriptions, ()) = tokio::join!(subscriptions, shared.measure_backlogs());
+        let (subscriptions, metrics) = (subscriptions.unwrap_or_default(), &shared.metrics);
         let backlogs = subscriptions
             .iter()
             .map(|each| (each.name.as_str().to_owned(), each.backlog));

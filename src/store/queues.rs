@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures_util::future::try_join_all;
 
 use super::{Store, StoreResult};
 use crate::codec::stored;
@@ -274,6 +275,21 @@ impl dyn Store + '_ {
     pub async fn postpone(&self, job: &Job, to: Time, if_at: Option<IfAt<'_>>) -> StoreResult<()> {
         let edit = job.queue.edit(&job.item, QueueChange::Move(to));
         self.edit_queues(job.partition, &[edit], if_at).await
+    }
+
+    /// Over every partition and format.
+    pub async fn whole_backlog(&self, kind: JobKind) -> StoreResult<Backlog> {
+        let in_each_partition =
+            |queue| (0..self.partitions()).map(move |it| self.backlog(it, queue));
+        let backlogs = try_join_all(kind.queues().into_iter().flat_map(in_each_partition)).await?;
+        Ok(Backlog {
+            size: backlogs.iter().map(|it| it.size).sum(),
+            longest_wait: backlogs
+                .iter()
+                .map(|it| it.longest_wait)
+                .max()
+                .unwrap_or_default(),
+        })
     }
 
     /// An item that cannot be read is dropped, or it would be met for ever.

@@ -45,7 +45,7 @@ pub(crate) trait Retention {
     /// Ends the hold. Does nothing unless the game still has those records.
     async fn mark_archived(&self, game: Archived<'_>) -> StoreResult<()>;
 
-    /// Deletes an archived game whose removal is due, and has its listing removed. Given its format, it
+    /// Deletes an archived game that is queued for removal, and has its listing removed. Given its format, it
     /// holds the game again instead, as if it had never been archived.
     async fn settle_removal(&self, entry: &Entry, hold_in: Option<Format>) -> StoreResult<()>;
 

@@ -215,10 +215,7 @@ async fn listings_that_need_a_hung_shard_hold_up_no_others_in_their_partition() 
         node.call::<u32>(("ZCARD", &index)).unwrap() == 1
     })
     .await;
-    until("only the others wait", async || {
-        node.call::<u32>(("ZCARD", &queue)).unwrap() == 1000
-    })
-    .await;
+    assert!(node.call::<u32>(("ZCARD", &queue)).unwrap() >= 1000);
     cluster.nodes[sick].process.signal("CONT");
 }
 

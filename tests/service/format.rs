@@ -63,7 +63,7 @@ pub fn as_the_first_release_wrote(record: &mut Value) -> Value {
 }
 
 /// The fixtures' games of Kös all have a chosen seed.
-pub fn without_seed_was_chosen(record: &mut Value) {
+fn without_seed_was_chosen(record: &mut Value) {
     let game = record["game"].as_object_mut().unwrap();
     assert_eq!(
         game.remove("seedWasChosen").is_some(),
@@ -151,7 +151,7 @@ async fn a_move_judged_from_a_streamed_state_keeps_a_later_builds_fields() {
     let record = || redis.call::<Vec<u8>>(("HGET", &key, "state")).unwrap();
     let newer = [&record(), UNKNOWN_FIELD].concat();
     redis
-        .call::<()>(("HSET", &key, "format", 2, "state", newer))
+        .call::<()>(("HSET", &key, "format", 3, "state", newer))
         .unwrap();
 
     let mut watch = service.b.resume("g", Some(1), 0).await.unwrap();

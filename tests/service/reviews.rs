@@ -1,5 +1,5 @@
-use meydan::v1::{self, SeatReview};
 use meydan::v1::CreateGameRequest;
+use meydan::v1::{self, SeatReview};
 
 use crate::support::*;
 use crate::tokens::{SECRET, backend_token, claims, file, path, sign};

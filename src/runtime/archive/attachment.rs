@@ -9,7 +9,8 @@ use tokio::time::sleep;
 
 use super::ArchivingError;
 use crate::archive::{Archive, ArchiveError};
-use crate::metrics::Metrics;
+use crate::runtime::Shared;
+use crate::runtime::jobs::Work;
 use crate::store::{Fact, Store};
 
 /// How soon a replica follows `meydan archive`, or another replica that has attached an archive.
@@ -62,17 +63,24 @@ impl Attachment {
         Ok(own.refuse_unexpected(&identity)?)
     }
 
-    pub async fn keep_following(self: Arc<Self>, metrics: Arc<Metrics>) {
+    pub async fn keep_following(shared: Arc<Shared>) {
+        let (attachment, metrics) = (&shared.attachment, &shared.metrics);
         loop {
-            if self.is_attached.load(Relaxed) {
-                let _ = self.ask_store().await;
+            if attachment.is_attached.load(Relaxed) {
+                let _ = attachment.ask_store().await;
             }
-            match self.check().await {
+            match attachment.check().await {
                 Ok(()) => _ = metrics.archive_misconfigured.set(0),
                 Err(ArchivingError::Archive(ArchiveError::Misconfigured(problem))) => {
                     if metrics.archive_misconfigured.set(1) == 0 {
                         tracing::error!("{problem}");
                     }
+                }
+                Err(ArchivingError::Archive(error)) => {
+                    metrics.archive_failures.inc();
+                    shared
+                        .stuck_work
+                        .note(Work::Archive, Duration::ZERO, &Err::<(), _>(error));
                 }
                 Err(_) => {}
             }

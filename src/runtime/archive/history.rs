@@ -9,12 +9,18 @@ use tracing::instrument::{Instrument, Instrumented};
 use uuid::Uuid;
 
 use super::ArchiveSetup;
-use crate::archive::{Archive, ArchivedGame, ArchivedLog};
+use crate::archive::{Archive, ArchivedGame};
 use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{Entry, Owner, Store};
 use crate::table::{GameId, PlayerId};
 use crate::vocabulary::stored::Read;
+
+pub(in crate::runtime) enum Which<'a> {
+    /// Of the games that have had that id.
+    Latest(&'a GameId),
+    Uid(Uuid),
+}
 
 pub(in crate::runtime) struct History {
     archive: Arc<Archive>,
@@ -23,12 +29,12 @@ pub(in crate::runtime) struct History {
 }
 
 impl History {
-    pub fn new(setup: &ArchiveSetup, store: Arc<dyn Store>) -> Arc<History> {
-        Arc::new(History {
+    pub fn new(setup: &ArchiveSetup, store: Arc<dyn Store>) -> History {
+        History {
             archive: setup.archive.clone(),
             store,
             room: Semaphore::new(setup.most_readers),
-        })
+        }
     }
 
     pub async fn game(&self, id: &GameId) -> Result<Snapshot, Failure> {
@@ -39,27 +45,31 @@ impl History {
 
     pub async fn events(
         &self,
-        id: &GameId,
+        which: Which<'_>,
         reader: Option<&PlayerId>,
         after: u32,
         limit: u32,
     ) -> Result<LogPage, Failure> {
         let _permit = self.enter()?;
-        let found = traced("log", self.archive.log(id)).await?;
-        self.page_of(found.ok_or(Failure::GameNotFound)??, reader, after, limit)
+        let found = match which {
+            Which::Latest(id) => traced("log", self.archive.log(id)).await?,
+            Which::Uid(uid) => traced("log", self.archive.log_by_uid(uid)).await?,
+        };
+        let log = found.ok_or(Failure::GameNotFound)??;
+        let snapshot = self.snapshot(log.of.clone());
+        snapshot.check_reader(reader)?;
+        // The whole log is unpacked, which for a long game would hold up moves.
+        let unpack = move || {
+            let records = log.records()?;
+            let split = records.split_at_checked(after as usize);
+            let (earlier, later) = split.ok_or(Failure::HistoryChanged)?;
+            let tag_before = earlier.last().map(|(tag, _)| *tag);
+            let wanted = &later[..later.len().min(limit as usize)];
+            LogPage::of(snapshot, tag_before, wanted, after, limit)
+        };
+        spawn_blocking(unpack)
             .await
-    }
-
-    pub async fn events_by_uid(
-        &self,
-        uid: Uuid,
-        after: u32,
-        limit: u32,
-    ) -> Result<LogPage, Failure> {
-        let _permit = self.enter()?;
-        let found = traced("log", self.archive.log_by_uid(uid)).await?;
-        self.page_of(found.ok_or(Failure::GameNotFound)??, None, after, limit)
-            .await
+            .map_err(|_| Failure::ArchiveUnavailable)?
     }
 
     /// Up to `limit` of a list's games from before that entry, newest first.
@@ -82,41 +92,11 @@ impl History {
             .map_err(|_| Failure::ArchiveUnavailable)
     }
 
-    async fn page_of(
-        &self,
-        log: ArchivedLog,
-        reader: Option<&PlayerId>,
-        after: u32,
-        limit: u32,
-    ) -> Result<LogPage, Failure> {
-        let snapshot = self.snapshot(log.of.clone());
-        snapshot.check_reader(reader)?;
-        // The whole log is unpacked, which for a long game would hold up moves.
-        let unpack = move || {
-            let records = log.records()?;
-            let split = records.split_at_checked(after as usize);
-            let (earlier, later) = split.ok_or(Failure::HistoryChanged)?;
-            let tag_before = earlier.last().map(|(tag, _)| *tag);
-            let wanted = &later[..later.len().min(limit as usize)];
-            LogPage::of(snapshot, tag_before, wanted, after, limit)
-        };
-        spawn_blocking(unpack)
-            .await
-            .map_err(|_| Failure::ArchiveUnavailable)?
-    }
-
-    fn snapshot(
-        &self,
-        ArchivedGame {
-            game,
-            state,
-            storage,
-        }: ArchivedGame,
-    ) -> Snapshot {
+    fn snapshot(&self, archived: ArchivedGame) -> Snapshot {
         Snapshot {
-            game: game.into(),
-            state,
-            storage,
+            game: archived.game.into(),
+            state: archived.state,
+            storage: archived.storage,
             now: self.store.now(),
         }
     }

@@ -2,9 +2,8 @@
 
 mod archiver;
 mod attachment;
-mod busy_partitions;
 mod detach;
-mod drain;
+mod expiring;
 mod history;
 mod purge;
 mod removals;
@@ -12,15 +11,28 @@ mod removals;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(super) use archiver::{Archiver, ArchivingError};
+pub(super) use archiver::Archiver;
 pub(super) use attachment::Attachment;
-pub(super) use busy_partitions::BusyPartitions;
 pub(crate) use detach::detach_archive;
-pub(super) use drain::Drain;
-pub(super) use history::History;
-pub(super) use purge::keep_purging;
+pub(super) use history::{History, Which};
 
+use super::Shared;
+use super::error::ArchivingError;
+use super::jobs::{Policy, Sweep};
 use crate::archive::Archive;
+use crate::store::JobKind;
+
+const POLICY: Policy = Policy {
+    // It outlasts one write to the archive.
+    lease: Duration::from_secs(15),
+    most_running: 2048,
+    fails_together: true,
+    makes_room: true,
+    ..Policy::USUAL
+};
+
+/// How long a statement waits for more games to share it.
+const GATHERING_TIME: Duration = Duration::from_millis(100);
 
 pub(crate) struct ArchiveSetup {
     pub archive: Arc<Archive>,
@@ -28,4 +40,22 @@ pub(crate) struct ArchiveSetup {
     pub retention: Option<Duration>,
     /// How many calls may wait for the archive at once.
     pub most_readers: usize,
+}
+
+impl ArchiveSetup {
+    pub(super) fn start(self, shared: &Arc<Shared>, sweep: &mut Sweep) -> Arc<Archiver> {
+        let archiver = Arc::new(Archiver::new(shared.clone(), self.archive.clone()));
+        let removals = removals::Removals::new(self.archive.clone(), self.retention);
+        sweep.add(JobKind::Archiving, archiver.clone());
+        sweep.add(JobKind::Removal, Arc::new(removals));
+        for partition in 0..shared.store.partitions() {
+            let holding = expiring::keep_holding_expiring(shared.clone(), partition);
+            shared.tasks.spawn_until_stop(holding);
+        }
+        if let Some(retention) = self.retention {
+            let purging = purge::keep_purging(shared.clone(), self.archive, retention);
+            shared.tasks.spawn_until_stop(purging);
+        }
+        archiver
+    }
 }

@@ -5,34 +5,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::archive::Archive;
-use crate::metrics::Metrics;
 use crate::retry;
-use crate::store::Store;
+use crate::runtime::Shared;
 
 const INTERVAL: Duration = Duration::from_secs(5);
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(50);
 
-pub(in crate::runtime) async fn keep_purging(
-    archive: Arc<Archive>,
-    retention: Duration,
-    store: Arc<dyn Store>,
-    metrics: Arc<Metrics>,
-) {
+pub(super) async fn keep_purging(shared: Arc<Shared>, archive: Arc<Archive>, retention: Duration) {
     loop {
-        let oldest_kept = store.now().earlier_by(retention);
-        let has_more = archive
-            .delete_batch(oldest_kept)
-            .await
-            .unwrap_or_else(|error| {
+        let oldest_kept = shared.store.now().earlier_by(retention);
+        let pause = match archive.delete_batch(oldest_kept).await {
+            Ok(true) => PAUSE_BETWEEN_BATCHES,
+            Ok(false) => INTERVAL,
+            Err(error) => {
                 tracing::warn!(%error, "cannot delete old games from the archive");
-                metrics.archive_failures.inc();
-                false
-            });
-        retry::pause(if has_more {
-            PAUSE_BETWEEN_BATCHES
-        } else {
-            INTERVAL
-        })
-        .await;
+                shared.metrics.archive_failures.inc();
+                INTERVAL
+            }
+        };
+        retry::pause(pause).await;
     }
 }

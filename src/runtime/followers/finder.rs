@@ -68,12 +68,12 @@ impl Finder {
         followers: Arc<Followers>,
         owner: Owner,
     ) -> Result<(Finder, Vec<Entry>), Failure> {
-        let listening = followers.streams.hub.listen_to_list(&owner);
+        let listening = followers.shared.hub.listen_to_list(&owner);
         let serial = listening.view.borrow().serial();
-        let searched = Moment::at(followers.streams.store.now());
-        let running = read_running(&*followers.streams.store, &owner).await?;
+        let searched = Moment::at(followers.shared.store.now());
+        let running = read_running(&*followers.shared.store, &owner).await?;
         let finder = Finder {
-            heartbeat: Box::pin(sleep(retry::jittered(followers.streams.heartbeat))),
+            heartbeat: Box::pin(sleep(retry::jittered(followers.shared.settings.heartbeat))),
             followers,
             owner,
             listening,
@@ -90,7 +90,7 @@ impl Finder {
 
     /// Every game that was created or noted before this time has been found, so no search goes further back.
     pub fn floor(&self) -> Time {
-        let searched = self.searched.time(self.followers.streams.store.now());
+        let searched = self.searched.time(self.followers.shared.store.now());
         searched.earlier_by(SETTLING_TIME)
     }
 
@@ -129,7 +129,7 @@ impl Finder {
     fn beat(&mut self, games_followed: usize) {
         self.heartbeat
             .as_mut()
-            .reset(Instant::now() + self.followers.streams.heartbeat);
+            .reset(Instant::now() + self.followers.shared.settings.heartbeat);
         self.wants_search = true;
         self.heartbeats_since_running += 1;
         if self.heartbeats_since_running > games_followed / RUNNING_A_HEARTBEAT {
@@ -145,7 +145,7 @@ impl Finder {
                 let start = Entry::just_before(self.floor(), Uuid::nil());
                 self.search = Some((
                     Read::NewAfter(start),
-                    Moment::at(self.followers.streams.store.now()),
+                    Moment::at(self.followers.shared.store.now()),
                 ));
             }
             self.search.as_ref()?.0.clone()
@@ -184,7 +184,7 @@ async fn keep_reading(
     let mut retry = OutageRetry::default();
     loop {
         let permit = followers.scans.acquire().await;
-        let found = read_once(&*followers.streams.store, &owner, &read).await;
+        let found = read_once(&*followers.shared.store, &owner, &read).await;
         drop(permit);
         if let Some(found) = retry.outlast(found).await? {
             return Ok(found);

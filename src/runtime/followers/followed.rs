@@ -8,20 +8,17 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::Followers;
 use crate::codec::api::EncodedGame;
-use crate::codec::stored::Storage;
-use crate::runtime::hub::{GameView, Listening, Message, Next};
+use crate::runtime::hub::{Cursor, GameView, Next};
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::report_unreadable;
-use crate::runtime::streams::Streams;
-use crate::runtime::{Failure, Snapshot};
+use crate::runtime::{Failure, Shared, Snapshot, report_unreadable};
 use crate::store::{Entry, Owner, Scope};
-use crate::table::{Game, Head, Lineup, PlayerId, State, Time};
+use crate::table::{Lineup, PlayerId, State, Time};
 use crate::vocabulary::stored::Unreadable;
 
 /// What all the games of one follower share.
 pub(super) struct Subject {
     pub followers: Arc<Followers>,
-    pub streams: Arc<Streams>,
+    pub shared: Arc<Shared>,
     pub owner: Owner,
     /// `None` for a caller with a role.
     pub reader: Option<PlayerId>,
@@ -50,15 +47,8 @@ pub(super) enum Sighting {
 
 pub(super) struct Followed {
     subject: Arc<Subject>,
-    listening: Listening<GameView>,
-    pub game: Arc<Game>,
+    pub cursor: Cursor,
     encoded_game: Bytes,
-    /// As the first read found it.
-    storage: Storage,
-    /// Of the last state sent.
-    at: Head,
-    /// What the hub heard up to this serial is no newer than the last read.
-    read_serial: u64,
     _room: Room,
 }
 
@@ -68,12 +58,12 @@ impl Followed {
         entry: &Entry,
         room: Room,
     ) -> Result<FirstLook, Failure> {
-        let listening = subject.streams.hub.listen_to_game(&entry.id);
+        let listening = subject.shared.hub.listen_to_game(&entry.id);
         let read_serial = listening.view.borrow().serial();
         let found = match subject.load(entry, false).await {
             Err(Failure::GameNotFound) => return Ok(FirstLook::Missing),
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
-                report_unreadable(&subject.streams.metrics, &entry.id, error);
+                report_unreadable(&subject.shared.metrics, &entry.id, error);
                 return Ok(FirstLook::Hidden);
             }
             found => found?,
@@ -90,12 +80,8 @@ impl Followed {
         }
         let followed = Followed {
             subject,
-            listening,
-            game: found.game,
+            cursor: Cursor::new(listening, read_serial, &found),
             encoded_game: encoded.game.clone(),
-            storage: found.storage,
-            at: found.state.head,
-            read_serial,
             _room: room,
         };
         Ok(FirstLook::Running(followed.into(), encoded))
@@ -104,81 +90,55 @@ impl Followed {
     /// Waits until the game is not as it was last sent, and gives it as it stands.
     pub async fn next(&mut self) -> Result<Sighting, Failure> {
         loop {
-            let next = self
-                .listening
-                .view
-                .borrow_and_update()
-                .newest(self.at, self.read_serial);
-            let heard = match next {
-                Next::Wait => {
-                    let _ = self.listening.view.changed().await;
-                    continue;
+            let shared = &self.subject.shared;
+            // A notice goes out before its commit is replicated.
+            let is_ending_guarded = shared.store.waits_for_replicas();
+            match self.cursor.next(shared, GameView::newest) {
+                Next::Wait => _ = self.cursor.listening.view.changed().await,
+                Next::Send((head, message)) if message.outcome.is_none() || !is_ending_guarded => {
+                    self.cursor.at = head;
+                    let (game, state) = (self.encoded_game.clone(), message.frame.state());
+                    let (encoded, has_ended) =
+                        (EncodedGame { game, state }, message.outcome.is_some());
+                    return Ok(self.sighting(encoded, has_ended, message.state.as_deref()));
                 }
-                Next::ReadLog => None,
-                Next::Send(update) => {
-                    let Streams { store, recent, .. } = &*self.subject.streams;
-                    let message = update.message(&self.game, &self.storage, recent, || store.now());
-                    message.and_then(|message| self.take_message(update.head, message))
-                }
-            };
-            let change = match heard {
-                Some(change) => Some(change),
                 // Boxed, so that an idle game does not keep the room that a read takes.
-                None => Box::pin(self.read()).await?,
-            };
-            if let Some(change) = change {
-                return Ok(change);
+                Next::Send(_) | Next::ReadLog => {
+                    if let Some(change) = Box::pin(self.read()).await? {
+                        return Ok(change);
+                    }
+                }
             }
         }
     }
 
-    /// `None` if this commit must come from the store.
-    fn take_message(&mut self, head: Head, message: Message) -> Option<Sighting> {
-        // A notice goes out before its commit is replicated.
-        if message.outcome.is_some() && self.subject.streams.store.waits_for_replicas() {
-            return None;
-        }
-        self.at = head;
-        let encoded = EncodedGame {
-            game: self.encoded_game.clone(),
-            state: message.frame.state(),
-        };
-        let is_unseated = |state: Arc<State>| !self.subject.has(state.lineup(&self.game));
-        Some(Sighting::new(
-            encoded,
-            message.outcome.is_some(),
-            message.state.is_some_and(is_unseated),
-        ))
-    }
-
+    /// `None` if the game is as it was last sent.
     async fn read(&mut self) -> Result<Option<Sighting>, Failure> {
-        // Marked as seen, so that a notice from during the read wakes this game again.
-        self.read_serial = self.listening.view.borrow_and_update().serial();
-        let Snapshot { game, state, .. } =
-            match self.subject.load(&Entry::of(&self.game), true).await {
-                Err(Failure::GameNotFound) => return Err(Failure::HistoryChanged),
-                found => found?,
-            };
-        let has_changed = std::mem::replace(&mut self.at, state.head) != state.head;
-        let is_unseated = !self.subject.has(state.lineup(&game));
-        Ok(has_changed.then(|| {
-            Sighting::new(
-                EncodedGame::new(&game, &state),
-                state.has_ended(),
-                is_unseated,
-            )
-        }))
+        self.cursor.begin_read();
+        let entry = Entry::of(&self.cursor.game);
+        let Snapshot { game, state, .. } = match self.subject.load(&entry, true).await {
+            Err(Failure::GameNotFound) => return Err(Failure::HistoryChanged),
+            found => found?,
+        };
+        if self.cursor.at == state.head {
+            return Ok(None);
+        }
+        self.cursor.at = state.head;
+        let encoded = EncodedGame::new(&game, &state);
+        Ok(Some(self.sighting(
+            encoded,
+            state.has_ended(),
+            Some(&state),
+        )))
     }
-}
 
-impl Sighting {
-    fn new(game: EncodedGame, has_ended: bool, is_unseated: bool) -> Sighting {
-        if has_ended {
-            Sighting::Ended(game)
-        } else if is_unseated {
-            Sighting::Unseated(game)
-        } else {
-            Sighting::Moved(game)
+    /// `state` is given at least if a seat has been replaced.
+    fn sighting(&self, game: EncodedGame, has_ended: bool, state: Option<&State>) -> Sighting {
+        let is_unseated = |state: &State| !self.subject.has(state.lineup(&self.cursor.game));
+        match (has_ended, state.is_some_and(is_unseated)) {
+            (true, _) => Sighting::Ended(game),
+            (false, true) => Sighting::Unseated(game),
+            (false, false) => Sighting::Moved(game),
         }
     }
 }
@@ -204,7 +164,7 @@ impl Subject {
         loop {
             let permit = self.loads.acquire().await;
             // A task of its own, so that a stream which is not being read holds nothing up.
-            let load = tokio::spawn(load(self.streams.clone(), entry.clone(), may_be_archived));
+            let load = tokio::spawn(load(self.shared.clone(), entry.clone(), may_be_archived));
             let loaded = AbortOnDropHandle::new(load).await;
             drop(permit);
             let loaded = loaded.unwrap_or(Err(Failure::Stopping));
@@ -216,17 +176,14 @@ impl Subject {
 }
 
 async fn load(
-    streams: Arc<Streams>,
+    shared: Arc<Shared>,
     entry: Entry,
     may_be_archived: bool,
 ) -> Result<Snapshot, Failure> {
-    match streams.reader.load_entry(&entry).await? {
-        Some(found) => streams
-            .reader
-            .confirm_if_ended(&found)
-            .await
-            .map(|()| found),
-        None if may_be_archived => streams.reader.archived_by_uid(entry.uid).await,
+    let reader = &shared.reader;
+    match reader.load_entry(&entry).await? {
+        Some(found) => reader.confirm_if_ended(&found).await.map(|()| found),
+        None if may_be_archived => reader.archived_by_uid(entry.uid).await,
         None => Err(Failure::GameNotFound),
     }
 }

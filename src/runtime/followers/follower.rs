@@ -72,11 +72,11 @@ impl Followers {
         owner: Owner,
         reader: Option<PlayerId>,
     ) -> Result<(ListFrame, Box<Follower>), Failure> {
-        let opened = Moment::at(self.streams.store.now());
+        let opened = Moment::at(self.shared.store.now());
         let (finder, running) = Finder::open(self.clone(), owner.clone()).await?;
         let subject = Subject {
             followers: self.clone(),
-            streams: self.streams.clone(),
+            shared: self.shared.clone(),
             owner,
             reader,
             loads: Semaphore::new(LOADS_AT_ONCE),
@@ -101,7 +101,7 @@ impl Followers {
 
 impl Follower {
     pub async fn next(&mut self) -> Result<ListFrame, Failure> {
-        let heartbeat = Instant::now() + self.subject.streams.heartbeat;
+        let heartbeat = Instant::now() + self.subject.shared.settings.heartbeat;
         let was_caught_up = self.owed == 0;
         loop {
             let has_room = self.unseen.len() < ENTRIES_A_READ;
@@ -123,7 +123,7 @@ impl Follower {
         ListFrame {
             games,
             caught_up: self.owed == 0,
-            server_time: api::timestamp(self.subject.streams.store.now()),
+            server_time: api::timestamp(self.subject.shared.store.now()),
         }
     }
 
@@ -170,7 +170,7 @@ impl Follower {
     }
 
     fn opened_time(&self) -> Time {
-        self.opened.time(self.subject.streams.store.now())
+        self.opened.time(self.subject.shared.store.now())
     }
 
     /// For a game that was passed over, perhaps, and in which the reader may have a seat by now.
@@ -292,8 +292,8 @@ impl Follower {
 
     #[expect(clippy::boxed_local, reason = "dropping it frees the game's room")]
     fn stop_following(&mut self, followed: Box<Followed>) -> Entry {
-        self.running.remove(&followed.game.uid);
-        Entry::of(&followed.game)
+        self.running.remove(&followed.cursor.game.uid);
+        Entry::of(&followed.cursor.game)
     }
 
     fn await_change(&mut self, mut followed: Box<Followed>) {
@@ -305,7 +305,7 @@ impl Follower {
 
     fn settle(&mut self, entry: &Entry, is_ending_sent: bool) {
         // A game can be noted as late for as long as its entries are still to be checked.
-        let until = self.subject.streams.store.now().max(entry.create_time) + INDEX_CHECK_DELAY;
+        let until = self.subject.shared.store.now().max(entry.create_time) + INDEX_CHECK_DELAY;
         if self.settled.len() < MOST_SETTLED {
             self.settled.insert(
                 entry.uid,

@@ -11,15 +11,15 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
+use super::Shared;
 use super::error::MOST_FOLLOWED;
-use super::streams::Streams;
 
 /// Reads of indexes on a replica, apart from each stream's first.
 const SCANS_AT_ONCE: usize = 64;
 
 /// Opens followers.
 pub(crate) struct Followers {
-    streams: Arc<Streams>,
+    shared: Arc<Shared>,
     /// A permit for each game of each follower.
     room: Arc<Semaphore>,
     /// Any player may follow any group, so those streams together may take only half of the room.
@@ -28,9 +28,10 @@ pub(crate) struct Followers {
 }
 
 impl Followers {
-    pub(super) fn new(streams: Arc<Streams>, most_games: usize) -> Arc<Followers> {
+    pub(super) fn new(shared: Arc<Shared>) -> Arc<Followers> {
+        let most_games = shared.settings.most_followed_games;
         Arc::new(Followers {
-            streams,
+            shared,
             room: Arc::new(Semaphore::new(most_games)),
             onlookers_room: Arc::new(Semaphore::new(most_games.div_ceil(2))),
             scans: Semaphore::new(SCANS_AT_ONCE),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::tolerance::Tolerance;
 use super::writer::Attempt;
-use super::{ATTEMPTS, Applied, Call, Games, context};
+use super::{ATTEMPTS, Applied, Call, Games};
 use crate::codec::stored::{self, Receipt};
 use crate::runtime::{Failure, Snapshot, traced};
 use crate::store::{Copies, RequestKey, Timing};
@@ -45,7 +45,8 @@ impl Games {
     /// gives `None`, since only the store can tell whether it is deserved.
     fn judge_from_memory(&self, id: &GameId, call: &Call) -> Option<(Snapshot, Command, Change)> {
         // Without an expected version, a stale state could not be told from a lost race.
-        let before = self.recent.at(id, call.expected()?, self.store.now())?;
+        let (expected, estimate) = (call.expected()?, self.store.now());
+        let before = self.shared.recent.at(id, expected, estimate)?;
         call.check_seat(before.lineup()).ok()?;
         let command = call.command(before.lineup()).ok()?;
         let change = self.apply(&before, &command).ok()?;
@@ -61,9 +62,9 @@ impl Games {
     ) -> Result<Applied, Failure> {
         let mut first_seen: Option<State> = None;
         for _ in 0..ATTEMPTS {
-            let (before, receipt) = match self.reader.load_with_receipt(id, key).await {
+            let (before, receipt) = match self.shared.reader.load_with_receipt(id, key).await {
                 Err(Failure::GameNotFound) => {
-                    let archived = self.reader.get_archived(id, None).await?;
+                    let archived = self.shared.reader.get_archived(id, None).await?;
                     // As for any ended game, a caller without a seat is told that first.
                     call.check_seat(archived.lineup())?;
                     return Err(Refusal::GameOver.into());
@@ -79,11 +80,8 @@ impl Games {
             let first_seen = first_seen.get_or_insert_with(|| before.state.clone());
             let has_lost_race =
                 command.is_positional() && !before.state.is_same_position(first_seen);
-            if has_lost_race
-                || self
-                    .is_from_another_history(&before, call.expected())
-                    .await?
-            {
+            let is_astray = self.is_from_another_history(&before, call.expected());
+            if has_lost_race || is_astray.await? {
                 let version = before.state.head.version;
                 return Err(Refusal::VersionMismatch { version }.into());
             }
@@ -127,11 +125,7 @@ impl Games {
         game: &Snapshot,
         expected: Option<Expected>,
     ) -> Result<bool, Failure> {
-        let Some(Expected {
-            version,
-            tag: Some(tag),
-        }) = expected
-        else {
+        let Some((version, tag)) = expected.and_then(|it| Some((it.version, it.tag?))) else {
             return Ok(false);
         };
         if version == game.state.head.version {
@@ -171,12 +165,8 @@ impl Games {
     }
 
     fn apply(&self, before: &Snapshot, command: &Command) -> Result<Change, Refusal> {
-        table::apply(
-            &before.game,
-            &before.state,
-            command,
-            context(before.now, self.pace),
-        )
+        let context = self.context(before.now);
+        table::apply(&before.game, &before.state, command, context)
     }
 
     async fn commit(
@@ -207,11 +197,8 @@ impl Games {
         if !receipt.is_for(command) {
             return Err(Failure::RequestIdReused);
         }
-        let page = match self
-            .reader
-            .events_of(game, receipt.after_version, receipt.events)
-            .await
-        {
+        let (after, count) = (receipt.after_version, receipt.events);
+        let page = match self.shared.reader.events_of(game, after, count).await {
             // Since the load, a failover has taken the events away, or the game has expired.
             Err(Failure::HistoryChanged | Failure::GameNotFound) => return Err(Failure::CONTENDED),
             page => page?,
@@ -221,11 +208,7 @@ impl Games {
             _ => page.events.last().ok_or(Failure::CONTENDED)?.head(),
         };
         self.store.confirm(&game.id, last, Copies::Usual).await?;
-        Ok(Applied {
-            snapshot: page.snapshot,
-            events: page.events,
-            replayed: true,
-        })
+        Ok(Applied::replayed(page.snapshot, page.events))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::tolerance::Tolerance;
 use super::writer::Attempt;
-use super::{ATTEMPTS, Applied, Games, context};
+use super::{ATTEMPTS, Applied, Games};
 use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, traced};
 use crate::store::Copies;
@@ -25,22 +25,16 @@ impl Games {
                 },)?;
             let create_time = log.now;
             if log.records.is_some() {
-                return self
-                    .replay_create(LogPage::read(log, None, 1, 0)?, &terms)
-                    .await;
+                let page = LogPage::read(log, None, 1, 0)?;
+                return self.replay_create(page, &terms).await;
             }
             if is_taken {
                 return self.replay_archived(&id, &terms).await;
             }
 
-            let random_seed = || {
-                terms
-                    .opening
-                    .kind()
-                    .needs_seed()
-                    .then(|| Seed::new(rand::random()))
-            };
-            let seed = terms.chosen_seed.clone().or_else(random_seed);
+            let needs_seed = terms.opening.kind().needs_seed();
+            let random_seed = needs_seed.then(|| Seed::new(rand::random()));
+            let seed = terms.chosen_seed.clone().or(random_seed);
             let game = Game {
                 id,
                 uid,
@@ -48,7 +42,7 @@ impl Games {
                 terms: terms.clone(),
                 seed,
             };
-            let opening = table::open(&game, context(create_time, self.pace));
+            let opening = table::open(&game, self.context(create_time));
             let timing = tolerance.if_clocked(&game, create_time);
             match self.writer.create(game, opening, timing).await? {
                 Attempt::Applied(created) => return Ok(created),
@@ -60,16 +54,12 @@ impl Games {
     }
 
     async fn replay_archived(&self, id: &GameId, terms: &Terms) -> Result<Applied, Failure> {
-        let snapshot = match self.reader.get_archived(id, None).await {
+        let snapshot = match self.shared.reader.get_archived(id, None).await {
             Err(Failure::GameNotFound) => return Err(Failure::GameExists),
             found => found?,
         };
         check_same_terms(&snapshot.game, terms)?;
-        Ok(Applied {
-            snapshot,
-            events: Vec::new(),
-            replayed: true,
-        })
+        Ok(Applied::replayed(snapshot, Vec::new()))
     }
 
     /// Answers a create whose id is taken, given the page after that game's first event.
@@ -83,12 +73,8 @@ impl Games {
         self.store
             .confirm(&snapshot.game.id, first, Copies::Usual)
             .await?;
-        self.reader.clear_to_show(&snapshot).await?;
-        Ok(Applied {
-            snapshot,
-            events: Vec::new(),
-            replayed: true,
-        })
+        self.shared.reader.clear_to_show(&snapshot).await?;
+        Ok(Applied::replayed(snapshot, Vec::new()))
     }
 }
 

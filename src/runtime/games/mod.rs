@@ -13,35 +13,42 @@ mod writer;
 
 use std::sync::Arc;
 
-pub(super) use after_write::AfterWrite;
 pub(crate) use call::{Call, Who};
 pub(super) use timeouts::Timeouts;
 pub(crate) use writer::Applied;
 pub(super) use writer::Writer;
 
-use super::reader::Reader;
-use super::recent::Recent;
+use super::Shared;
 use crate::store::Store;
-use crate::table::{Context, Pace, Time};
+use crate::table::{Context, Time};
 use crate::vocabulary::Edition;
 
 /// Lost races and late arrivals before a call gives up.
 const ATTEMPTS: usize = 16;
 
 pub(crate) struct Games {
-    pub(super) store: Arc<dyn Store>,
-    pub(super) reader: Reader,
-    pub(super) writer: Arc<Writer>,
-    pub(super) recent: Arc<Recent>,
-    pub(super) pace: Pace,
+    pub(super) shared: Arc<Shared>,
+    store: Arc<dyn Store>,
+    writer: Arc<Writer>,
 }
 
-fn context(now: Time, pace: Pace) -> Context<'static> {
-    Context {
-        now,
-        tag: rand::random(),
-        pace,
-        edition: Edition::Current,
-        shown_throws: &[],
+impl Games {
+    pub(super) fn new(shared: Arc<Shared>, writer: Writer) -> Arc<Games> {
+        let (store, writer) = (shared.store.clone(), Arc::new(writer));
+        Arc::new(Games {
+            shared,
+            store,
+            writer,
+        })
+    }
+
+    fn context(&self, now: Time) -> Context<'static> {
+        Context {
+            now,
+            tag: rand::random(),
+            pace: self.shared.settings.pace,
+            edition: Edition::Current,
+            shown_throws: &[],
+        }
     }
 }

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 
 use super::tolerance::Tolerance;
 use super::writer::Attempt;
-use super::{ATTEMPTS, Applied, Games, context};
+use super::{ATTEMPTS, Applied, Games};
 use crate::games::Move;
 use crate::runtime::jobs::Assignment;
 use crate::runtime::{Failure, Snapshot};
@@ -39,7 +39,7 @@ impl Games {
         &self,
         before: &Snapshot,
     ) -> Result<bool, Failure> {
-        let context = context(before.now, self.pace);
+        let context = self.context(before.now);
         let change = table::set_clock_back(&before.game, &before.state, context);
         self.commit_if_any(before, change).await
     }
@@ -50,7 +50,7 @@ impl Games {
         before: &Snapshot,
         outages: &[Outage],
     ) -> Result<bool, Failure> {
-        let context = context(before.now, self.pace);
+        let context = self.context(before.now);
         let change = table::restart_clock(&before.game, &before.state, outages, context);
         self.commit_if_any(before, change).await
     }
@@ -77,21 +77,18 @@ impl Games {
         let (head, mut tolerance) = (before.state.head, Tolerance::FIRST_TRY);
         for _ in 0..ATTEMPTS {
             let at_random = |moves: &[Move]| moves.choose(&mut rand::rng()).copied();
-            let context = context(before.now, self.pace);
+            let context = self.context(before.now);
             let change = table::expire(&before.game, &before.state, outages, context, at_random);
             let change = change.ok_or(Unreadable::Corrupt("turn"))?;
             let timing = tolerance.if_clocked(&before.game, before.now);
-            match self
-                .writer
-                .commit(&before, change, None, timing, None)
-                .await?
-            {
+            let commit = self.writer.commit(&before, change, None, timing, None);
+            match commit.await? {
                 Attempt::Applied(applied) => return Ok(Some(applied)),
                 Attempt::Late => tolerance.widen(),
                 Attempt::Conflict => return Ok(None),
             }
 
-            before = self.reader.load(&before.game.id).await?;
+            before = self.shared.reader.load(&before.game.id).await?;
             if before.state.head != head || before.is_claimed_early() {
                 return Ok(None);
             }
@@ -115,7 +112,7 @@ impl Games {
         if before.game.terms.clock.is_some() && self.restart_clock(before, outages).await? {
             return Ok(false);
         }
-        let context = context(before.now, self.pace);
+        let context = self.context(before.now);
         let change = table::leave(&before.game, &before.state, leaving, context);
         self.commit_if_attended(before, change, Some(attendance))
             .await
@@ -128,7 +125,7 @@ impl Games {
         seat: u8,
         attendance: Option<Vec<u8>>,
     ) -> Result<bool, Failure> {
-        let context = context(before.now, self.pace);
+        let context = self.context(before.now);
         let change = table::hand_back(&before.game, &before.state, seat, context);
         self.commit_if_attended(before, change, attendance).await
     }

@@ -6,15 +6,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::Games;
-use crate::metrics::Metrics;
 use crate::runtime::Failure;
 use crate::runtime::jobs::{Assignment, Handler, Policy};
 use crate::table::{Event, EventKind};
 
-pub(in crate::runtime) struct Timeouts {
-    pub games: Arc<Games>,
-    pub metrics: Arc<Metrics>,
-}
+pub(in crate::runtime) struct Timeouts(pub Arc<Games>);
 
 #[async_trait]
 impl Handler for Timeouts {
@@ -27,16 +23,17 @@ impl Handler for Timeouts {
     }
 
     async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
-        let game = self.games.load_if_due(assignment).await?;
+        let game = self.0.load_if_due(assignment).await?;
         let Some((game, outages)) = game.zip(assignment.outages()) else {
             return Ok(());
         };
         let (_, deadline) = game.next_job();
-        let applied = self.games.time_out(game, outages).await?;
+        let applied = self.0.time_out(game, outages).await?;
         let is_timeout =
             |event: &Event| matches!(event.kind, EventKind::Board(_) | EventKind::Ended(_));
         if applied.is_some_and(|applied| applied.events.iter().any(is_timeout)) {
-            self.metrics.timeout(self.games.store.now().since(deadline));
+            let lateness = assignment.shared.store.now().since(deadline);
+            assignment.shared.metrics.timeout(lateness);
         }
         Ok(())
     }

@@ -3,18 +3,30 @@
 
 use std::sync::Arc;
 
-use super::{AfterWrite, queue_edits};
+use tokio::sync::mpsc;
+
+use super::queue_edits;
 use crate::codec::stored::{self, Notice, Receipt, Storage};
-use crate::metrics::Metrics;
-use crate::runtime::tasks::Tasks;
-use crate::runtime::{Failure, Snapshot, traced};
-use crate::store::{Commit, Creation, LONGEST_CREATE, Records, RequestKey, Store, Timing, Written};
+use crate::runtime::jobs::Worker;
+use crate::runtime::tasks::BoundedTasks;
+use crate::runtime::{Failure, Shared, Snapshot, traced};
+use crate::store::{Commit, Creation, Job, LONGEST_CREATE, Records, RequestKey, Timing, Written};
 use crate::table::{Change, Event, Game};
 
 pub(crate) struct Applied {
     pub snapshot: Snapshot,
     pub events: Vec<Event>,
     pub replayed: bool,
+}
+
+impl Applied {
+    pub(super) fn replayed(snapshot: Snapshot, events: Vec<Event>) -> Applied {
+        Applied {
+            snapshot,
+            events,
+            replayed: true,
+        }
+    }
 }
 
 #[expect(clippy::large_enum_variant, reason = "nearly every attempt is applied")]
@@ -25,10 +37,13 @@ pub(super) enum Attempt {
 }
 
 pub(in crate::runtime) struct Writer {
-    pub store: Arc<dyn Store>,
-    pub after_write: AfterWrite,
-    pub tasks: Tasks,
-    pub metrics: Arc<Metrics>,
+    pub shared: Arc<Shared>,
+    pub results: Arc<Worker>,
+    pub unlisting: Arc<Worker>,
+    /// Takes each game in which a bot's turn has just begun.
+    pub bot_turns: mpsc::Sender<(Job, Snapshot)>,
+    /// Of new games, to their followers.
+    pub announcements: BoundedTasks,
 }
 
 impl Writer {
@@ -46,7 +61,7 @@ impl Writer {
             now,
         };
         let listing = created.listing();
-        let index_check = traced("index", self.store.add_listing(&listing)).await?;
+        let index_check = traced("index", self.shared.store.add_listing(&listing)).await?;
         let creation = Creation {
             id: created.game.id.clone(),
             records: Records {
@@ -62,17 +77,15 @@ impl Writer {
 
         let writer = self.clone();
         let write = async move {
-            let written = traced("create", writer.store.create(&creation)).await?;
+            let written = traced("create", writer.shared.store.create(&creation)).await?;
             if written == Written::Applied {
-                writer
-                    .after_write
-                    .created(&created, &creation.edits, listing);
+                writer.after_create(&created, &creation.edits, listing);
             } else {
-                writer.after_write.not_created(&listing);
+                writer.after_failed_create(&listing);
             }
             Ok(writer.conclude(written, created, events))
         };
-        self.tasks.shield(write).await
+        self.shared.tasks.shield(write).await
     }
 
     /// With `attendance`, it conflicts unless that is still the game's record of it.
@@ -120,16 +133,16 @@ impl Writer {
 
         let writer = self.clone();
         let write = async move {
-            let written = traced("commit", writer.store.commit(&commit)).await?;
+            let written = traced("commit", writer.shared.store.commit(&commit)).await?;
             if written == Written::Applied {
-                writer.after_write.committed(&commit, &next, &events);
+                writer.after_commit(&commit, &next, &events);
                 if has_newcomer {
-                    Box::pin(writer.after_write.relisted(&next)).await;
+                    Box::pin(writer.after_replacement(&next)).await;
                 }
             }
             Ok(writer.conclude(written, next, events))
         };
-        self.tasks.shield(write).await
+        self.shared.tasks.shield(write).await
     }
 
     pub(super) async fn leave_unchanged(
@@ -140,9 +153,10 @@ impl Writer {
         let mut written = Written::Applied;
         if let Some((key, receipt)) = receipt {
             let receipt = receipt.write();
-            let filing = self
-                .store
-                .file_receipt(&game.game.id, game.state.head, key, &receipt);
+            let filing =
+                self.shared
+                    .store
+                    .file_receipt(&game.game.id, game.state.head, key, &receipt);
             written = traced("file_receipt", filing).await?;
         }
         Ok(self.conclude(written, game.clone(), Vec::new()))
@@ -157,7 +171,7 @@ impl Writer {
             }),
             Written::Late => Attempt::Late,
             Written::Conflict => {
-                self.metrics.lost_races.inc();
+                self.shared.metrics.lost_races.inc();
                 Attempt::Conflict
             }
         }

@@ -6,8 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::codec::api::Frame;
 use crate::codec::stored::{Notice, Storage};
-use crate::runtime::Snapshot;
-use crate::runtime::recent::Recent;
+use crate::runtime::{Shared, Snapshot};
 use crate::table::{Attendance, Change, Event, Game, Head, Outcome, State, Time};
 
 /// A watcher that is further behind reads the log.
@@ -46,8 +45,8 @@ impl HeardAttendance {
 }
 
 /// What a watcher should do next.
-pub(in crate::runtime) enum Next {
-    Send(Arc<Update>),
+pub(in crate::runtime) enum Next<Commit = Arc<Update>> {
+    Send(Commit),
     ReadLog,
     Wait,
 }
@@ -146,26 +145,20 @@ impl Update {
         }
     }
 
-    /// The first watcher to ask builds it, and tells `recent`. `None` if it is unreadable, or too long
+    /// The first watcher to ask builds it, and remembers its state. `None` if it is unreadable, or too long
     /// for one frame.
-    pub fn message(
-        &self,
-        game: &Arc<Game>,
-        earlier_storage: &Storage,
-        recent: &Recent,
-        now: impl FnOnce() -> Time,
-    ) -> Option<Message> {
+    pub fn message(&self, game: &Arc<Game>, earlier: &Storage, shared: &Shared) -> Option<Message> {
         let build = || {
             let notice = self.notice.as_ref()?;
             let Change { state, events } = notice.change(game).ok()?;
             let heard = Snapshot {
                 game: game.clone(),
-                storage: notice.storage(earlier_storage, &state),
+                storage: notice.storage(earlier, &state),
                 state,
                 now: events.last()?.time,
             };
-            recent.remember(&heard);
-            message(&heard, &events, now())
+            shared.recent.remember(&heard);
+            message(&heard, &events, shared.store.now())
         };
         self.message.get_or_init(build).clone()
     }

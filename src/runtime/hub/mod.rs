@@ -5,6 +5,7 @@
 //! glance at the store that its confirmation sets off.
 
 mod announcements;
+mod cursor;
 mod game_view;
 mod topics;
 
@@ -19,7 +20,9 @@ use tokio::sync::Notify;
 use tokio::time::sleep;
 
 pub(super) use self::announcements::Announcements;
-pub(super) use self::game_view::{GameView, HeardAttendance, Message, Next, Update};
+pub(super) use self::cursor::Cursor;
+use self::game_view::Update;
+pub(super) use self::game_view::{GameView, HeardAttendance, Next};
 pub(super) use self::topics::Listening;
 use self::topics::Topics;
 use super::Snapshot;

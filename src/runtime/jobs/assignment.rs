@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::JobContext;
-use crate::runtime::{Failure, Snapshot};
+use crate::runtime::{Failure, Shared, Snapshot};
 use crate::store::{Item, Job};
 use crate::table::{GameId, Outage, Time};
 
 pub(in crate::runtime) struct Assignment {
+    pub shared: Arc<Shared>,
     pub job: Job,
     /// Given if this replica has just written the game, and so has started the job without a claim.
     pub written_game: Option<Snapshot>,
@@ -18,7 +18,6 @@ pub(in crate::runtime) struct Assignment {
     /// Known once the item has been read.
     pub(super) game_id: Option<GameId>,
     pub(super) outages: Option<KnownOutages>,
-    pub(super) context: Arc<JobContext>,
 }
 
 /// A partition's outages, as the heartbeat before a claim found them.
@@ -32,7 +31,7 @@ pub(super) struct KnownOutages {
 impl Assignment {
     /// `None` if it cannot be read, and has been dropped.
     pub async fn item<T: Item>(&mut self) -> Result<Option<T>, Failure> {
-        let item: Option<T> = self.context.store.item_of(&self.job).await?;
+        let item: Option<T> = self.shared.store.item_of(&self.job).await?;
         self.game_id = item.as_ref().and_then(T::game_id).cloned();
         let game_id = self.game_id.as_ref().map(GameId::as_str);
         tracing::Span::current().record("game_id", game_id);
@@ -44,7 +43,7 @@ impl Assignment {
         let Some(id) = self.item().await? else {
             return Ok(None);
         };
-        let JobContext { store, reader, .. } = &*self.context;
+        let Shared { store, reader, .. } = &*self.shared;
         let game = reader.load(&id).await?;
         if game.next_job().0 == self.job.queue {
             return Ok(Some(game));

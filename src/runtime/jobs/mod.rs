@@ -8,25 +8,8 @@ mod sweep;
 mod throttle;
 mod worker;
 
-use std::sync::Arc;
-
 pub(super) use assignment::Assignment;
 pub(super) use schedule::SweepSchedule;
 pub(super) use stuck_work::{Streak, StuckWork, Work};
 pub(super) use sweep::Sweep;
 pub(super) use worker::{Handler, Policy, Worker};
-
-use super::reader::Reader;
-use super::tasks::Tasks;
-use crate::metrics::Metrics;
-use crate::store::Store;
-
-/// What the sweep and every worker share.
-pub(super) struct JobContext {
-    pub store: Arc<dyn Store>,
-    pub reader: Reader,
-    pub schedule: Arc<SweepSchedule>,
-    pub stuck_work: Arc<StuckWork>,
-    pub tasks: Tasks,
-    pub metrics: Arc<Metrics>,
-}

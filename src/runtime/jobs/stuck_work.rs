@@ -66,12 +66,12 @@ pub(in crate::runtime) struct StuckWork {
 }
 
 impl StuckWork {
-    pub fn new(metrics: Arc<Metrics>) -> Arc<StuckWork> {
+    pub fn new(metrics: Arc<Metrics>) -> StuckWork {
         for work in Work::ALL {
             metrics.stuck(work.name(), Duration::ZERO);
         }
         let by_work = Default::default();
-        Arc::new(StuckWork { by_work, metrics })
+        StuckWork { by_work, metrics }
     }
 
     /// `age` is how long this piece of work has been waiting.
@@ -85,7 +85,7 @@ impl StuckWork {
         }
     }
 
-    pub async fn keep_forgetting(self: Arc<Self>) {
+    pub async fn keep_forgetting(&self) {
         loop {
             sleep(Duration::from_secs(1)).await;
             for work in Work::ALL {
@@ -145,7 +145,6 @@ mod tests {
     async fn the_oldest_failure_shows_until_older_work_succeeds_or_it_is_forgotten() {
         let metrics = Arc::new(Metrics::new(true));
         let stuck_work = StuckWork::new(metrics.clone());
-        tokio::spawn(stuck_work.clone().keep_forgetting());
         let shows = |seconds: u64| {
             let line = format!("meydan_stuck_seconds{{work=\"result\"}} {seconds}\n");
             metrics.render([]).contains(&line)
@@ -162,7 +161,8 @@ mod tests {
             stuck_work.note(Work::Result, Duration::from_secs(age), &outcome);
             assert!(shows(shown), "after {outcome:?} at {age}");
         }
-        sleep(MEMORY + Duration::from_secs(2)).await;
+        let long_enough = MEMORY + Duration::from_secs(2);
+        let _ = tokio::time::timeout(long_enough, stuck_work.keep_forgetting()).await;
         assert!(shows(0));
     }
 }

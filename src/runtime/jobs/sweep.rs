@@ -7,38 +7,36 @@ use futures_util::future::join_all;
 use tokio::time::Instant;
 
 use super::assignment::KnownOutages;
-use super::{Handler, JobContext, Streak, Work, Worker};
+use super::{Handler, Streak, Work, Worker};
+use crate::runtime::Shared;
 use crate::runtime::readiness::Readiness;
 use crate::store::{Beat, JobKind, LEASE, StoreError, StoreResult, Visit};
 use crate::vocabulary::Format;
 
 pub(in crate::runtime) struct Sweep {
-    context: Arc<JobContext>,
+    shared: Arc<Shared>,
     readiness: Arc<Readiness>,
     workers: Vec<Arc<Worker>>,
 }
 
 impl Sweep {
-    pub fn new(context: Arc<JobContext>, readiness: Arc<Readiness>) -> Sweep {
+    pub fn new(shared: Arc<Shared>, readiness: Arc<Readiness>) -> Sweep {
         Sweep {
-            context,
+            shared,
             readiness,
             workers: Vec::new(),
         }
     }
 
     pub fn add(&mut self, kind: JobKind, handler: Arc<dyn Handler>) -> Arc<Worker> {
-        let worker = Arc::new(Worker::new(kind, handler, self.context.clone()));
+        let worker = Arc::new(Worker::new(kind, handler, self.shared.clone()));
         self.workers.push(worker.clone());
         worker
     }
 
     /// Leaves a heartbeat in each partition before any game can be created there.
     pub async fn start(self) {
-        let (tasks, partitions) = (
-            self.context.tasks.clone(),
-            0..self.context.store.partitions(),
-        );
+        let (tasks, partitions) = (self.shared.tasks.clone(), 0..self.shared.store.partitions());
         let first_beat = |partition| self.beat(partition, Visit::Extra);
         join_all(partitions.clone().map(first_beat)).await;
 
@@ -47,27 +45,35 @@ impl Sweep {
             tasks.spawn_until_stop(sweep.clone().keep_sweeping(partition));
         }
         tasks.spawn_until_stop(async move {
-            let schedule = &sweep.context.schedule;
-            tokio::join!(schedule.keep_spot_checking(), sweep.resume_when_ready());
+            let Shared {
+                schedule,
+                stuck_work,
+                ..
+            } = &*sweep.shared;
+            tokio::join!(
+                schedule.keep_spot_checking(),
+                stuck_work.keep_forgetting(),
+                sweep.resume_when_ready()
+            );
         });
     }
 
     async fn resume_when_ready(&self) {
         let mut readiness = self.readiness.subscribe();
         while readiness.changed().await.is_ok() {
-            self.context.schedule.start_over();
+            self.shared.schedule.start_over();
         }
     }
 
     async fn keep_sweeping(self: Arc<Self>, partition: usize) {
-        let (context, mut streak) = (&self.context, Streak::default());
+        let (shared, mut streak) = (&self.shared, Streak::default());
         loop {
-            let visit = context.schedule.next_visit(partition).await;
+            let visit = shared.schedule.next_visit(partition).await;
             let swept = self.sweep(partition, visit).await;
             let age = streak.age_at(&swept);
-            context.stuck_work.note(Work::Sweep, age, &swept);
+            shared.stuck_work.note(Work::Sweep, age, &swept);
             if swept.is_err() {
-                context.schedule.missed(partition);
+                shared.schedule.missed(partition);
             }
         }
     }
@@ -77,26 +83,31 @@ impl Sweep {
         if !self.readiness.is_ready() {
             return Err(StoreError::unavailable("not ready", "no write succeeds"));
         }
-        self.context.store.beat(partition, visit).await
+        self.shared.store.beat(partition, visit).await
     }
 
     async fn sweep(&self, partition: usize, visit: Visit) -> StoreResult<()> {
         let complete_until = Instant::now() + LEASE;
-        let beat = self.beat(partition, visit).await?;
-        self.context.schedule.visited(partition, visit, &beat);
-        let outages = KnownOutages {
-            all: beat.outages.into(),
-            complete_until,
-        };
-
-        let mut demands = Vec::from_iter(self.workers.iter().flat_map(|it| it.demands(partition)));
-        // The queues that are seldom empty come first, which makes the claim cheaper.
-        let is_rare = |format| format != Format::LOWEST;
-        demands.sort_by_key(|it| (it.queue.format.is_some_and(is_rare), it.queue.kind));
-        let claimed = self.context.store.claim(partition, &demands).await?;
-        for worker in &self.workers {
-            worker.start_claimed(partition, &claimed, &outages);
+        let outages = self.beat(partition, visit).await.map(|beat| {
+            self.shared.schedule.visited(partition, visit, &beat);
+            let all = beat.outages.into();
+            KnownOutages {
+                all,
+                complete_until,
+            }
+        });
+        let may_claim = |worker: &&Arc<Worker>| outages.is_ok() || worker.policy.makes_room;
+        let workers = Vec::from_iter(self.workers.iter().filter(may_claim));
+        let mut demands = Vec::from_iter(workers.iter().flat_map(|it| it.demands(partition)));
+        if !demands.is_empty() {
+            // The queues that are seldom empty come first, which makes the claim cheaper.
+            let is_rare = |format| format != Format::LOWEST;
+            demands.sort_by_key(|it| (it.queue.format.is_some_and(is_rare), it.queue.kind));
+            let claimed = self.shared.store.claim(partition, &demands).await?;
+            for worker in workers {
+                worker.start_claimed(partition, &claimed, outages.as_ref().ok());
+            }
         }
-        Ok(())
+        outages.map(drop)
     }
 }

@@ -7,11 +7,11 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tracing::Instrument;
 
+use super::Work;
 use super::assignment::{Assignment, KnownOutages};
 use super::throttle::Throttle;
-use super::{JobContext, Work};
 use crate::retry;
-use crate::runtime::{Failure, Snapshot, report_unreadable};
+use crate::runtime::{Failure, Shared, Snapshot, report_unreadable};
 use crate::store::{Claimed, Demand, Job, JobKind, LEASE, LONGEST_BACKOFF};
 use crate::vocabulary::stored::Unreadable;
 
@@ -40,8 +40,10 @@ pub(in crate::runtime) struct Policy {
     pub jobs_a_claim: usize,
     /// On a replica, shared out among the partitions. Claims stop at half of it.
     pub most_running: usize,
-    /// All its jobs need one and the same shard, so a failure slows the partition's others down.
+    /// All its jobs need one and the same server, so a failure slows the partition's others down.
     pub fails_together: bool,
+    /// Its jobs free memory, so they are claimed even while the store is full and takes no heartbeat.
+    pub makes_room: bool,
     /// Otherwise a replica that is stopping drops its jobs.
     pub delays_stop: bool,
     /// The name under which the age of its failing jobs is shown.
@@ -54,6 +56,7 @@ impl Policy {
         jobs_a_claim: 32,
         most_running: 4096,
         fails_together: false,
+        makes_room: false,
         delays_stop: false,
         shown_as: None,
     };
@@ -62,20 +65,16 @@ impl Policy {
 pub(in crate::runtime) struct Worker {
     kind: JobKind,
     handler: Arc<dyn Handler>,
-    policy: Policy,
+    pub(super) policy: Policy,
     most_in_partition: usize,
     /// One for each partition, so that a sick shard holds up no other's jobs.
     throttles: Vec<Mutex<Throttle>>,
-    context: Arc<JobContext>,
+    shared: Arc<Shared>,
 }
 
 impl Worker {
-    pub(super) fn new(
-        kind: JobKind,
-        handler: Arc<dyn Handler>,
-        context: Arc<JobContext>,
-    ) -> Worker {
-        let (policy, partitions) = (handler.policy(), context.store.partitions());
+    pub(super) fn new(kind: JobKind, handler: Arc<dyn Handler>, shared: Arc<Shared>) -> Worker {
+        let (policy, partitions) = (handler.policy(), shared.store.partitions());
         let most_in_partition = policy.most_running / partitions;
         let throttle = |_| Mutex::new(Throttle::new(most_in_partition / 2));
         Worker {
@@ -84,7 +83,7 @@ impl Worker {
             handler,
             policy,
             most_in_partition,
-            context,
+            shared,
         }
     }
 
@@ -112,19 +111,19 @@ impl Worker {
         self: &Arc<Self>,
         partition: usize,
         claimed: &[Claimed],
-        outages: &KnownOutages,
+        outages: Option<&KnownOutages>,
     ) {
         let own = claimed.iter().filter(|each| each.queue.kind == self.kind);
         let until_next = own.clone().map(|each| each.until_next).min();
         for job in own.flat_map(|each| &each.jobs) {
-            self.spawn(job.clone(), None, Some(outages.clone()));
+            self.spawn(job.clone(), None, outages.cloned());
         }
         let has_backlog = until_next == Some(Duration::ZERO);
         self.throttles[partition].lock().has_backlog = has_backlog;
         if has_backlog {
             self.claim_again_if_there_is_room(partition);
         } else if let Some(wait) = until_next.filter(|_| self.kind.is_punctual()) {
-            self.context.schedule.return_if_on_shift(partition, wait);
+            self.shared.schedule.return_if_on_shift(partition, wait);
         }
     }
 
@@ -137,7 +136,7 @@ impl Worker {
 
     fn claim_again_if_there_is_room(&self, partition: usize) {
         if !self.handler.is_busy() && self.throttles[partition].lock().wants_claim() {
-            self.context.schedule.visit_now(partition);
+            self.shared.schedule.visit_now(partition);
         }
     }
 
@@ -152,22 +151,22 @@ impl Worker {
             waiting_since: None,
             game_id,
             outages,
-            context: self.context.clone(),
+            shared: self.shared.clone(),
         };
         let work = async move { running.0.run(assignment).instrument(span).await };
         match self.policy.delays_stop {
-            true => self.context.tasks.spawn_to_finish(work),
-            false => self.context.tasks.spawn_until_stop(work),
+            true => self.shared.tasks.spawn_to_finish(work),
+            false => self.shared.tasks.spawn_until_stop(work),
         }
     }
 
     async fn run(&self, mut assignment: Assignment) {
-        let JobContext {
+        let Shared {
             store,
             metrics,
             stuck_work,
             ..
-        } = &*self.context;
+        } = &*self.shared;
         let outcome = self.handler.handle(&mut assignment).await;
         let (job, game_id, now) = (&assignment.job, assignment.game_id.as_ref(), store.now());
         let age = assignment.waiting_since.map(|since| now.since(since));
@@ -175,7 +174,10 @@ impl Worker {
             stuck_work.note(work, age, &outcome);
         }
 
-        let is_unavailable = matches!(outcome, Err(Failure::Unavailable { .. }));
+        let is_unavailable = matches!(
+            outcome,
+            Err(Failure::Unavailable { .. } | Failure::ArchiveUnavailable)
+        );
         match is_unavailable && self.policy.fails_together {
             true => self.throttles[job.partition].lock().slow_down(),
             false => self.throttles[job.partition].lock().widen(),

@@ -10,8 +10,7 @@ use tokio::time::{Instant, timeout_at};
 use super::DueNotification;
 use crate::retry;
 use crate::runtime::hub::Listening;
-use crate::runtime::streams::Streams;
-use crate::runtime::{Failure, report_unreadable};
+use crate::runtime::{Failure, Shared, report_unreadable};
 use crate::store::{Claimed, Demand, Job, JobKind, NotificationId, Peek, Topic};
 use crate::table::{Attendance, Reason};
 use crate::vocabulary::stored::Unreadable;
@@ -24,7 +23,7 @@ const LONGEST_REST: Duration = Duration::from_secs(5);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
 pub(super) struct Fetcher {
-    streams: Arc<Streams>,
+    shared: Arc<Shared>,
     partition: usize,
     listening: Listening<()>,
     /// The stream's `max_unacked`, which all its fetchers share.
@@ -51,17 +50,17 @@ enum Finding {
 
 impl Fetcher {
     pub fn new(
-        streams: Arc<Streams>,
+        shared: Arc<Shared>,
         partition: usize,
         room: Arc<Semaphore>,
         inbox: mpsc::Sender<DueNotification>,
     ) -> Fetcher {
         Fetcher {
-            listening: streams
+            listening: shared
                 .hub
                 .listen_for_wake_ups(Topic::Notifications(partition)),
             unacked: Vec::new(),
-            streams,
+            shared,
             partition,
             room,
             inbox,
@@ -83,14 +82,11 @@ impl Fetcher {
         settled.inspect_err(|_| self.unacked.clear())?;
         let until_next = self.claim(0).await?.map(|it| it.until_next);
         let is_due = until_next == Some(Duration::ZERO);
-        let rest = until_next
-            .filter(|_| !is_due)
-            .map_or(LONGEST_REST, |wait| wait.min(LONGEST_REST));
-        let wake = Instant::now() + rest;
-        let wake = self
-            .unacked
-            .first()
-            .map_or(wake, |oldest| oldest.expiry.min(wake));
+        let rest = until_next.filter(|_| !is_due).unwrap_or(LONGEST_REST);
+        let mut wake = Instant::now() + rest.min(LONGEST_REST);
+        if let Some(oldest) = self.unacked.first() {
+            wake = wake.min(oldest.expiry);
+        }
         tokio::select! {
             biased;
             Ok(room) = self.room.clone().acquire_owned(), if is_due => self.deliver(room).await,
@@ -105,7 +101,7 @@ impl Fetcher {
             limit,
             lease,
         }];
-        let mut claimed = self.streams.store.claim(self.partition, &demand).await?;
+        let mut claimed = self.shared.store.claim(self.partition, &demand).await?;
         Ok(claimed.pop())
     }
 
@@ -116,11 +112,7 @@ impl Fetcher {
         }
         let items = Vec::from_iter(self.unacked.iter().map(|it| it.job.item.clone()));
         let (queue, among) = (JobKind::Notification.queue(), Peek::Among(&items));
-        let queued = self
-            .streams
-            .store
-            .peek(self.partition, queue, among)
-            .await?;
+        let queued = self.shared.store.peek(self.partition, queue, among).await?;
         self.unacked
             .retain(|it| queued.iter().any(|(job, _)| *job == it.job));
         Ok(())
@@ -144,7 +136,7 @@ impl Fetcher {
 
     /// `None` unless it is true. After a failure it comes round again.
     async fn judge_or_drop(&self, job: &Job) -> Option<DueNotification> {
-        let Streams { store, metrics, .. } = &*self.streams;
+        let Shared { store, metrics, .. } = &*self.shared;
         let id: NotificationId = store.item_of(job).await.ok()??;
         match self.judge(&id).await {
             Ok(Finding::True(due)) => return Some(due),
@@ -160,7 +152,7 @@ impl Fetcher {
     }
 
     async fn judge(&self, id: &NotificationId) -> Result<Finding, Failure> {
-        let (attendances, reader) = (&self.streams.attendances, &self.streams.reader);
+        let (attendances, reader) = (&self.shared.attendances, &self.shared.reader);
         let (found, attendance) = match attendances.load_by_uid(&id.game, id.uid).await? {
             Some(attended) => {
                 reader.confirm_if_ended(&attended.snapshot).await?;

@@ -6,15 +6,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::future::{join_all, try_join_all};
+use futures_util::future::join_all;
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
 use self::fetcher::Fetcher;
-use super::streams::Streams;
-use super::{Failure, Snapshot, traced};
-use crate::store::{Backlog, JobKind, NotificationId, QueueChange, QueueEdit};
+use super::{Failure, Shared, Snapshot, traced};
+use crate::store::{JobKind, NotificationId, QueueChange, QueueEdit};
 use crate::table::Notification;
 
 const NOTIFICATIONS_A_MESSAGE: usize = 100;
@@ -28,7 +27,7 @@ pub(crate) struct DueNotification {
     judged: Instant,
 }
 
-pub(crate) struct Notifications(pub(super) Arc<Streams>);
+pub(crate) struct Notifications(pub(super) Arc<Shared>);
 
 impl Notifications {
     /// Each partition has a fetcher of its own, so that a sick shard holds up only its own notifications.
@@ -38,7 +37,7 @@ impl Notifications {
         let fetch =
             |partition| Fetcher::new(self.0.clone(), partition, room.clone(), sender.clone()).run();
         Inbox {
-            streams: self.0.clone(),
+            shared: self.0.clone(),
             received,
             _fetchers: (0..self.0.store.partitions()).map(fetch).collect(),
         }
@@ -58,21 +57,11 @@ impl Notifications {
         let acked = traced("ack", join_all(acks)).await;
         Ok(acked.into_iter().collect::<Result<_, _>>()?)
     }
-
-    pub async fn backlog(&self) -> Result<Backlog, Failure> {
-        let (store, queue) = (&self.0.store, JobKind::Notification.queue());
-        let backlogs = try_join_all((0..store.partitions()).map(|it| store.backlog(it, queue)));
-        let add = |sum: Backlog, each: Backlog| Backlog {
-            size: sum.size + each.size,
-            longest_wait: sum.longest_wait.max(each.longest_wait),
-        };
-        Ok(backlogs.await?.into_iter().fold(Backlog::default(), add))
-    }
 }
 
 /// One gateway's stream.
 pub(crate) struct Inbox {
-    streams: Arc<Streams>,
+    shared: Arc<Shared>,
     received: mpsc::Receiver<DueNotification>,
     _fetchers: JoinSet<()>,
 }
@@ -80,7 +69,7 @@ pub(crate) struct Inbox {
 impl Inbox {
     /// The next notifications, or none for a heartbeat.
     pub async fn next(&mut self) -> Vec<DueNotification> {
-        let (heartbeat, mut batch) = (Instant::now() + self.streams.heartbeat, Vec::new());
+        let (heartbeat, mut batch) = (Instant::now() + self.shared.settings.heartbeat, Vec::new());
         while batch.is_empty() {
             let receive = self.received.recv_many(&mut batch, NOTIFICATIONS_A_MESSAGE);
             if !matches!(timeout_at(heartbeat, receive).await, Ok(1..)) {
@@ -89,7 +78,7 @@ impl Inbox {
             batch.retain(|notification| notification.judged.elapsed() < LONGEST_WAIT_FOR_READER);
         }
         for notification in &batch {
-            self.streams
+            self.shared
                 .metrics
                 .notification_sent(notification.id.key.reason.name());
         }

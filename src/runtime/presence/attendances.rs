@@ -39,22 +39,22 @@ pub(super) enum Edited {
 }
 
 pub(crate) struct Attendances {
-    pub(in crate::runtime) store: Arc<dyn Store>,
-    pub(in crate::runtime) schedule: Arc<SweepSchedule>,
+    store: Arc<dyn Store>,
+    schedule: Arc<SweepSchedule>,
 }
 
 impl Attendances {
+    pub(in crate::runtime) fn new(store: Arc<dyn Store>, schedule: Arc<SweepSchedule>) -> Self {
+        Attendances { store, schedule }
+    }
+
     /// `None` unless the game is running and tracks presence.
     pub async fn absences(&self, of: &Snapshot) -> Result<Option<Vec<Absence>>, Failure> {
         if !of.game.tracks_presence() || of.state.has_ended() {
             return Ok(None);
         }
         let attended = Box::pin(self.load_entry(&Entry::of(&of.game))).await?;
-        Ok(attended.map(|attended| {
-            attended
-                .attendance
-                .absences(of.lineup(), attended.snapshot.now)
-        }))
+        Ok(attended.map(|it| it.attendance.absences(of.lineup(), it.snapshot.now)))
     }
 
     /// Whether it is the turn of a stand-in, who waits because nobody is at the table.
@@ -66,12 +66,9 @@ impl Attendances {
         if of.lineup().stand_in_for(seat).is_none() {
             return Ok(false);
         }
-        let AttendedGame {
-            snapshot,
-            attendance,
-            ..
-        } = self.load(&of.game.id).await?;
-        Ok(attendance.is_table_empty(snapshot.lineup(), snapshot.now))
+        let attended = self.load(&of.game.id).await?;
+        let game = &attended.snapshot;
+        Ok(attended.attendance.is_table_empty(game.lineup(), game.now))
     }
 
     pub(super) async fn load(&self, id: &GameId) -> Result<AttendedGame, Failure> {
@@ -129,10 +126,8 @@ impl Attendances {
             attendance.note_streams(game.lineup(), game.now, |attendance| edit(attendance, game));
             self.confirm_other_leases(&attended, &mut attendance)
                 .await?;
-            match self
-                .save(&attended, &mut attendance, Some((lease, lease_use)))
-                .await?
-            {
+            let saved = self.save(&attended, &mut attendance, Some((lease, lease_use)));
+            match saved.await? {
                 AttendanceWritten::Done => return Ok(Edited::Done(attendance.into())),
                 AttendanceWritten::Lapsed => return Ok(Edited::Lapsed),
                 AttendanceWritten::Conflict => {}
@@ -150,12 +145,8 @@ impl Attendances {
     ) -> Result<(), Failure> {
         let entry = Entry::of(&attended.snapshot.game);
         let partition = self.store.partition_of(&entry.id);
-        for (before, player) in attended
-            .attendance
-            .people
-            .iter()
-            .zip(&mut attendance.people)
-        {
+        let people_before = &attended.attendance.people;
+        for (before, player) in people_before.iter().zip(&mut attendance.people) {
             if player.leases.len() >= before.leases.len() {
                 continue;
             }

@@ -5,16 +5,13 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::attendances::{ATTEMPTS, Attendances};
+use super::attendances::ATTEMPTS;
 use crate::runtime::Failure;
 use crate::runtime::games::Games;
 use crate::runtime::jobs::{Assignment, Handler};
 use crate::store::AttendanceWritten;
 
-pub(in crate::runtime) struct PresenceChecks {
-    pub attendances: Arc<Attendances>,
-    pub games: Arc<Games>,
-}
+pub(in crate::runtime) struct PresenceChecks(pub Arc<Games>);
 
 #[async_trait]
 impl Handler for PresenceChecks {
@@ -22,27 +19,24 @@ impl Handler for PresenceChecks {
         let Some(id) = assignment.item().await? else {
             return Ok(());
         };
+        let (games, attendances) = (&self.0, &assignment.shared.attendances);
         for _ in 0..ATTEMPTS {
-            let attended = self.attendances.load(&id).await?;
+            let attended = attendances.load(&id).await?;
             let Some(outages) = assignment.outages() else {
                 break;
             };
             let game = &attended.snapshot;
-            if self.games.set_clock_back(game).await? {
+            if games.set_clock_back(game).await? {
                 continue;
             }
             let mut attendance = attended.attendance_to_edit();
             attendance.excuse(game.lineup(), outages, game.now);
             let is_done = if let Some(seat) = attendance.returned_seat(game.lineup()) {
-                self.games
-                    .hand_back(game, seat, Some(attended.record))
-                    .await?
+                games.hand_back(game, seat, Some(attended.record)).await?
             } else if let Some(leaving) = attendance.overdue(game.lineup(), game.now) {
-                self.games
-                    .leave(game, leaving, attended.record, outages)
-                    .await?
+                games.leave(game, leaving, attended.record, outages).await?
             } else {
-                let saved = self.attendances.save(&attended, &mut attendance, None);
+                let saved = attendances.save(&attended, &mut attendance, None);
                 saved.await? == AttendanceWritten::Done
             };
             if is_done {

@@ -1,23 +1,17 @@
 //! The job of a presence lease that has lapsed: its replica is dead or cut off, so its players have gone.
 
-use std::sync::Arc;
-
 use async_trait::async_trait;
 use futures_util::future::join_all;
 
-use super::attendances::Attendances;
 use super::lease::SILENCE_BEFORE_LAPSE;
 use crate::runtime::jobs::{Assignment, Handler, Policy};
 use crate::runtime::{Failure, Snapshot};
-use crate::store::{LeaseChange, LeaseUse, PRESENCE_LEASE, Store};
+use crate::store::{LeaseChange, LeaseUse, PRESENCE_LEASE};
 use crate::table::{Attendance, Outage};
 
 const GAMES_AT_ONCE: usize = 32;
 
-pub(in crate::runtime) struct LapsedLeases {
-    pub store: Arc<dyn Store>,
-    pub attendances: Arc<Attendances>,
-}
+pub(in crate::runtime) struct LapsedLeases;
 
 #[async_trait]
 impl Handler for LapsedLeases {
@@ -32,13 +26,12 @@ impl Handler for LapsedLeases {
         let Some(lease) = assignment.item().await? else {
             return Ok(());
         };
-        let (store, partition) = (&self.store, assignment.job.partition);
+        let (shared, partition) = (&assignment.shared, assignment.job.partition);
+        let (store, attendances) = (&shared.store, &shared.attendances);
         // After an outage, every replica gets a whole lease's time to renew.
         let is_long_past = |outage: &Outage| store.now() >= outage.end + PRESENCE_LEASE;
-        if !assignment
-            .outages()
-            .is_some_and(|all| all.iter().all(is_long_past))
-        {
+        let outages = assignment.outages();
+        if !outages.is_some_and(|all| all.iter().all(is_long_past)) {
             return Ok(());
         }
         store
@@ -54,10 +47,7 @@ impl Handler for LapsedLeases {
             .await?
             && !games.is_empty()
         {
-            let edit = |entry| {
-                self.attendances
-                    .edit(entry, (lease, LeaseUse::Lapsed), drop_lease)
-            };
+            let edit = |entry| attendances.edit(entry, (lease, LeaseUse::Lapsed), drop_lease);
             for edited in join_all(games.iter().map(edit)).await {
                 edited?;
             }

@@ -103,15 +103,10 @@ impl GameStreams {
             let player = attendance.of_mut(person);
             if streams.open > 0 {
                 player.arrive(lease, streams.time_to_notice);
-            } else if let Some(Departure {
-                grace,
-                seen_version,
-                ..
-            }) = streams.departure
-            {
+            } else if let Some(departure) = streams.departure {
                 // A failover may have taken away some of what the player saw.
-                let seen_version = seen_version.min(game.state.head.version);
-                player.depart(lease, game.now + grace, seen_version);
+                let seen_version = departure.seen_version.min(game.state.head.version);
+                player.depart(lease, game.now + departure.grace, seen_version);
             }
         }
     }
@@ -134,7 +129,8 @@ impl Inner {
         let game = self.games.entry(entry.clone()).or_default();
         edit(game);
         game.change_count += 1;
-        if !std::mem::replace(&mut game.is_unwritten, true) {
+        if !game.is_unwritten {
+            game.is_unwritten = true;
             self.unwritten.push_back(entry.clone());
         }
     }
@@ -231,9 +227,8 @@ impl OpenStreams {
 
     /// Takes the outcome of writing the first of the pending writes that has none yet.
     pub fn written(&self, pending: PendingWrite, reply: &ArrivalReply) {
-        let Inner {
-            games, unwritten, ..
-        } = &mut *self.inner.lock();
+        let inner = &mut *self.inner.lock();
+        let (games, unwritten) = (&mut inner.games, &mut inner.unwritten);
         let entry = unwritten
             .pop_front()
             .expect("each write is of an unwritten game");
@@ -257,9 +252,8 @@ impl OpenStreams {
 
     /// Fails every arrival that is still waiting.
     pub fn fail_arrivals(&self, failure: &Failure) {
-        let Inner {
-            games, unwritten, ..
-        } = &mut *self.inner.lock();
+        let inner = &mut *self.inner.lock();
+        let (games, unwritten) = (&mut inner.games, &mut inner.unwritten);
         for entry in unwritten {
             let game = games
                 .get_mut(entry)

@@ -14,13 +14,13 @@ use super::attendances::{Attendances, Edited};
 use super::lease::{Lease, TRUSTED_FOR};
 use super::open_streams::{OpenStreams, PendingWrite};
 use crate::retry;
-use crate::runtime::{Failure, Overload};
-use crate::store::{Entry, Store};
+use crate::runtime::{Failure, Overload, Shared};
+use crate::store::Entry;
 use crate::table::{Attendance, Game, Person, TIME_TO_RETURN};
 
 const GAMES_AT_ONCE: usize = 64;
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
-/// What is left unwritten after that is released when the leases lapse.
+/// What is left unwritten after that is cleared when the leases lapse.
 const LONGEST_CLOSING: Duration = Duration::from_secs(2);
 /// A player whose arrival takes longer is being kept from their game.
 const LONGEST_FAIR_WAIT: Duration = Duration::from_secs(1);
@@ -28,7 +28,7 @@ const LONGEST_FAIR_WAIT: Duration = Duration::from_secs(1);
 const HEARTBEATS_TO_NOTICE: u32 = 3;
 
 pub(crate) struct PresenceWriter {
-    store: Arc<dyn Store>,
+    shared: Arc<Shared>,
     overload: Arc<Overload>,
     /// One for each partition.
     streams: Vec<Arc<OpenStreams>>,
@@ -36,17 +36,11 @@ pub(crate) struct PresenceWriter {
 }
 
 impl PresenceWriter {
-    pub(in crate::runtime) fn start(
-        store: Arc<dyn Store>,
-        attendances: &Arc<Attendances>,
-        overload: Arc<Overload>,
-    ) -> Arc<PresenceWriter> {
-        let streams: Vec<Arc<OpenStreams>> =
-            (0..store.partitions()).map(|_| Arc::default()).collect();
+    pub(in crate::runtime) fn start(shared: Arc<Shared>, overload: Arc<Overload>) -> Arc<Self> {
+        let streams = Vec::from_iter((0..shared.store.partitions()).map(|_| Arc::default()));
         let write_partition = |(partition, streams): (usize, &Arc<OpenStreams>)| {
             let writer = PartitionWriter {
-                store: store.clone(),
-                attendances: attendances.clone(),
+                shared: shared.clone(),
                 partition,
                 streams: streams.clone(),
                 lease: None,
@@ -56,7 +50,7 @@ impl PresenceWriter {
         };
         let writers = Mutex::new(streams.iter().enumerate().map(write_partition).collect());
         Arc::new(PresenceWriter {
-            store,
+            shared,
             overload,
             streams,
             writers,
@@ -69,11 +63,10 @@ impl PresenceWriter {
         &self,
         game: &Game,
         (person, seat): (Person, u8),
-        heartbeat: Duration,
     ) -> Result<(PresenceGuard, Option<Arc<Attendance>>), Failure> {
-        let (partition, entry) = (self.store.partition_of(&game.id), Entry::of(game));
+        let (partition, entry) = (self.shared.store.partition_of(&game.id), Entry::of(game));
         let streams = &self.streams[partition];
-        let time_to_notice = HEARTBEATS_TO_NOTICE * heartbeat + TIME_TO_RETURN;
+        let time_to_notice = HEARTBEATS_TO_NOTICE * self.shared.settings.heartbeat + TIME_TO_RETURN;
         let reply = streams.arrive(&entry, person, time_to_notice);
         let mut reply = reply.ok_or(Failure::Stopping)?;
         let guard = PresenceGuard::new(streams.clone(), entry, (person, seat));
@@ -96,8 +89,7 @@ impl PresenceWriter {
 }
 
 struct PartitionWriter {
-    store: Arc<dyn Store>,
-    attendances: Arc<Attendances>,
+    shared: Arc<Shared>,
     partition: usize,
     streams: Arc<OpenStreams>,
     lease: Option<Lease>,
@@ -140,7 +132,7 @@ impl PartitionWriter {
 
     /// Sees to the lease, or else writes some changes or waits for some.
     async fn work(&mut self) -> Result<(), Failure> {
-        let (store, partition, streams) = (&*self.store, self.partition, &*self.streams);
+        let (store, partition, streams) = (&*self.shared.store, self.partition, &*self.streams);
         if let Some(lease) = &mut self.lease
             && Instant::now() >= lease.renewal_time()
             && !lease.renew(store, partition).await?
@@ -163,7 +155,7 @@ impl PartitionWriter {
         let writes = streams.next_writes(GAMES_AT_ONCE);
         if writes.is_empty() {
             let _ = timeout_at(lease.renewal_time(), streams.changed.notified()).await;
-        } else if !write(&self.attendances, streams, lease, writes).await? {
+        } else if !write(&self.shared.attendances, streams, lease, writes).await? {
             self.lease = None;
         }
         Ok(())
@@ -185,10 +177,7 @@ async fn write(
         })
     });
     let outcomes = join_all(edits).await;
-    if outcomes
-        .iter()
-        .any(|edited| matches!(edited, Ok(Edited::Lapsed)))
-    {
+    if outcomes.iter().any(|it| matches!(it, Ok(Edited::Lapsed))) {
         return Ok(false);
     }
     let mut failure = None;

@@ -1,23 +1,12 @@
 //! The job of a result: publishing it, and then retiring its game.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use async_trait::async_trait;
 
 use crate::runtime::Failure;
-use crate::runtime::archive::{Attachment, BusyPartitions};
 use crate::runtime::jobs::{Assignment, Handler, Policy, Work};
-use crate::runtime::presence::Attendances;
-use crate::store::{Ended, Scope, Store};
+use crate::store::{Ended, Scope};
 
-pub(in crate::runtime) struct Outbox {
-    pub store: Arc<dyn Store>,
-    pub attendances: Arc<Attendances>,
-    pub retention: Duration,
-    pub attachment: Arc<Attachment>,
-    pub busy_partitions: Arc<BusyPartitions>,
-}
+pub(in crate::runtime) struct Outbox;
 
 #[async_trait]
 impl Handler for Outbox {
@@ -42,16 +31,16 @@ impl Handler for Outbox {
             return Ok(());
         };
         assignment.waiting_since = Some(outcome.end_time);
-        let (store, id) = (&self.store, &found.game.id);
+        let shared = &assignment.shared;
+        let (store, id) = (&shared.store, &found.game.id);
         let ended = Ended {
             listing: &found.listing(),
             format: found.storage.format(),
             head: found.state.head,
         };
         // First, so that the archive does not wait for the results' shard.
-        if self.attachment.is_archiving() {
+        if shared.attachment.is_archiving() {
             store.hold(ended).await?;
-            self.busy_partitions.note(assignment.job.partition);
         }
         store.confirm(id, ended.head, found.copies_needed()).await?;
         let result = found.storage.write_result(found.lineup(), &outcome);
@@ -61,8 +50,9 @@ impl Handler for Outbox {
         let _ = store.remove_entries(ended.listing, Scope::Running).await;
         if found.game.terms.notifications.is_some() {
             // The game's check would do this too, but a short retention can end before it comes.
-            let _ = self.attendances.post_notifications(id).await;
+            let _ = shared.attendances.post_notifications(id).await;
         }
-        Ok(store.retire(ended, store.now() + self.retention).await?)
+        let expiry = store.now() + shared.settings.retention;
+        Ok(store.retire(ended, expiry).await?)
     }
 }

@@ -8,9 +8,8 @@ use tokio::time::{Instant, sleep, timeout_at};
 use crate::codec::stored;
 use crate::runtime::hub::Listening;
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::streams::Streams;
-use crate::runtime::{Failure, traced};
-use crate::store::{Fetch, ResultId, Store, Subscription, SubscriptionName, Topic};
+use crate::runtime::{Failure, Shared, traced};
+use crate::store::{Fetch, ResultId, Subscription, SubscriptionName, Topic};
 use crate::table::PlayerId;
 use crate::vocabulary::stored::Unreadable;
 
@@ -22,19 +21,18 @@ const RECLAIM_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(crate) type GameResult = (ResultId, stored::GameResult);
 
-pub(crate) struct Subscriptions {
-    pub(in crate::runtime) store: Arc<dyn Store>,
-    pub(in crate::runtime) streams: Arc<Streams>,
-}
+#[derive(Clone)]
+pub(crate) struct Subscriptions(pub(in crate::runtime) Arc<Shared>);
 
 impl Subscriptions {
     /// Drops the results that are past the retention time, and that no subscription needs.
-    pub(in crate::runtime) async fn keep_trimming(self: Arc<Self>, retention: Duration) {
+    pub(in crate::runtime) async fn keep_trimming(self) {
+        let retention = self.0.settings.result_retention;
         let interval = (retention / 10).clamp(SHORTEST_TRIM_INTERVAL, LONGEST_TRIM_INTERVAL);
         loop {
             sleep(interval).await;
-            let oldest_kept = self.store.now().earlier_by(retention);
-            if let Err(error) = self.store.trim_results(oldest_kept).await {
+            let oldest_kept = self.0.store.now().earlier_by(retention);
+            if let Err(error) = self.0.store.trim_results(oldest_kept).await {
                 tracing::debug!(%error, "results were not trimmed");
             }
         }
@@ -45,33 +43,25 @@ impl Subscriptions {
         name: SubscriptionName,
         timeout: Duration,
     ) -> Result<Subscription, Failure> {
-        if !self.store.put_subscription(&name, timeout).await? {
+        if !self.0.store.put_subscription(&name, timeout).await? {
             return Err(Failure::TooManySubscriptions);
         }
-        self.list()
-            .await?
-            .into_iter()
-            .find(|found| found.name == name)
-            .ok_or(Failure::SubscriptionNotFound)
+        let found = self.list().await?.into_iter().find(|it| it.name == name);
+        found.ok_or(Failure::SubscriptionNotFound)
     }
 
     pub async fn list(&self) -> Result<Vec<Subscription>, Failure> {
-        Ok(self.store.subscriptions().await?)
+        Ok(self.0.store.subscriptions().await?)
     }
 
     pub async fn delete(&self, name: &SubscriptionName) -> Result<(), Failure> {
-        self.store
-            .delete_subscription(name)
-            .await?
-            .then_some(())
-            .ok_or(Failure::SubscriptionNotFound)
+        let existed = self.0.store.delete_subscription(name).await?;
+        existed.then_some(()).ok_or(Failure::SubscriptionNotFound)
     }
 
     pub async fn ack(&self, name: &SubscriptionName, ids: &[ResultId]) -> Result<(), Failure> {
-        traced("ack", self.store.ack_results(name, ids))
-            .await?
-            .then_some(())
-            .ok_or(Failure::SubscriptionNotFound)
+        let exists = traced("ack", self.0.store.ack_results(name, ids)).await?;
+        exists.then_some(()).ok_or(Failure::SubscriptionNotFound)
     }
 
     async fn apply_erasures(&self, results: &mut [GameResult]) -> Result<(), Failure> {
@@ -82,7 +72,7 @@ impl Subscriptions {
             named.extend(result.players_mut().map(|player| (player, time)));
         }
         let players: Vec<&PlayerId> = named.iter().map(|(player, _)| &**player).collect();
-        let erasures = self.store.erasures(&players).await?;
+        let erasures = self.0.store.erasures(&players).await?;
         for ((player, time), erasure) in named.into_iter().zip(erasures) {
             if let Some(erasure) = erasure.filter(|erasure| time <= erasure.time.millis()) {
                 *player = erasure.pseudonym;
@@ -93,13 +83,13 @@ impl Subscriptions {
 
     /// The stream's first results, which may be none, and the source of the rest.
     pub async fn consume(
-        self: &Arc<Self>,
+        &self,
         subscription: SubscriptionName,
         max_unacked: usize,
     ) -> Result<(Vec<GameResult>, Consumer), Failure> {
         let mut consumer = Consumer {
             subscriptions: self.clone(),
-            listening: self.streams.hub.listen_for_wake_ups(Topic::Results),
+            listening: self.0.hub.listen_for_wake_ups(Topic::Results),
             name: format!("{:016x}", rand::random::<u64>()),
             next_reclaim: Instant::now(),
             retry: OutageRetry::default(),
@@ -112,7 +102,7 @@ impl Subscriptions {
 
 /// One stream of one subscription.
 pub(crate) struct Consumer {
-    subscriptions: Arc<Subscriptions>,
+    subscriptions: Subscriptions,
     listening: Listening<()>,
     subscription: SubscriptionName,
     name: String,
@@ -124,7 +114,7 @@ pub(crate) struct Consumer {
 impl Consumer {
     /// The next results, or none for a heartbeat.
     pub async fn next(&mut self) -> Result<Vec<GameResult>, Failure> {
-        let heartbeat = Instant::now() + self.subscriptions.streams.heartbeat;
+        let heartbeat = Instant::now() + self.subscriptions.0.settings.heartbeat;
         while Instant::now() < heartbeat {
             let fetched = self.fetch().await;
             let wake = self.next_reclaim.min(heartbeat);
@@ -148,7 +138,7 @@ impl Consumer {
             limit: RESULTS_A_MESSAGE,
             reclaim,
         };
-        let deliveries = subscriptions.store.fetch_results(fetch).await?;
+        let deliveries = subscriptions.0.store.fetch_results(fetch).await?;
         let deliveries = deliveries.ok_or(Failure::SubscriptionNotFound)?;
         let may_have_more_overdue = deliveries.len() == RESULTS_A_MESSAGE;
 
@@ -160,7 +150,7 @@ impl Consumer {
                 Err(Unreadable::NewerFormat(_)) => {}
                 Err(error) => {
                     tracing::error!(result = %delivery.id, %error, "dropping a result that nobody can read");
-                    subscriptions.streams.metrics.unreadable_games.inc();
+                    subscriptions.0.metrics.unreadable_games.inc();
                     subscriptions.ack(subscription, &[delivery.id]).await?;
                 }
             }

@@ -10,7 +10,6 @@ use super::pool::Pool;
 use crate::games::{Board, Move};
 use crate::runtime::games::Games;
 use crate::runtime::jobs::{Assignment, Handler, Policy};
-use crate::runtime::presence::Attendances;
 use crate::runtime::{Call, Failure, Snapshot, Who};
 use crate::table::{Action, Due};
 use crate::vocabulary::{BotLevel, Budget};
@@ -21,7 +20,6 @@ const MOST_THINKING: usize = 1024;
 
 pub(in crate::runtime) struct Bots {
     games: Arc<Games>,
-    attendances: Arc<Attendances>,
     thinking: Arc<Semaphore>,
     pool: Pool,
 }
@@ -53,14 +51,9 @@ impl Handler for Bots {
 }
 
 impl Bots {
-    pub fn new(
-        games: Arc<Games>,
-        attendances: Arc<Attendances>,
-        threads: usize,
-    ) -> std::io::Result<Bots> {
+    pub fn new(games: Arc<Games>, threads: usize) -> std::io::Result<Bots> {
         Ok(Bots {
             games,
-            attendances,
             thinking: Arc::new(Semaphore::new(MOST_THINKING)),
             pool: Pool::new(threads)?,
         })
@@ -71,7 +64,8 @@ impl Bots {
             return Ok(());
         };
         tokio::time::sleep(at.since(snapshot.now)).await;
-        if self.attendances.holds_stand_in(&snapshot, seat).await? {
+        let attendances = &self.games.shared.attendances;
+        if attendances.holds_stand_in(&snapshot, seat).await? {
             // The sweep brings the turn back, a lease apart, until someone has returned.
             return Ok(());
         }
@@ -79,11 +73,8 @@ impl Bots {
         let action = if state.board.must_throw() {
             Action::Throw(Default::default())
         } else {
-            Action::Move(
-                self.choose(state.board, level)
-                    .await
-                    .ok_or(Failure::SearchBusy)?,
-            )
+            let chosen = self.choose(state.board, level).await;
+            Action::Move(chosen.ok_or(Failure::SearchBusy)?)
         };
         let call = Call::Seat {
             who: Who::Bot { seat },

@@ -5,26 +5,15 @@ mod shown_presence;
 mod watcher;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 pub(crate) use presence::Viewer;
 pub(crate) use watcher::Resume;
 
-use super::hub::Hub;
-use super::presence::{Attendances, PresenceWriter};
-use super::reader::Reader;
-use super::recent::Recent;
-use crate::metrics::Metrics;
-use crate::store::Store;
+use super::Shared;
+use super::presence::PresenceWriter;
 
-/// What every stream of a replica needs, be it of a game, a list, results or notifications.
+/// Opens watchers.
 pub(crate) struct Streams {
-    pub(super) store: Arc<dyn Store>,
-    pub(super) reader: Reader,
-    pub(super) hub: Arc<Hub>,
-    pub(super) recent: Arc<Recent>,
-    pub(super) attendances: Arc<Attendances>,
-    pub(super) presence_writer: Arc<PresenceWriter>,
-    pub(super) metrics: Arc<Metrics>,
-    pub(super) heartbeat: Duration,
+    pub(super) shared: Arc<Shared>,
+    pub presence_writer: Arc<PresenceWriter>,
 }

@@ -9,8 +9,8 @@ use super::Streams;
 use super::shown_presence::ShownPresence;
 use crate::codec::api::Frame;
 use crate::runtime::hub::HeardAttendance;
-use crate::runtime::presence::PresenceGuard;
-use crate::runtime::{Failure, Snapshot};
+use crate::runtime::presence::{PresenceGuard, PresenceWriter};
+use crate::runtime::{Failure, Shared, Snapshot};
 use crate::store::{Entry, JobKind, NotificationId};
 use crate::table::{Attendance, Game, NotificationKey, Outcome, PlayerId, Reason, State};
 
@@ -45,7 +45,8 @@ impl WatchingPlayer {
 }
 
 pub(super) struct StreamPresence {
-    streams: Arc<Streams>,
+    shared: Arc<Shared>,
+    writer: Arc<PresenceWriter>,
     game: Arc<Game>,
     pub player: Option<Arc<WatchingPlayer>>,
     /// Only while the game is running.
@@ -55,7 +56,7 @@ pub(super) struct StreamPresence {
 impl StreamPresence {
     /// `heard_serial` is the hub's from before the game was read.
     pub async fn open(
-        streams: Arc<Streams>,
+        streams: &Streams,
         Snapshot { game, state, .. }: &Snapshot,
         viewer: Viewer<'_>,
         heard_serial: u64,
@@ -66,7 +67,8 @@ impl StreamPresence {
             guard: OnceLock::new(),
         });
         let mut presence = Box::new(StreamPresence {
-            streams,
+            shared: streams.shared.clone(),
+            writer: streams.presence_writer.clone(),
             game: game.clone(),
             player: player.map(Arc::new),
             shown: None,
@@ -79,13 +81,7 @@ impl StreamPresence {
 
     /// Makes the player present if they have a seat, and gives the game's attendance.
     async fn arrive(&self, state: &State) -> Result<Option<Arc<Attendance>>, Failure> {
-        let Streams {
-            store,
-            attendances,
-            presence_writer,
-            heartbeat,
-            ..
-        } = &*self.streams;
+        let (store, attendances) = (&self.shared.store, &self.shared.attendances);
         let (game, entry, lineup) = (&self.game, Entry::of(&self.game), state.lineup(&self.game));
         // To look at an ended game only spares its player the notification of that.
         if state.has_ended() && game.terms.notifications.is_none() {
@@ -97,7 +93,7 @@ impl StreamPresence {
             let attended = attendances.load_entry(&entry).await?;
             return Ok(attended.map(|attended| attended.attendance.into()));
         };
-        let (guard, attendance) = presence_writer.arrive(game, sitting, *heartbeat).await?;
+        let (guard, attendance) = self.writer.arrive(game, sitting).await?;
         player.guard.get_or_init(|| guard);
         if let (None, Some(seat)) = (&attendance, lineup.seat_of(&player.id)) {
             // The game is in the archive, and has no attendance to withdraw the notification by.
@@ -147,7 +143,7 @@ impl StreamPresence {
     pub async fn read(&mut self) -> Result<(), Failure> {
         let entry = Entry::of(&self.game);
         match (
-            self.streams.attendances.load_entry(&entry).await?,
+            self.shared.attendances.load_entry(&entry).await?,
             &mut self.shown,
         ) {
             (Some(attended), Some(shown)) => shown.read(attended.attendance),
@@ -163,7 +159,7 @@ impl StreamPresence {
         frame: &mut Option<Frame>,
         heard: &HeardAttendance,
     ) -> Option<Duration> {
-        let (shown, now) = (self.shown.as_mut()?, self.streams.store.now());
+        let (shown, now) = (self.shown.as_mut()?, self.shared.store.now());
         shown.hear(heard);
         if let Some(absences) = shown.change(&self.game, now) {
             let bare = || Frame::bare(now);

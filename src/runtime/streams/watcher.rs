@@ -9,12 +9,11 @@ use tokio::time::{Instant, timeout_at};
 use super::Streams;
 use super::presence::{StreamPresence, Viewer, WatchingPlayer};
 use crate::codec::api::Frame;
-use crate::codec::stored::Storage;
-use crate::runtime::Failure;
-use crate::runtime::hub::{GameView, Listening, Message, Next, Update};
+use crate::runtime::hub::{Cursor, GameView, Next};
 use crate::runtime::outage_retry::OutageRetry;
 use crate::runtime::snapshot::LogPage;
-use crate::table::{Game, GameId, Head, Outcome, PlayerId, State, Tag};
+use crate::runtime::{Failure, Shared};
+use crate::table::{GameId, Outcome, PlayerId, State, Tag};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resume {
@@ -23,15 +22,8 @@ pub(crate) struct Resume {
 }
 
 pub(crate) struct Watcher {
-    streams: Arc<Streams>,
-    listening: Listening<GameView>,
-    game: Arc<Game>,
-    /// As the first read found it.
-    storage: Storage,
-    /// The last event sent.
-    at: Head,
-    /// What the hub heard up to this serial is no newer than the last read of the log.
-    read_serial: u64,
+    shared: Arc<Shared>,
+    cursor: Cursor,
     /// Only the log can bring it up to date.
     is_behind: bool,
     has_ended: bool,
@@ -43,27 +35,23 @@ pub(crate) struct Watcher {
 impl Streams {
     /// The stream's first message, and the source of the rest.
     pub async fn watch(
-        self: &Arc<Self>,
+        &self,
         id: &GameId,
         viewer: Viewer<'_>,
         resume: Option<Resume>,
     ) -> Result<(Frame, Watcher), Failure> {
-        let listening = self.hub.listen_to_game(id);
+        let listening = self.shared.hub.listen_to_game(id);
         let read_serial = listening.view.borrow().serial();
         let attendance_serial = listening.view.borrow().attendance.serial;
         let page = self.first_page(id, viewer.reader, resume).await?;
         let (found, mut presence) = (&page.snapshot, None);
         if found.game.tracks_presence() {
-            let opening = StreamPresence::open(self.clone(), found, viewer, attendance_serial);
+            let opening = StreamPresence::open(self, found, viewer, attendance_serial);
             presence = Some(Box::pin(opening).await?);
         }
         let mut watcher = Watcher {
-            streams: self.clone(),
-            listening,
-            game: found.game.clone(),
-            storage: found.storage.clone(),
-            at: found.state.head,
-            read_serial,
+            shared: self.shared.clone(),
+            cursor: Cursor::new(listening, read_serial, found),
             is_behind: false,
             has_ended: false,
             retry: OutageRetry::default(),
@@ -82,13 +70,13 @@ impl Streams {
     ) -> Result<LogPage, Failure> {
         let Some(resume) = resume else {
             return Ok(LogPage {
-                snapshot: self.reader.get(id, reader).await?,
+                snapshot: self.shared.reader.get(id, reader).await?,
                 tag_before: None,
                 events: Vec::new(),
             });
         };
         let (after, limit) = (resume.after_version, Frame::MOST_EVENTS);
-        let page = self.reader.events(id, reader, after, limit).await?;
+        let page = self.shared.reader.events(id, reader, after, limit).await?;
         if resume.after_tag.is_some() && resume.after_tag != page.tag_before {
             return Err(Failure::HistoryChanged);
         }
@@ -103,7 +91,7 @@ impl Watcher {
 
     /// The next message, or `None` after the game's end.
     pub async fn next(&mut self) -> Result<Option<Frame>, Failure> {
-        let heartbeat = Instant::now() + self.streams.heartbeat;
+        let heartbeat = Instant::now() + self.shared.settings.heartbeat;
         while !self.has_ended {
             if let Some(presence) = &self.presence {
                 presence.keep_present().await?;
@@ -111,7 +99,7 @@ impl Watcher {
             // Reads are boxed, so that an idle stream does not keep the room that they take.
             let mut frame = match self.is_behind {
                 true => Box::pin(self.read_log()).await?,
-                false => self.follow_view(),
+                false => self.take_from_view(),
             };
             let in_doubt = self.presence.as_mut().filter(|it| it.is_in_doubt());
             if let (None, Some(presence)) = (&frame, in_doubt) {
@@ -127,14 +115,14 @@ impl Watcher {
                 let _ = timeout_at(wake, self.notice_or_eviction()).await;
             }
             if Instant::now() >= heartbeat {
-                return Ok(Some(Frame::bare(self.streams.store.now())));
+                return Ok(Some(Frame::bare(self.shared.store.now())));
             }
         }
         Ok(None)
     }
 
     async fn notice_or_eviction(&mut self) {
-        let changed = self.listening.view.changed();
+        let changed = self.cursor.listening.view.changed();
         match self.presence.as_ref().and_then(|it| it.eviction()) {
             Some(eviction) => _ = eviction.run_until_cancelled(changed).await,
             None => _ = changed.await,
@@ -143,57 +131,39 @@ impl Watcher {
 
     fn add_presence(&mut self, frame: &mut Option<Frame>) -> Option<Duration> {
         let presence = self.presence.as_mut()?;
-        presence.add_to(frame, &self.listening.view.borrow().attendance)
+        presence.add_to(frame, &self.cursor.listening.view.borrow().attendance)
     }
 
     /// For a frame that brings the stream up to that state.
     fn note_sent(&mut self, state: Option<Arc<State>>, outcome: Option<Outcome>) {
         self.has_ended = outcome.is_some();
         if let Some(presence) = &mut self.presence {
-            presence.sent(self.at.version, state, outcome);
+            presence.sent(self.cursor.at.version, state, outcome);
         }
     }
 
-    fn follow_view(&mut self) -> Option<Frame> {
-        let next = self
-            .listening
-            .view
-            .borrow_and_update()
-            .next(self.at, self.read_serial);
-        let frame = match next {
-            Next::Wait => return None,
-            Next::ReadLog => None,
-            Next::Send(update) => self.send_update(&update),
-        };
-        self.is_behind = frame.is_none();
-        frame
-    }
-
-    /// `None` if this commit must come from the log.
-    fn send_update(&mut self, update: &Update) -> Option<Frame> {
-        let Streams { store, recent, .. } = &*self.streams;
-        let Message {
-            frame,
-            outcome,
-            state,
-        } = update.message(&self.game, &self.storage, recent, || store.now())?;
+    fn take_from_view(&mut self) -> Option<Frame> {
         // A notice goes out before its commit is replicated.
-        if outcome.is_some() && self.streams.reader.guards_ending_of(&self.game) {
-            return None;
+        let is_ending_guarded = self.shared.reader.guards_ending_of(&self.cursor.game);
+        match self.cursor.next(&self.shared, GameView::next) {
+            Next::Send((head, message)) if message.outcome.is_none() || !is_ending_guarded => {
+                self.cursor.at = head;
+                self.note_sent(message.state, message.outcome);
+                return Some(message.frame);
+            }
+            Next::Send(_) | Next::ReadLog => self.is_behind = true,
+            Next::Wait => {}
         }
-        self.at = update.head;
-        self.note_sent(state, outcome);
-        Some(frame)
+        None
     }
 
     async fn read_log(&mut self) -> Result<Option<Frame>, Failure> {
-        // Marked as seen, so that a notice from during the read wakes this watcher again.
-        self.read_serial = self.listening.view.borrow_and_update().serial();
-        let (after, limit) = (self.at.version, Frame::MOST_EVENTS);
+        self.cursor.begin_read();
+        let (after, limit) = (self.cursor.at.version, Frame::MOST_EVENTS);
         let read = match self
-            .streams
+            .shared
             .reader
-            .events_of(&self.game, after, limit)
+            .events_of(&self.cursor.game, after, limit)
             .await
         {
             Err(Failure::GameNotFound) => Err(Failure::HistoryChanged),
@@ -202,7 +172,7 @@ impl Watcher {
         let Some(page) = self.retry.outlast(read).await? else {
             return Ok(None);
         };
-        if page.tag_before != Some(self.at.tag) {
+        if page.tag_before != Some(self.cursor.at.tag) {
             return Err(Failure::HistoryChanged);
         }
         self.is_behind = false;
@@ -211,11 +181,11 @@ impl Watcher {
 
     fn send_page(&mut self, page: &LogPage, is_first: bool) -> Frame {
         let (snapshot, events) = (&page.snapshot, &page.events);
-        self.streams.recent.remember(snapshot);
+        self.shared.recent.remember(snapshot);
         if let Some(last) = events.last() {
-            self.at = last.head();
+            self.cursor.at = last.head();
         }
-        self.is_behind = self.at.version < snapshot.state.head.version;
+        self.is_behind = self.cursor.at.version < snapshot.state.head.version;
         let state = self
             .presence
             .as_ref()

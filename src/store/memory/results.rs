@@ -102,12 +102,8 @@ impl Results for MemoryStore {
     }
 
     async fn fetch_results(&self, fetch: Fetch<'_>) -> StoreResult<Option<Vec<Delivery>>> {
-        let (
-            now,
-            Stream {
-                entries, groups, ..
-            },
-        ) = (self.now(), &mut self.data.lock().results);
+        let (now, stream) = (self.now(), &mut self.data.lock().results);
+        let (entries, groups) = (&stream.entries, &mut stream.groups);
         let Some(group) = groups.get_mut(fetch.subscription) else {
             return Ok(None);
         };
@@ -167,25 +163,19 @@ impl Results for MemoryStore {
     }
 
     async fn trim_results(&self, before: Time) -> StoreResult<()> {
-        let Stream {
-            entries,
-            groups,
-            erasures,
-            ..
-        } = &mut self.data.lock().results;
-        let is_spent = |id: ResultId| {
-            id.millis < before.millis() && !groups.values().any(|group| group.needs(id))
+        let stream = &mut self.data.lock().results;
+        let is_spent = |Delivery { id, .. }: &mut Delivery| {
+            id.millis < before.millis() && !stream.groups.values().any(|group| group.needs(*id))
         };
-        entries.drain(
-            ..entries
-                .iter()
-                .take_while(|entry| is_spent(entry.id))
-                .count(),
-        );
-        let oldest = entries
+        while stream.entries.pop_front_if(is_spent).is_some() {}
+        let oldest = stream
+            .entries
             .front()
-            .map_or(self.now(), |oldest| Time::from_millis(oldest.id.millis));
-        erasures.retain(|_, erasure| erasure.time + ERASURE_SLACK > oldest);
+            .map(|it| Time::from_millis(it.id.millis));
+        let oldest = oldest.unwrap_or(self.now());
+        stream
+            .erasures
+            .retain(|_, it| it.time + ERASURE_SLACK > oldest);
         Ok(())
     }
 }

@@ -72,9 +72,7 @@ impl Retention for MemoryStore {
 
     async fn settle_removal(&self, entry: &Entry, hold_in: Option<Format>) -> StoreResult<()> {
         let (now, item, data) = (self.now(), entry.to_string(), &mut *self.data.lock());
-        let removals = data.queue(JobKind::Removal.queue());
-        let is_due =
-            removals.time_of(&item).is_some_and(|due| due <= now) && removals.remove(&item);
+        let is_due = data.queue(JobKind::Removal.queue()).remove(&item);
         let listings = data.queue(JobKind::ArchivedUnlisting.queue());
         let listing = listings
             .first_from(&item)

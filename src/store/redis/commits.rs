@@ -1,23 +1,24 @@
 //! Commits, several to a call of `lua/commit.lua` when they come together.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::RedisStore;
-use super::batch::Batches;
 use super::games::{read_written, tagged};
 use super::keys::{self, PARTITIONS, Partition};
 use super::link::{MOST_WAITING_WRITES, read};
 use super::queues::edit_records;
 use super::record::{Input, record};
 use super::script::script;
+use crate::batch::Batches;
 use crate::store::{Commit, Copies, StoreResult, Written};
 use crate::table::SHORTEST_OUTAGE;
 
 pub(super) struct CommitBatches {
     /// A script's keys must share a slot on a Cluster, and behind a proxy that hides one.
     keeps_slots_apart: AtomicBool,
-    by_partition: Vec<Batches<Input, Answer>>,
-    for_all: Batches<Input, Answer>,
+    by_partition: Vec<Batches<Input, StoreResult<Answer>>>,
+    for_all: Batches<Input, StoreResult<Answer>>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ struct Answer {
 
 impl CommitBatches {
     pub fn new(is_cluster: bool) -> CommitBatches {
-        let batches = || Batches::new(MOST_WAITING_WRITES);
+        let batches = || Batches::new(MOST_WAITING_WRITES, Duration::ZERO);
         CommitBatches {
             keeps_slots_apart: AtomicBool::new(is_cluster),
             by_partition: (0..PARTITIONS).map(|_| batches()).collect(),
@@ -37,7 +38,7 @@ impl CommitBatches {
         }
     }
 
-    fn of(&self, partition: usize) -> &Batches<Input, Answer> {
+    fn of(&self, partition: usize) -> &Batches<Input, StoreResult<Answer>> {
         match self.keeps_slots_apart.load(Relaxed) {
             true => &self.by_partition[partition],
             false => &self.for_all,
@@ -80,7 +81,10 @@ impl RedisStore {
         let (game, record) = (partition.game(&commit.id), commit_record(commit, partition));
         let batches = self.commits.of(number);
         let submitted = batches.submit(record, |batch| self.commit_all(batch));
-        let answer = self.redis.operate("commit", &game, submitted).await?;
+        let answer = self
+            .redis
+            .operate_in_batch("commit", &game, submitted)
+            .await?;
 
         let is_applied = answer.written == Written::Applied;
         if is_applied && answer.is_from_importer && self.pubsub.is_sharded() {
@@ -91,7 +95,7 @@ impl RedisStore {
         Ok(answer.written)
     }
 
-    async fn commit_all(&self, commits: Vec<Input>) -> StoreResult<Vec<StoreResult<Answer>>> {
+    async fn commit_all(&self, commits: Vec<Input>) -> Vec<StoreResult<Answer>> {
         let pubsub = self.pubsub.name();
         let script = script!("commit" using "edits" { commits: commits, pubsub: pubsub });
         let reply = self.redis.send_script(&script, Some(Copies::Usual)).await;
@@ -106,9 +110,14 @@ impl RedisStore {
         {
             self.commits.keeps_slots_apart.store(true, Relaxed);
             // Nothing was written, and after a conflict each caller tries again.
-            return Ok(vec![Ok(answer(Written::Conflict)); commits.len()]);
+            return vec![Ok(answer(Written::Conflict)); commits.len()];
         }
-        let outcomes = read::<Vec<String>>(reply)?.into_iter().map(read_written);
-        Ok(outcomes.map(|written| written.map(answer)).collect())
+        match read::<Vec<String>>(reply) {
+            Ok(outcomes) => outcomes
+                .iter()
+                .map(|it| read_written(it).map(answer))
+                .collect(),
+            Err(error) => vec![Err(error); commits.len()],
+        }
     }
 }

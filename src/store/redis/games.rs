@@ -141,7 +141,7 @@ impl GameRecords for RedisStore {
             event: tagged(records.head.tag, &creation.event),
             latest_arrival: creation.latest_arrival,
         });
-        read_written(self.redis.run_replicated(script).await?)
+        read_written(&self.redis.run_replicated::<String>(script).await?)
     }
 
     async fn commit(&self, commit: &Commit) -> StoreResult<Written> {
@@ -167,7 +167,7 @@ impl GameRecords for RedisStore {
             request: request[..],
             receipt: receipt,
         });
-        read_written(self.redis.run_replicated(script).await?)
+        read_written(&self.redis.run_replicated::<String>(script).await?)
     }
 
     fn waits_for_replicas(&self) -> bool {
@@ -214,8 +214,8 @@ impl GameRecords for RedisStore {
 }
 
 /// A write that failed has the text of its error in place of an outcome.
-pub(super) fn read_written(outcome: String) -> StoreResult<Written> {
-    match outcome.as_str() {
+pub(super) fn read_written(outcome: &str) -> StoreResult<Written> {
+    match outcome {
         "applied" => Ok(Written::Applied),
         "conflict" => Ok(Written::Conflict),
         "late" => Ok(Written::Late),

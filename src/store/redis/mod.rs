@@ -1,6 +1,5 @@
 //! The store on Redis: one server, a Sentinel group or a Cluster.
 
-mod batch;
 mod commits;
 mod facts;
 mod games;
@@ -23,16 +22,18 @@ mod sorted_sets;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio_util::task::AbortOnDropHandle;
 
 pub(crate) use link::{Topology, WaitReplicas};
 pub(crate) use notices::PubSubMode;
 
-use self::batch::Batches;
 use self::link::Link;
 use self::risks::Risks;
+use super::StoreResult;
 use super::clock::Clock;
+use crate::batch::Batches;
 use crate::metrics::Metrics;
 
 #[derive(Clone)]
@@ -66,7 +67,7 @@ pub(crate) struct RedisStore {
     pubsub: PubSubMode,
     topics: notices::Topics,
     commits: commits::CommitBatches,
-    results: Batches<Vec<u8>, ()>,
+    results: Batches<Vec<u8>, StoreResult<()>>,
     risks: Arc<Risks>,
     watching_risks: Option<AbortOnDropHandle<()>>,
 }
@@ -85,7 +86,7 @@ impl RedisStore {
             topics: notices::Topics::default(),
             commits: commits::CommitBatches::new(redis.is_cluster()),
             // One at a time, so that the busier the results' shard is, the less each result costs it.
-            results: Batches::new(1),
+            results: Batches::new(1, Duration::ZERO),
             risks: Risks::new(redis.clone(), keys.clone(), options.allows_volatile),
             watching_risks: None,
             keys,

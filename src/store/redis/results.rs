@@ -20,14 +20,14 @@ impl RedisStore {
         record! { stream: self.keys.results(), timeouts: self.keys.beside_results("subscriptions") }
     }
 
-    async fn append_all(&self, records: Vec<Vec<u8>>) -> StoreResult<Vec<StoreResult<()>>> {
+    async fn append_all(&self, records: Vec<Vec<u8>>) -> Vec<StoreResult<()>> {
         let script = script!("results_append" using "results" {
             keys: self.results_keys(),
             records: records,
             pubsub: self.pubsub.name(),
         });
-        read::<()>(self.redis.send_script(&script, Some(Copies::Usual)).await)?;
-        Ok(vec![Ok(()); records.len()])
+        let reply = self.redis.send_script(&script, Some(Copies::Usual)).await;
+        vec![read(reply); records.len()]
     }
 }
 
@@ -37,7 +37,7 @@ impl Results for RedisStore {
         let (stream, send) = (self.keys.results(), |batch| self.append_all(batch));
         let appended = self.results.submit(record.into(), send);
         self.redis
-            .operate("results_append", &stream, appended)
+            .operate_in_batch("results_append", &stream, appended)
             .await
     }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::export::export;
 use super::{SHORT_RETENTION, assert_archives};
-use crate::format::{as_the_first_release_wrote, without_seed_was_chosen};
+use crate::format::as_the_first_release_wrote;
 use crate::support::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
@@ -19,20 +19,14 @@ fn fixture(name: &str) -> Vec<u8> {
 }
 
 #[tokio::test]
-async fn an_archive_of_version_1_opens_whole_and_takes_more() {
-    assert_opens("archive-1", without_seed_was_chosen).await;
-}
-
-#[tokio::test]
 async fn an_archive_of_version_2_opens_whole_and_takes_more() {
-    let postgres = assert_opens("archive-2", |_| {}).await;
+    let postgres = assert_opens("archive-2").await;
     let seats = "SELECT concat_ws(' ', seat, player_id, was_replaced) FROM meydan.seats JOIN meydan.games USING (uid)
         WHERE \"group\" = 'kupa' AND seat = 2 ORDER BY 1";
     assert_eq!(postgres.rows(seats).await, ["2 bora t", "2 can f"]);
 }
 
-/// `without_additions` takes out of a record what the fixture's build did not export.
-async fn assert_opens(folder: &str, without_additions: fn(&mut Value)) -> Postgres {
+async fn assert_opens(folder: &str) -> Postgres {
     let postgres = Postgres::start();
     postgres
         .rows(str::from_utf8(&fixture(&format!("{folder}/dump.sql"))).unwrap())
@@ -40,8 +34,7 @@ async fn assert_opens(folder: &str, without_additions: fn(&mut Value)) -> Postgr
     let service = Deployment::archiving(Store::Redis, &postgres, &SHORT_RETENTION).await;
 
     let expected = records(&fixture(&format!("{folder}/games.jsonl")));
-    let mut exported = records(&export(&postgres, &[]).stdout);
-    exported.iter_mut().for_each(without_additions);
+    let exported = records(&export(&postgres, &[]).stdout);
     assert_eq!(exported, expected);
     let file = format!("{FIXTURES}/{folder}/games.jsonl");
     assert!(

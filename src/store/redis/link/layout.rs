@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::dial::{CONNECT_TIMEOUT, refuse_unnamed};
-use super::replication::Policy;
+use super::replication::WaitPolicy;
 use super::{Dialer, Node, RETRY_PAUSE, Topology};
 use crate::retry;
 
@@ -73,7 +73,7 @@ struct KeptNode {
 
 pub(in crate::store::redis) struct Primaries {
     pub dialer: Arc<Dialer>,
-    pub policy: Arc<Policy>,
+    pub policy: Arc<WaitPolicy>,
     layout: watch::Sender<Layout>,
     /// Those of the layout, and any that a redirection has named since.
     by_address: Mutex<HashMap<String, KeptNode>>,
@@ -85,7 +85,7 @@ pub(in crate::store::redis) struct Primaries {
 impl Primaries {
     pub(super) async fn find(
         dialer: Dialer,
-        policy: Arc<Policy>,
+        policy: Arc<WaitPolicy>,
     ) -> anyhow::Result<Arc<Primaries>> {
         let primaries = Primaries {
             dialer: Arc::new(dialer),

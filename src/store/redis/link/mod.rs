@@ -26,7 +26,7 @@ pub(crate) use self::dial::Topology;
 pub(super) use self::layout::{Layout, Primaries};
 pub(super) use self::node::Node;
 pub(super) use self::password::is_refused_login;
-use self::replication::Policy;
+use self::replication::WaitPolicy;
 pub(crate) use self::replication::WaitReplicas;
 pub(super) use self::report::Report;
 pub(super) use self::waiting::MOST_WAITING_WRITES;
@@ -62,7 +62,7 @@ impl Link {
         let dialer = Dialer::new(options)?;
         let seeds = dialer.describe();
         // The crate's errors repeat their own causes, so the outermost says it all.
-        let primaries = Primaries::find(dialer, Policy::new(options.wait_replicas))
+        let primaries = Primaries::find(dialer, WaitPolicy::new(options.wait_replicas))
             .await
             .map_err(|error| anyhow!("cannot use Redis at {seeds}: {error}"))?;
         let (followed, dialer) = (primaries.clone(), primaries.dialer.clone());
@@ -117,7 +117,7 @@ impl Link {
     }
 
     /// Limits and measures one caller's wait for the shard that has `key`.
-    pub async fn operate<T>(
+    async fn operate<T>(
         &self,
         name: &'static str,
         key: &str,
@@ -137,7 +137,24 @@ impl Link {
         outcome.map_err(|_| StoreError::unavailable("Redis is away", "no answer in time"))?
     }
 
-    /// It has no time limit of its own, so it belongs inside [`Link::operate`].
+    /// [`Link::operate`] for an item of a batch.
+    pub async fn operate_in_batch<T>(
+        &self,
+        name: &'static str,
+        key: &str,
+        answer: impl Future<Output = Option<StoreResult<T>>>,
+    ) -> StoreResult<T> {
+        let given_up = || {
+            Err(StoreError::unavailable(
+                "Redis is away",
+                "its batch got no answer",
+            ))
+        };
+        let answer = async { answer.await.unwrap_or_else(given_up) };
+        self.operate(name, key, answer).await
+    }
+
+    /// It has no time limit of its own, so it belongs inside [`Link::operate_in_batch`].
     pub async fn send_script(&self, script: &Script, copies: Option<Copies>) -> RedisResult<Reply> {
         let command = |with_source| script.command(with_source);
         self.send(script.first_key(), command, copies).await

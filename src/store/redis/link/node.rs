@@ -14,7 +14,7 @@ use redis::{Cmd, ConnectionInfo, Pipeline, RedisResult, Value};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use super::replication::{PATIENCE, Policy, Replication, too_few_copies};
+use super::replication::{PATIENCE, Replication, WaitPolicy, too_few_copies};
 use super::waiting::WaitingConnections;
 use super::{Connection, Dialer, OPERATION_TIMEOUT, RETRY_PAUSE, Report};
 use crate::retry;
@@ -61,7 +61,7 @@ impl Drop for Waiter<'_> {
 
 impl Node {
     /// It has no connection until [`Node::keep_connected`] runs.
-    pub(super) fn new(dialer: Arc<Dialer>, policy: Arc<Policy>, info: ConnectionInfo) -> Node {
+    pub(super) fn new(dialer: Arc<Dialer>, policy: Arc<WaitPolicy>, info: ConnectionInfo) -> Node {
         Node {
             address: info.addr().to_string(),
             info,
@@ -95,7 +95,8 @@ impl Node {
                 Err(error) => {
                     // A node that comes back and refuses the password must not pass for still down.
                     let cause = Some(error.to_string());
-                    if std::mem::replace(&mut reported, cause) != reported {
+                    if reported != cause {
+                        reported = cause;
                         tracing::warn!(node, %error, "a Redis node is away");
                     }
                     retry::pause(RETRY_PAUSE).await;
@@ -191,7 +192,7 @@ impl Node {
         if needs_all_online {
             Box::pin(self.take_stock_of_replicas(shared.clone())).await?;
         }
-        let awaited = copies.filter(|&copies| self.replication.demand(copies).replicas > 0);
+        let awaited = copies.filter(|&copies| self.replication.quorum(copies).replicas > 0);
         let answer = if let Some(copies) = awaited {
             let write = pipeline(command, is_asking);
             let (dialer, replication) = (&self.dialer, &self.replication);

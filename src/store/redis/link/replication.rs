@@ -47,14 +47,14 @@ impl FromStr for WaitReplicas {
 }
 
 /// What the primaries of one store share.
-pub(in crate::store::redis) struct Policy {
+pub(in crate::store::redis) struct WaitPolicy {
     pub setting: WaitReplicas,
     has_seen_replica: AtomicBool,
 }
 
-impl Policy {
-    pub(super) fn new(setting: WaitReplicas) -> Arc<Policy> {
-        Arc::new(Policy {
+impl WaitPolicy {
+    pub(super) fn new(setting: WaitReplicas) -> Arc<WaitPolicy> {
+        Arc::new(WaitPolicy {
             setting,
             has_seen_replica: AtomicBool::new(false),
         })
@@ -75,7 +75,7 @@ impl Policy {
 
 /// What one write asks of `WAIT`.
 #[derive(Clone, Copy)]
-pub(super) struct Demand {
+pub(super) struct Quorum {
     pub replicas: u32,
     pub patience: Duration,
     /// Whether the write fails if fewer have it.
@@ -83,7 +83,7 @@ pub(super) struct Demand {
 }
 
 pub(in crate::store::redis) struct Replication {
-    policy: Arc<Policy>,
+    policy: Arc<WaitPolicy>,
     /// A copy of [`Seen::awaited`], so that a move takes no lock.
     keeping_up: AtomicU32,
     /// Whether the last wait for a fixed number came short.
@@ -162,7 +162,7 @@ impl Seen {
 }
 
 impl Replication {
-    pub(super) fn new(policy: Arc<Policy>) -> Replication {
+    pub(super) fn new(policy: Arc<WaitPolicy>) -> Replication {
         Replication {
             policy,
             keeping_up: AtomicU32::new(0),
@@ -215,19 +215,19 @@ impl Replication {
         self.lacks_replicas.load(Relaxed)
     }
 
-    pub(super) fn demand(&self, copies: Copies) -> Demand {
+    pub(super) fn quorum(&self, copies: Copies) -> Quorum {
         match (self.policy.setting, copies) {
-            (WaitReplicas::Exactly(count), _) => Demand {
+            (WaitReplicas::Exactly(count), _) => Quorum {
                 replicas: count,
                 patience: FIXED_COUNT_PATIENCE,
                 is_strict: true,
             },
-            (WaitReplicas::Auto, Copies::All) => Demand {
+            (WaitReplicas::Auto, Copies::All) => Quorum {
                 replicas: self.seen.lock().online(),
                 patience: PATIENCE,
                 is_strict: true,
             },
-            (WaitReplicas::Auto, Copies::Usual) => Demand {
+            (WaitReplicas::Auto, Copies::Usual) => Quorum {
                 replicas: self.keeping_up.load(Relaxed),
                 patience: PATIENCE,
                 is_strict: false,
@@ -236,12 +236,12 @@ impl Replication {
     }
 
     /// `made` is the answer of `WAIT`.
-    pub(super) fn settle(&self, demand: Demand, made: u32) -> RedisResult<()> {
-        let is_short = made < demand.replicas;
+    pub(super) fn settle(&self, quorum: Quorum, made: u32) -> RedisResult<()> {
+        let is_short = made < quorum.replicas;
         if !self.is_auto() {
             self.lacks_replicas.store(is_short, Relaxed);
         }
-        if is_short && demand.is_strict {
+        if is_short && quorum.is_strict {
             return Err(too_few_copies("WAIT timed out"));
         }
         if is_short {
@@ -277,7 +277,10 @@ mod tests {
 
     impl Primary {
         fn with_replicas(count: usize) -> Primary {
-            let (replication, offset) = (Replication::new(Policy::new(WaitReplicas::Auto)), 10_000);
+            let (replication, offset) = (
+                Replication::new(WaitPolicy::new(WaitReplicas::Auto)),
+                10_000,
+            );
             replication.note(report(offset, &vec![offset; count]));
             Primary {
                 replication,
@@ -293,7 +296,7 @@ mod tests {
                 let offsets: Vec<u64> = lags.iter().map(|lag| self.offset - lag).collect();
                 self.replication.note(report(self.offset, &offsets));
             }
-            self.replication.demand(Copies::Usual).replicas
+            self.replication.quorum(Copies::Usual).replicas
         }
     }
 
@@ -301,11 +304,11 @@ mod tests {
     async fn a_replica_is_left_out_from_a_wait_in_vain_until_it_has_caught_up() {
         let mut primary = Primary::with_replicas(2);
         assert_eq!(primary.run(1000, &[0, 5000]).await, 2);
-        let demand = primary.replication.demand(Copies::Usual);
-        primary.replication.settle(demand, 1).unwrap();
+        let quorum = primary.replication.quorum(Copies::Usual);
+        primary.replication.settle(quorum, 1).unwrap();
         assert_eq!(primary.run(250, &[0, 5000]).await, 1);
         assert!(primary.replication.has_laggard());
-        let for_a_seed = primary.replication.demand(Copies::All);
+        let for_a_seed = primary.replication.quorum(Copies::All);
         assert!(primary.replication.settle(for_a_seed, 1).is_err());
 
         assert_eq!(primary.run(250, &[0, 100]).await, 2);

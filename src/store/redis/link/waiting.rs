@@ -6,7 +6,7 @@ use redis::aio::ConnectionLike;
 use redis::{ConnectionInfo, Pipeline, RedisResult, Value};
 use tokio::sync::Semaphore;
 
-use super::replication::{Demand, Replication};
+use super::replication::{Quorum, Replication};
 use super::{Connection, Dialer};
 use crate::store::Copies;
 
@@ -41,10 +41,10 @@ impl WaitingConnections {
     ) -> RedisResult<Value> {
         let _permit = self.permits.acquire().await;
         // Only now, since the write that had the permit may have given a replica up.
-        let demand = replication.demand(copies);
-        let Demand {
+        let quorum = replication.quorum(copies);
+        let Quorum {
             replicas, patience, ..
-        } = demand;
+        } = quorum;
         write
             .cmd("WAIT")
             .arg(replicas)
@@ -52,7 +52,7 @@ impl WaitingConnections {
         let mut replies = self.exchange(dialer, primary, &write).await?;
         let made = redis::from_redis_value(replies.pop().unwrap_or_default().extract_error()?)?;
         // Even if the write was refused, or else sending it again would wait in vain once more.
-        let settled = replication.settle(demand, made);
+        let settled = replication.settle(quorum, made);
         let reply = replies.pop().unwrap_or_default().extract_error()?;
         settled.map(|()| reply)
     }

@@ -1,60 +1,56 @@
-//! Lets callers that arrive together share one call of a script. It has no task of its own: the
-//! first caller of each batch sends it, so one who comes alone waits for nobody.
+//! Lets callers that arrive together share one request. It has no task of its own: the first caller
+//! of each batch sends it.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::store::{StoreError, StoreResult};
-
-/// It bounds how long one script keeps Redis from its other clients.
+/// It bounds how long one request keeps its server from other clients.
 const LARGEST_BATCH: usize = 64;
 
-type Pending<Item, Answer> = (Item, oneshot::Sender<StoreResult<Answer>>);
+type Pending<Item, Answer> = (Item, oneshot::Sender<Answer>);
 
-pub(super) struct Batches<Item, Answer> {
+pub(crate) struct Batches<Item, Answer> {
     /// It has one [`SendGuard`] for each batch that it fills or begins.
     pending: Mutex<VecDeque<Pending<Item, Answer>>>,
     in_flight: Semaphore,
+    gathering_time: Duration,
 }
 
 impl<Item, Answer> Batches<Item, Answer> {
-    /// While `most_in_flight` batches are unanswered, the next one grows.
-    pub fn new(most_in_flight: usize) -> Self {
+    /// While `most_in_flight` batches are unanswered, the next one grows. With no `gathering_time`, a caller
+    /// who comes alone waits for nobody.
+    pub fn new(most_in_flight: usize, gathering_time: Duration) -> Self {
         Batches {
             pending: Mutex::default(),
             in_flight: Semaphore::new(most_in_flight),
+            gathering_time,
         }
     }
 
-    /// `send` is called if this caller is a batch's first. It answers each item, in order.
-    pub async fn submit<Sent: Future<Output = StoreResult<Vec<StoreResult<Answer>>>>>(
+    /// `send` is called if this caller is a batch's first. It answers each item, in order. `None` if the
+    /// batch's first caller has given up.
+    pub async fn submit<Sent: Future<Output = Vec<Answer>>>(
         &self,
         item: Item,
         send: impl FnOnce(Vec<Item>) -> Sent,
-    ) -> StoreResult<Answer> {
+    ) -> Option<Answer> {
         let (sender, answer) = oneshot::channel();
         if let Some(guard) = self.enqueue((item, sender)) {
             // The other calls that are ready to run get to join.
             tokio::task::yield_now().await;
             let _permit = self.in_flight.acquire().await;
+            if !self.gathering_time.is_zero() {
+                tokio::time::sleep(self.gathering_time).await;
+            }
             let (items, senders): (Vec<_>, Vec<_>) = guard.take_batch().into_iter().unzip();
-            match send(items).await {
-                Ok(answers) => {
-                    for (sender, answer) in senders.into_iter().zip(answers) {
-                        let _ = sender.send(answer);
-                    }
-                }
-                Err(error) => {
-                    for sender in senders {
-                        let _ = sender.send(Err(error.clone()));
-                    }
-                }
+            for (sender, answer) in senders.into_iter().zip(send(items).await) {
+                let _ = sender.send(answer);
             }
         }
-        let given_up = |_| StoreError::unavailable("Redis is away", "its batch got no answer");
-        answer.await.map_err(given_up)?
+        answer.await.ok()
     }
 
     fn enqueue(&self, entry: Pending<Item, Answer>) -> Option<SendGuard<'_, Item, Answer>> {
@@ -97,33 +93,33 @@ mod tests {
         batches: &Batches<u32, u32>,
         item: u32,
         sizes: &Mutex<Vec<usize>>,
-    ) -> StoreResult<u32> {
+    ) -> Option<u32> {
         let send = async |items: Vec<u32>| {
             sizes.lock().push(items.len());
-            Ok(items.iter().map(|item| Ok(2 * item)).collect())
+            items.iter().map(|item| 2 * item).collect()
         };
         batches.submit(item, send).await
     }
 
     #[tokio::test]
     async fn callers_that_come_together_share_a_call_and_get_their_own_answers() {
-        let (batches, sizes) = (Batches::new(1), Mutex::default());
+        let (batches, sizes) = (Batches::new(1, Duration::ZERO), Mutex::default());
         let answers = join_all((0..150).map(|item| double(&batches, item, &sizes))).await;
-        assert!(answers.into_iter().eq((0..150).map(|item| Ok(2 * item))));
+        assert!(answers.into_iter().eq((0..150).map(|item| Some(2 * item))));
         assert_eq!(*sizes.lock(), [64, 64, 22]);
     }
 
     #[tokio::test]
     async fn a_first_caller_who_gives_up_fails_that_batch_and_no_later_one() {
-        let (batches, sizes) = (Batches::new(1), Mutex::default());
+        let (batches, sizes) = (Batches::new(1, Duration::ZERO), Mutex::default());
         let mut calls = [1, 2].map(|item| Box::pin(double(&batches, item, &sizes)));
         for call in &mut calls {
             assert_eq!(call.now_or_never(), None);
         }
         let [first, second] = calls;
         drop(first);
-        assert!(second.await.is_err());
-        assert_eq!(double(&batches, 3, &sizes).await, Ok(6));
+        assert_eq!(second.await, None);
+        assert_eq!(double(&batches, 3, &sizes).await, Some(6));
         assert_eq!(*sizes.lock(), [1]);
     }
 }

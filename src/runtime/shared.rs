@@ -1,0 +1,62 @@
+//! What nearly every part of a replica needs.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::archive::Attachment;
+use super::hub::Hub;
+use super::jobs::{StuckWork, SweepSchedule};
+use super::presence::Attendances;
+use super::reader::Reader;
+use super::recent::Recent;
+use super::tasks::Tasks;
+use crate::metrics::Metrics;
+use crate::store::{JobKind, Store};
+use crate::table::Pace;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub pace: Pace,
+    pub retention: Duration,
+    /// How long after its end an archived game's id stays taken, if that is longer.
+    pub id_retention: Option<Duration>,
+    pub result_retention: Duration,
+    pub heartbeat: Duration,
+    pub bot_threads: usize,
+    pub analysis_threads: usize,
+    pub review_threads: usize,
+    pub most_followed_games: usize,
+}
+
+pub(crate) struct Shared {
+    pub reader: Reader,
+    pub attendances: Attendances,
+    pub tasks: Tasks,
+    pub metrics: Arc<Metrics>,
+    pub(super) settings: Settings,
+    pub(super) store: Arc<dyn Store>,
+    pub(super) attachment: Arc<Attachment>,
+    pub(super) hub: Arc<Hub>,
+    pub(super) recent: Recent,
+    pub(super) schedule: Arc<SweepSchedule>,
+    pub(super) stuck_work: StuckWork,
+}
+
+impl Shared {
+    /// Brings up to date the metrics that are read from the store. While that is away, they stay as they are.
+    pub async fn measure_backlogs(&self) {
+        let (store, metrics) = (&self.store, &self.metrics);
+        let (notifications, held) = tokio::join!(
+            store.whole_backlog(JobKind::Notification),
+            store.whole_backlog(JobKind::Archiving)
+        );
+        if let Ok(backlog) = notifications {
+            let longest_wait = backlog.longest_wait.as_secs().cast_signed();
+            metrics.notification_backlog.set(backlog.size.cast_signed());
+            metrics.notification_wait_seconds.set(longest_wait);
+        }
+        if let Ok(backlog) = held {
+            metrics.archive_backlog.set(backlog.size.cast_signed());
+        }
+    }
+}
