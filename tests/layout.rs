@@ -107,6 +107,26 @@ fn imports_run_down_the_layers_in_the_docs() {
     }
 }
 
+/// The rules and the table spread one type's methods over files, and so are left out.
+#[test]
+fn no_two_files_of_the_service_import_each_other() {
+    let mut sources = sources();
+    sources.retain(|(path, _)| !["games", "table"].contains(&module_of(path)));
+    let imports = |code: &str, other: &Path| {
+        let name = other.file_stem().unwrap().to_str().unwrap();
+        code.contains(&format!("use super::{name}::"))
+    };
+    for (path, code) in &sources {
+        let siblings = sources
+            .iter()
+            .filter(|(other, _)| other.parent() == path.parent());
+        for (other, others_code) in siblings {
+            let are_tied = imports(code, other) && imports(others_code, path);
+            assert!(!are_tied, "{path:?} and {other:?}");
+        }
+    }
+}
+
 #[test]
 fn only_a_games_own_folder_and_the_lists_of_games_name_it() {
     let folders = fs::read_dir(format!("{ROOT}/src/games"))

@@ -1,49 +1,16 @@
-use humantime::format_duration;
 use tonic::{Request, Response, Status};
 
-use super::audit::AuditLine;
 use super::auth::Right;
-use super::games::changed;
+use super::changes::{Intervention, changed};
 use super::generated::arbiter_service_server::ArbiterService;
-use super::service::{Admitted, Reply, Service, field, parse_game_id};
+use super::service::{Admitted, Reply, Service};
 use crate::codec::api;
-use crate::runtime::{Applied, Call};
-use crate::table::{Adjustment, Occupant, RequestId, Ruling};
+use crate::runtime::Applied;
+use crate::table::Ruling;
 use crate::v1::*;
 use crate::vocabulary::api::Parsed;
 
-pub(super) enum Intervention {
-    Abort,
-    Rule(Ruling),
-}
-
 impl Service {
-    pub(super) async fn intervene(
-        &self,
-        call: &Admitted<'_>,
-        game_id: &str,
-        request_id: String,
-        intervention: Parsed<Intervention>,
-    ) -> Result<Applied, Status> {
-        let id = parse_game_id(game_id)?;
-        let request = field("request_id", RequestId::optional(request_id))?;
-        let (change, (action, detail)) = match intervention? {
-            Intervention::Abort => (Call::Abort, ("AbortGame", None)),
-            Intervention::Rule(ruling) => (Call::Rule(ruling.clone()), describe(&ruling)),
-        };
-        let mut audit = AuditLine::new(&call.caller, action, Some(&id));
-        if let Some(detail) = detail {
-            audit.detail(detail);
-        }
-        match self.runtime.games.act(&id, change, request).await {
-            Ok(applied) if applied.replayed => {
-                audit.conclude_as_repeat();
-                Ok(applied)
-            }
-            other => audit.conclude(other),
-        }
-    }
-
     async fn rule(
         &self,
         call: &Admitted<'_>,
@@ -55,30 +22,6 @@ impl Service {
         self.intervene(call, game_id, request_id, intervention)
             .await
     }
-}
-
-/// The action and the detail of an audit line.
-fn describe(ruling: &Ruling) -> (&'static str, Option<String>) {
-    let (action, detail) = match ruling {
-        Ruling::Resume => return ("ResumeGame", None),
-        Ruling::Pause { limit } => ("PauseGame", format!("for {}", format_duration(*limit))),
-        Ruling::AdjustClock { seat, change } => {
-            let change = match *change {
-                Adjustment::More(time) => format!("gains {}", format_duration(time)),
-                Adjustment::Less(time) => format!("loses {}", format_duration(time)),
-            };
-            ("AdjustClock", format!("seat {seat} {change}"))
-        }
-        Ruling::ReplaceSeat { seat, occupant } => {
-            let newcomer = match occupant {
-                Occupant::Player(_) => "a player",
-                Occupant::Bot(_) => "a bot",
-            };
-            ("ReplaceSeat", format!("seat {seat} goes to {newcomer}"))
-        }
-        Ruling::Adjudicate(verdict) => ("Adjudicate", verdict.name().into()),
-    };
-    (action, Some(detail))
 }
 
 #[tonic::async_trait]

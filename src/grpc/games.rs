@@ -1,9 +1,9 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use tonic::{Request, Response, Status};
 
-use super::arbiter::Intervention;
 use super::audit::AuditLine;
 use super::auth::{Caller, Right};
+use super::changes::{Intervention, changed};
 use super::compression::compressed_if_large;
 use super::error::Error;
 use super::generated::game_service_server::GameService;
@@ -15,25 +15,6 @@ use crate::store::{Owner, Scope};
 use crate::table::{Action, Expected, RequestId, Tag};
 use crate::v1::*;
 use crate::vocabulary::api::{InvalidField, Parsed};
-
-/// The responses of all calls that change a game have the same fields.
-macro_rules! changed {
-    ($response:ident, $applied:expr) => {{
-        let Applied {
-            snapshot,
-            events,
-            replayed,
-        } = $applied;
-        let state = Some(api::state(&snapshot.game, &snapshot.state));
-        let events = api::events(snapshot.lineup(), &events);
-        Ok(Response::new($response {
-            state,
-            events,
-            replayed,
-        }))
-    }};
-}
-pub(super) use changed;
 
 /// The fields that every call for a seat has, and what it asks for.
 struct SeatRequest {

@@ -5,6 +5,7 @@ mod analysis;
 mod arbiter;
 mod audit;
 mod auth;
+mod changes;
 mod compression;
 mod error;
 mod games;

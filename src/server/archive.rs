@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::{bail, ensure};
 use tokio::time::timeout;
 
-use super::Flags;
 use crate::archive::{Address, Archive, ArchiveError};
 use crate::runtime::ArchiveSetup;
 
@@ -49,15 +48,20 @@ impl ArchiveFlags {
 }
 
 /// It fails for what only an operator can mend, and not for an outage.
-pub(super) async fn open(flags: &Flags) -> anyhow::Result<Option<ArchiveSetup>> {
-    let Some(address) = flags.archive.address()? else {
+pub(super) async fn open(
+    flags: &ArchiveFlags,
+    key_prefix: &str,
+    retention: Option<Duration>,
+    calls_in_flight: usize,
+) -> anyhow::Result<Option<ArchiveSetup>> {
+    let Some(address) = flags.address()? else {
         ensure!(
-            flags.archive_retention.is_none(),
+            retention.is_none(),
             "--archive-retention needs --archive-url"
         );
         return Ok(None);
     };
-    let archive = Archive::for_replica(address, &flags.redis.key_prefix)?;
+    let archive = Archive::for_replica(address, key_prefix)?;
     let checked = timeout(LONGEST_START, archive.identity()).await;
     match checked.unwrap_or_else(|_| Err(ArchiveError::too_slow())) {
         Ok(_) => {}
@@ -68,7 +72,7 @@ pub(super) async fn open(flags: &Flags) -> anyhow::Result<Option<ArchiveSetup>> 
     }
     Ok(Some(ArchiveSetup {
         archive: Arc::new(archive),
-        retention: flags.archive_retention,
-        most_readers: flags.limits.limits().calls_in_flight.div_ceil(4),
+        retention,
+        most_readers: calls_in_flight.div_ceil(4),
     }))
 }

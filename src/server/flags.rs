@@ -1,6 +1,6 @@
 //! The flags of `meydan serve`. Their doc comments are its help.
 
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
@@ -9,11 +9,11 @@ use clap::builder::RangedU64ValueParser;
 use super::ArchiveFlags;
 use super::access::AccessFlags;
 use super::redis::RedisFlags;
+use super::values::{parse_address, parse_duration, parse_pause};
 use crate::grpc::Limits;
 use crate::runtime::Settings;
 use crate::table::Pace;
 
-const LONGEST_DURATION: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 const RETENTION: Duration = Duration::from_secs(7 * 24 * 3600);
 const RETENTION_WITH_ARCHIVE: Duration = Duration::from_secs(600);
 
@@ -162,32 +162,4 @@ impl LimitFlags {
 
 fn count() -> RangedU64ValueParser<usize> {
     (1..=100_000_000).into()
-}
-
-fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
-    text.to_socket_addrs()
-        .ok()
-        .and_then(|mut found| found.next())
-        .ok_or("must read like 127.0.0.1:50051")
-}
-
-fn parse_pause(text: &str) -> Result<Duration, &'static str> {
-    let duration =
-        humantime::parse_duration(text).map_err(|_| "must read like 300ms, 15s or 7d")?;
-    (duration <= LONGEST_DURATION)
-        .then_some(duration)
-        .ok_or("must be under 100 years")
-}
-
-pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
-    Some(parse_pause(text)?)
-        .filter(|duration| duration.as_millis() > 0)
-        .ok_or("must be at least 1ms")
-}
-
-/// Braces would change the hash tags, and quotes would end the name of the schema.
-pub(crate) fn parse_prefix(text: &str) -> Result<String, String> {
-    crate::table::GameId::new(text)
-        .map(|_| text.into())
-        .map_err(|problem| problem.to_string())
 }

@@ -76,7 +76,11 @@ impl Server {
             .map(|at| bind("--metrics-listen", at))
             .transpose()?;
         let metrics = Arc::new(Metrics::new(metrics_listener.is_some()));
-        let archive = archive::open(&flags).await?;
+        let (prefix, calls) = (
+            &flags.redis.key_prefix,
+            flags.limits.limits().calls_in_flight,
+        );
+        let archive = archive::open(&flags.archive, prefix, flags.archive_retention, calls).await?;
         let store = open_store(&flags, &metrics).await?;
 
         // Each stage of stopping implies the ones before it.

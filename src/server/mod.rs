@@ -27,9 +27,11 @@ mod metrics;
 mod preface;
 mod redis;
 mod unvectored;
+mod values;
 
 pub(crate) use access::IssuerFlags;
 pub(crate) use archive::ArchiveFlags;
-pub(crate) use flags::{Flags, parse_duration, parse_prefix};
+pub(crate) use flags::Flags;
 pub use lifecycle::{Server, StartError};
 pub(crate) use redis::RedisFlags;
+pub(crate) use values::{parse_duration, parse_prefix};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::flags::parse_prefix;
+use super::values::parse_prefix;
 use crate::store::{PubSubMode, RedisFiles, RedisOptions, Topology, WaitReplicas};
 
 #[derive(clap::Args)]

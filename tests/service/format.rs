@@ -89,6 +89,40 @@ async fn a_redis_of_format_1_opens_whole_and_plays_on() {
 }
 
 #[tokio::test]
+async fn a_game_of_format_1_is_raised_once_with_its_place_in_the_queues() {
+    let service = open("format-1").await;
+    let redis = service.redis();
+    let field = |id, name| {
+        redis
+            .call::<Vec<u8>>(("HGET", redis.key_of("game", id), name))
+            .unwrap()
+    };
+    let (due, state) = (
+        redis.scheduled("due", "kos-running"),
+        field("kos-running", "state"),
+    );
+    assert!(due.is_some() && field("kos-running", "format") == b"1");
+    service.a.get("kos-running").await.unwrap();
+    assert_eq!(field("kos-running", "format"), b"2");
+    assert!(
+        field("kos-running", "state").len() > state.len(),
+        "its tallies are stored"
+    );
+    let places = ["due", "due:2"].map(|queue| redis.scheduled(queue, "kos-running"));
+    assert_eq!(places, [None, due]);
+
+    // The first release left such an entry when it published a result that a later one had queued.
+    let outbox = redis.partition_key("outbox", "kos-ended");
+    redis.run::<()>(&format!("ZADD {outbox} 0 kos-ended 0 no-such-game"));
+    until("the sweep has met them", async || {
+        redis.keys(&outbox).is_empty()
+    })
+    .await;
+    assert_eq!(field("kos-ended", "format"), b"2");
+    assert!(redis.is_expiring("kos-ended") && redis.scheduled("outbox:2", "kos-ended").is_none());
+}
+
+#[tokio::test]
 async fn a_redis_of_format_2_opens_whole_and_plays_on() {
     let service = open("format-2").await;
     let client = &service.a;

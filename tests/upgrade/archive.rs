@@ -20,7 +20,13 @@ async fn each_build_archives_what_the_other_held_and_reads_what_the_other_archiv
         drop(holder);
 
         postgres.restart();
+        redis.run::<()>("CONFIG SET maxmemory 1");
         let _archiver = build.other().start(&redis, &flags).await;
+        until("it is archived though Redis is full", async || {
+            redis.keys("*:held:*").is_empty()
+        })
+        .await;
+        redis.run::<()>("CONFIG SET maxmemory 0");
         until("nothing names the players", async || {
             redis.keys_holding("bora").is_empty()
         })

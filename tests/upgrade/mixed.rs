@@ -65,6 +65,25 @@ async fn games_are_played_turn_about_and_each_build_streams_delivers_and_verifie
 }
 
 #[tokio::test]
+async fn the_released_build_plays_on_from_memory_in_a_game_that_has_been_raised_under_it() {
+    let redis = Redis::start();
+    let replicas = both(&redis).await;
+    let (released, current) = (replicas[0].client(), replicas[1].client());
+    let format = || redis.run::<u32>(&format!("HGET {} format", redis.key_of("game", "g")));
+    let state = released
+        .create(timed(mangala("g"), sudden_death(3000)))
+        .await;
+    assert_eq!(format(), 1);
+    assert_eq!(current.state("g").await, state);
+    assert_eq!(format(), 2);
+
+    released.play("g", &state, 0).await.unwrap();
+    assert_eq!((format(), redis.scheduled("due", "g")), (2, None));
+    let ending = released.watch("g").await.outcome().await;
+    assert_eq!(ending.reason(), EndReason::Forfeited);
+}
+
+#[tokio::test]
 async fn each_builds_bots_answer_moves_that_the_other_takes() {
     let redis = Redis::start();
     let replicas = both(&redis).await;

@@ -3,9 +3,14 @@
 use anyhow::Context;
 use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
+use tonic::service::interceptor::InterceptedService;
 use tonic::{Request, Status};
 
+use super::raw_connection::RawConnection;
 use crate::client;
+use crate::v1::game_service_client::GameServiceClient;
+
+pub(super) type Games = GameServiceClient<InterceptedService<RawConnection, Bearer>>;
 
 #[derive(Clone)]
 pub(super) struct Bearer(Option<AsciiMetadataValue>);

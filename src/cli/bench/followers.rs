@@ -7,8 +7,7 @@ use futures_util::future::try_join_all;
 use tokio::time::Instant;
 use tonic::Streaming;
 
-use super::bare_calls::explain;
-use super::table::Games;
+use super::bare_calls::{Games, explain};
 use crate::v1::follow_games_request::Subject;
 use crate::v1::{FollowGamesRequest, FollowGamesResponse, ListedGame};
 

@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 use tonic::Streaming;
 use tonic::service::interceptor::InterceptedService;
 
-use super::bare_calls::{Bearer, explain};
+use super::bare_calls::{Bearer, Games, explain};
 use super::followers::Followers;
 use super::raw_connection::RawConnection;
 use super::tally::Tally;
@@ -21,14 +21,11 @@ use crate::games::GameKind;
 use crate::grpc::Role;
 use crate::retry;
 use crate::table::PlayerId;
-use crate::v1::game_service_client::GameServiceClient;
 use crate::v1::*;
 
 const TURN_TIME: Duration = Duration::from_secs(30);
 const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
-
-pub(super) type Games = GameServiceClient<InterceptedService<RawConnection, Bearer>>;
 
 pub(super) struct Plan {
     pub dialers: Vec<Dialer>,

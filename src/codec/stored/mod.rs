@@ -3,6 +3,7 @@
 
 mod attendance;
 mod event;
+mod formats;
 mod game;
 mod log;
 mod notice;
@@ -15,10 +16,11 @@ mod unknown;
 
 pub(crate) use attendance::{read_attendance, write_attendance};
 pub(crate) use event::{read_event, read_events, write_event};
+pub(crate) use formats::known_formats;
 pub(crate) use game::{read_game, write_game};
 pub(crate) use log::{LogWriter, TaggedEvents, read_log};
 pub(crate) use notice::{Heard, Notice};
 pub(crate) use receipt::{Receipt, request_key};
 pub(crate) use result::{GameResult, read_result};
 pub(crate) use state::{read_state, write_state};
-pub(crate) use storage::{Storage, known_formats, read_records};
+pub(crate) use storage::{Storage, read_records};

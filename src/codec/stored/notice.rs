@@ -1,6 +1,6 @@
 use prost::Message;
 
-use super::storage::check_format;
+use super::formats::check_format;
 use super::{Storage, read_attendance, read_event, read_state};
 use crate::table::{Attendance, Change, Game, Head, State, Tag};
 use crate::vocabulary::Format;

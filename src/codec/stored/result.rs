@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use prost::Message;
 
+use super::formats::check_format;
 use super::read_game;
 use super::seats::{BOTS, micros, read_occupant, write_occupant};
 use super::state::{read_outcome, write_outcome};
-use super::storage::check_format;
 use crate::table::{Game, Lineup, Occupant, Outcome, PlayerId, SeatSummary, Tally};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Read, decode, need, record};

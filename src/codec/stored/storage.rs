@@ -1,33 +1,13 @@
 //! Which format a game is stored in, and what a rewrite of it must keep.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
+use super::formats::check_format;
 use super::result::write_result;
 use super::{read_game, read_state, unknown, write_game, write_state};
-use crate::games::GameKind;
 use crate::table::{Game, Head, Lineup, Outcome, State};
 use crate::vocabulary::Format;
-use crate::vocabulary::stored::{Read, Unreadable};
-
-/// The newest format that this build reads and writes.
-static NEWEST: LazyLock<Format> = LazyLock::new(|| {
-    let of_games = GameKind::ALL.iter().map(|kind| kind.format());
-    of_games.fold(Format::THIRD, Format::max)
-});
-
-pub(crate) fn known_formats() -> impl Iterator<Item = Format> {
-    (Format::FIRST.0..=NEWEST.0).map(Format)
-}
-
-pub(super) fn check_format(format: Format) -> Read<()> {
-    if format < Format::FIRST {
-        return Err(Unreadable::Corrupt("format"));
-    }
-    if format > *NEWEST {
-        return Err(Unreadable::NewerFormat(format.0));
-    }
-    Ok(())
-}
+use crate::vocabulary::stored::Read;
 
 /// How one game is stored.
 #[derive(Clone, Debug)]

@@ -85,7 +85,7 @@ impl Routes {
         }
     }
 
-    /// A slot without one is not subscribed to anywhere, since a refusal would break that node's line.
+    /// A slot without one is not subscribed to anywhere, since a refusal would break that node's connection.
     fn owner_of(&self, slot: u16) -> Option<&Arc<Node>> {
         self.layout.as_ref()?.owner_of(slot)
     }
