@@ -86,7 +86,7 @@ impl Gate {
         draining: CancellationToken,
     ) -> Result<Gate, tonic_reflection::server::Error> {
         let health = Health {
-            store_is_ready: runtime.readiness.subscribe(),
+            store_is_ready: runtime.shared.is_ready.subscribe(),
             draining,
         };
         let open_streams = runtime.shared.metrics.open_streams.clone();

@@ -40,6 +40,9 @@ pub(crate) use wiring::Runtime;
 use self::error::report_unreadable;
 use tracing::instrument::{Instrument, Instrumented};
 
+/// Lost races and late arrivals before a write gives up.
+const ATTEMPTS: usize = 16;
+
 /// Gives an operation of the store its own span in a trace.
 fn traced<F: Future>(operation: &'static str, work: F) -> Instrumented<F> {
     work.instrument(tracing::debug_span!("store", operation))

@@ -1,4 +1,4 @@
-//! A replica that turns callers away keeps players from their games, though every heartbeat goes on.
+//! A replica that turns callers away keeps players from their games, though every pulse goes on.
 //! So it reports that time as an outage, and nobody loses by it.
 
 use std::sync::Arc;

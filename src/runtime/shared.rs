@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::watch;
+
 use super::archive::Attachment;
 use super::hub::Hub;
 use super::jobs::{StuckWork, SweepSchedule};
@@ -33,6 +35,8 @@ pub(crate) struct Shared {
     pub attendances: Attendances,
     pub tasks: Tasks,
     pub metrics: Arc<Metrics>,
+    /// Whether the store takes writes.
+    pub is_ready: watch::Sender<bool>,
     pub(super) settings: Settings,
     pub(super) store: Arc<dyn Store>,
     pub(super) attachment: Arc<Attachment>,
@@ -50,12 +54,12 @@ impl Shared {
             store.whole_backlog(JobKind::Notification),
             store.whole_backlog(JobKind::Archiving)
         );
-        if let Ok(backlog) = notifications {
+        if let Some(backlog) = notifications {
             let longest_wait = backlog.longest_wait.as_secs().cast_signed();
             metrics.notification_backlog.set(backlog.size.cast_signed());
             metrics.notification_wait_seconds.set(longest_wait);
         }
-        if let Ok(backlog) = held {
+        if let Some(backlog) = held {
             metrics.archive_backlog.set(backlog.size.cast_signed());
         }
     }

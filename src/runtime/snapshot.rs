@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Failure;
 use crate::codec::stored::{self, Storage};
-use crate::store::{Copies, JobKind, Listing, Log, Queue, Records};
+use crate::store::{Copies, IfAt, JobKind, Listing, Log, Queue, Records};
 use crate::table::{Due, Event, Game, Lineup, PlayerId, State, Tag, Time};
 use crate::vocabulary::stored::Unreadable;
 
@@ -63,6 +63,14 @@ impl Snapshot {
     /// Whether a sweep has come too soon, as when the game has moved on since the claim.
     pub(super) fn is_claimed_early(&self) -> bool {
         self.now < self.next_job().1
+    }
+
+    /// For an edit of its jobs, which must not touch those of a later state.
+    pub(super) fn as_read(&self) -> Option<IfAt<'_>> {
+        Some((
+            &self.game.id,
+            Some((self.storage.format(), self.state.head)),
+        ))
     }
 
     pub(super) fn checks_queue(&self) -> Queue {

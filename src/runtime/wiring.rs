@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::archive::{ArchiveSetup, Attachment, History};
@@ -17,14 +17,13 @@ use super::notifications::Notifications;
 use super::overload::Overload;
 use super::presence::{Attendances, LapsedLeases, PresenceChecks, PresenceWriter};
 use super::reader::Reader;
-use super::readiness::Readiness;
 use super::recent::Recent;
 use super::replays::Replays;
 use super::results::{Outbox, Subscriptions};
 use super::search::{Analysis, Bots, MOST_BOT_TURNS, Reviews};
 use super::streams::Streams;
 use super::tasks::Tasks;
-use super::{Settings, Shared};
+use super::{Settings, Shared, readiness};
 use crate::metrics::Metrics;
 use crate::store::{JobKind, Store};
 
@@ -44,7 +43,6 @@ pub(crate) struct Runtime {
     pub analysis: Analysis,
     pub replays: Replays,
     pub reviews: Arc<Reviews>,
-    pub readiness: Arc<Readiness>,
     pub overload: Arc<Overload>,
 }
 
@@ -67,6 +65,7 @@ impl Runtime {
             tasks: Tasks::new(stopping.clone()),
             hub: Hub::new(store.clone()),
             recent: Recent::new(),
+            is_ready: watch::Sender::new(true),
             stuck_work: StuckWork::new(metrics.clone()),
             metrics,
             settings,
@@ -75,8 +74,8 @@ impl Runtime {
             schedule,
         });
 
-        let readiness = Readiness::start(shared.clone()).await;
-        let mut sweep = Sweep::new(shared.clone(), readiness.clone());
+        readiness::start_probing(shared.clone()).await;
+        let mut sweep = Sweep::new(shared.clone());
         let games = wire_games_and_jobs(&shared, &mut sweep)?;
         let archiver = archive.map(|setup| setup.start(&shared, &mut sweep));
         sweep.start().await;
@@ -101,7 +100,6 @@ impl Runtime {
             reviews: Reviews::new(settings.review_threads, settings.heartbeat, stopping)?,
             shared,
             games,
-            readiness,
             overload,
         })
     }

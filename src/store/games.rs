@@ -19,6 +19,12 @@ pub(crate) struct Records {
     pub state: Vec<u8>,
 }
 
+impl Records {
+    pub fn format_and_head(&self) -> (Format, Head) {
+        (self.format, self.head)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub now: Time,
@@ -101,7 +107,7 @@ impl Copies {
 pub(crate) struct Timing {
     pub time: Time,
     pub tolerance: Duration,
-    /// The commit is also late if its partition's heartbeat has had a gap since this time.
+    /// The commit is also late if its partition's pulse has had a gap since this time.
     pub no_outage_since: Option<Time>,
 }
 

@@ -5,12 +5,12 @@ mod clock;
 mod contract;
 mod facts;
 mod games;
-mod heartbeats;
 mod index;
 mod memory;
 mod notices;
 mod notification_id;
 mod presence;
+mod pulse;
 mod queues;
 mod redis;
 mod renaming;
@@ -19,12 +19,12 @@ mod retention;
 
 pub(crate) use facts::*;
 pub(crate) use games::*;
-pub(crate) use heartbeats::*;
 pub(crate) use index::*;
 pub(crate) use memory::MemoryStore;
 pub(crate) use notices::*;
 pub(crate) use notification_id::NotificationId;
 pub(crate) use presence::*;
+pub(crate) use pulse::*;
 pub(crate) use queues::*;
 pub(crate) use renaming::*;
 pub(crate) use results::*;
@@ -37,7 +37,7 @@ pub(crate) use self::redis::{
 pub(crate) trait Store:
     Facts
     + GameRecords
-    + Heartbeats
+    + Pulses
     + Indexes
     + Notices
     + Presence

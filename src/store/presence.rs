@@ -49,7 +49,7 @@ pub(crate) enum AttendanceWritten {
 pub(crate) enum LeaseChange {
     Open,
     Renew,
-    /// It can no longer be renewed or written under.
+    /// Ends it for good, unless it has been renewed since a sweep claimed it.
     Revoke,
 }
 

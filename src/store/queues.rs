@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use futures_util::future::try_join_all;
+use futures_util::future::join_all;
 
 use super::{Store, StoreResult};
 use crate::codec::stored;
@@ -195,8 +195,8 @@ impl QueueChange {
     }
 }
 
-/// Edits are made only while that game has that head. `None` stands for there being no such game.
-pub(crate) type IfAt<'a> = (&'a GameId, Option<Head>);
+/// Edits are made only while that game is as it was read. `None` stands for there being no such game.
+pub(crate) type IfAt<'a> = (&'a GameId, Option<(Format, Head)>);
 
 /// What a claim asks of one queue.
 #[derive(Clone, Copy, Debug)]
@@ -277,18 +277,13 @@ impl dyn Store + '_ {
         self.edit_queues(job.partition, &[edit], if_at).await
     }
 
-    /// Over every partition and format.
-    pub async fn whole_backlog(&self, kind: JobKind) -> StoreResult<Backlog> {
-        let in_each_partition =
-            |queue| (0..self.partitions()).map(move |it| self.backlog(it, queue));
-        let backlogs = try_join_all(kind.queues().into_iter().flat_map(in_each_partition)).await?;
-        Ok(Backlog {
-            size: backlogs.iter().map(|it| it.size).sum(),
-            longest_wait: backlogs
-                .iter()
-                .map(|it| it.longest_wait)
-                .max()
-                .unwrap_or_default(),
+    /// Over every format, and every partition that answers. `None` if none does.
+    pub async fn whole_backlog(&self, kind: JobKind) -> Option<Backlog> {
+        let in_each = |queue| (0..self.partitions()).map(move |it| self.backlog(it, queue));
+        let backlogs = join_all(kind.queues().into_iter().flat_map(in_each)).await;
+        backlogs.into_iter().flatten().reduce(|sum, each| Backlog {
+            size: sum.size + each.size,
+            longest_wait: sum.longest_wait.max(each.longest_wait),
         })
     }
 

@@ -6,7 +6,7 @@ use super::step::Step;
 use super::{Actor, Adjustment, Change, Context, EventKind, Game, State, Status, Time};
 use crate::vocabulary::Edition;
 
-/// The shortest gap in a partition's heartbeat, or step back of its clock, that shows a fault.
+/// The shortest gap in a partition's pulse, or step back of its clock, that shows a fault.
 pub(crate) const SHORTEST_OUTAGE: Duration = Duration::from_secs(2);
 
 /// What a player gets to reconnect in, after the service has cut them off or been out of reach.

@@ -19,8 +19,6 @@ use crate::store::{Archived, Copies, Job, Listing, Records};
 use crate::table::GameId;
 use crate::vocabulary::stored::Unreadable;
 
-/// A move waits in Redis behind all the reads that were sent before it.
-const READS_AT_ONCE: usize = 8;
 const EVENTS_A_READ: u32 = 2048;
 /// With the size of a batch and the time that it gathers for, it bounds what a backlog takes from play.
 const BATCHES_AT_ONCE: usize = 4;
@@ -31,7 +29,8 @@ const REJECTED_RETRY: Duration = Duration::from_secs(60);
 pub(in crate::runtime) struct Archiver {
     shared: Arc<Shared>,
     pub archive: Arc<Archive>,
-    reads: Semaphore,
+    /// One read at a time in each partition, since a move waits in Redis behind all that was sent before it.
+    reads: Vec<Semaphore>,
     log_writer: Mutex<LogWriter>,
     inserts: Batches<Arc<NewRow>, ArchiveResult<()>>,
     outage: Mutex<Streak>,
@@ -41,6 +40,10 @@ pub(in crate::runtime) struct Archiver {
 impl Handler for Archiver {
     fn policy(&self) -> Policy {
         POLICY
+    }
+
+    fn is_ready(&self, shared: &Shared) -> bool {
+        shared.attachment.is_usable()
     }
 
     async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
@@ -74,9 +77,9 @@ impl Handler for Archiver {
 impl Archiver {
     pub fn new(shared: Arc<Shared>, archive: Arc<Archive>) -> Archiver {
         Archiver {
+            reads: Vec::from_iter((0..shared.store.partitions()).map(|_| Semaphore::new(1))),
             shared,
             archive,
-            reads: Semaphore::new(READS_AT_ONCE),
             log_writer: Mutex::new(LogWriter::new()),
             inserts: Batches::new(BATCHES_AT_ONCE, GATHERING_TIME),
             outage: Mutex::default(),
@@ -86,8 +89,10 @@ impl Archiver {
     pub async fn archive(&self, job: &Job, id: &GameId) -> Result<(), ArchivingError> {
         let (store, settings) = (&self.shared.store, &self.shared.settings);
         self.shared.attachment.check().await?;
+        let permit = self.reads[job.partition].acquire().await;
         let read = self.read(id).await?;
-        let as_read = (id, read.as_ref().map(|(records, _)| records.head));
+        drop(permit);
+        let as_read = (id, read.as_ref().map(|(it, _)| it.format_and_head()));
         let read = read.filter(|(records, _)| Some(records.format) == job.queue.format);
         let (records, log) = read.unzip();
         let pack = |(records, log)| NewRow::new(records, log, &mut self.log_writer.lock());
@@ -120,7 +125,7 @@ impl Archiver {
     /// The game that has that id, with its whole log. `None` if there is none, or it has changed
     /// during the read.
     async fn read(&self, id: &GameId) -> Result<Option<(Records, TaggedEvents)>, ArchivingError> {
-        let (store, _permit) = (&self.shared.store, self.reads.acquire().await);
+        let store = &self.shared.store;
         let first = store.read_log(id, 0, EVENTS_A_READ).await?;
         let (Some(records), mut log) = (first.records, first.events) else {
             return Ok(None);

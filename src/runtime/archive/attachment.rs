@@ -10,7 +10,7 @@ use tokio::time::sleep;
 use super::ArchivingError;
 use crate::archive::{Archive, ArchiveError};
 use crate::runtime::Shared;
-use crate::runtime::jobs::Work;
+use crate::runtime::jobs::{Streak, Work};
 use crate::store::{Fact, Store};
 
 /// How soon a replica follows `meydan archive`, or another replica that has attached an archive.
@@ -21,16 +21,17 @@ pub(in crate::runtime) struct Attachment {
     own: Option<Arc<Archive>>,
     /// Whether the store named an archive when it was last asked.
     is_attached: AtomicBool,
+    is_usable: AtomicBool,
 }
 
 impl Attachment {
     /// It does not wait for the archive.
     pub async fn new(store: Arc<dyn Store>, own: Option<Arc<Archive>>) -> Arc<Attachment> {
-        let is_attached = AtomicBool::new(false);
         let attachment = Attachment {
             store,
             own,
-            is_attached,
+            is_attached: AtomicBool::new(false),
+            is_usable: AtomicBool::new(false),
         };
         // If the store is away, `keep_following` tries again.
         let _ = attachment.ask_store().await;
@@ -40,6 +41,11 @@ impl Attachment {
     /// Whether ended games belong in an archive, be it this replica's or not.
     pub fn is_archiving(&self) -> bool {
         self.own.is_some() || self.is_attached.load(Relaxed)
+    }
+
+    /// Whether the last regular [`Attachment::check`] passed.
+    pub fn is_usable(&self) -> bool {
+        self.is_usable.load(Relaxed)
     }
 
     /// Succeeds if this replica has the store's archive, or the store has none. It asks the store
@@ -65,24 +71,24 @@ impl Attachment {
 
     pub async fn keep_following(shared: Arc<Shared>) {
         let (attachment, metrics) = (&shared.attachment, &shared.metrics);
+        let mut streak = Streak::default();
         loop {
             if attachment.is_attached.load(Relaxed) {
                 let _ = attachment.ask_store().await;
             }
-            match attachment.check().await {
-                Ok(()) => _ = metrics.archive_misconfigured.set(0),
-                Err(ArchivingError::Archive(ArchiveError::Misconfigured(problem))) => {
-                    if metrics.archive_misconfigured.set(1) == 0 {
-                        tracing::error!("{problem}");
-                    }
+            let checked = attachment.check().await;
+            attachment.is_usable.store(checked.is_ok(), Relaxed);
+            if let Err(ArchivingError::Archive(ArchiveError::Misconfigured(problem))) = &checked {
+                if metrics.archive_misconfigured.set(1) == 0 {
+                    tracing::error!("{problem}");
                 }
-                Err(ArchivingError::Archive(error)) => {
-                    metrics.archive_failures.inc();
-                    shared
-                        .stuck_work
-                        .note(Work::Archive, Duration::ZERO, &Err::<(), _>(error));
-                }
-                Err(_) => {}
+            } else if checked.is_ok() {
+                metrics.archive_misconfigured.set(0);
+            }
+            if attachment.own.is_some() {
+                let age = streak.age_at(&checked);
+                shared.stuck_work.note(Work::Archive, age, &checked);
+                metrics.archive_failures.inc_by(checked.is_err().into());
             }
             sleep(ATTACHMENT_INTERVAL).await;
         }

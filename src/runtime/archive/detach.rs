@@ -7,12 +7,12 @@ use tokio::time::sleep;
 
 use super::attachment::ATTACHMENT_INTERVAL;
 use crate::runtime::Snapshot;
-use crate::store::{Archived, Fact, Job, JobKind, Loaded, Peek, Store};
+use crate::store::{Archived, Fact, Job, JobKind, Loaded, Peek, Records, Store};
 use crate::table::{GameId, Time};
 
 const GAMES_A_READ: usize = 256;
 
-/// Games that waited for the archive then guard for `retention`. It gives their number.
+/// Games that waited for the archive then stay for `retention`. It gives their number.
 pub(crate) async fn detach_archive(store: &dyn Store, retention: Duration) -> anyhow::Result<u64> {
     store.replace_fact(Fact::Archive, None).await?;
     // By then every replica has stopped holding games, or else has attached its archive again.
@@ -45,7 +45,7 @@ async fn end_hold(store: &dyn Store, job: &Job, retention: Duration) -> anyhow::
         return Ok(false);
     };
     let Loaded { records, now, .. } = store.load(&id, None).await?;
-    let as_read = (&id, records.as_ref().map(|records| records.head));
+    let as_read = (&id, records.as_ref().map(Records::format_and_head));
     if let Some(records) = records.filter(|records| Some(records.format) == job.queue.format) {
         let game = Snapshot::read(Some(records.clone()), now).map_err(|failure| {
             anyhow::anyhow!("game {id}: {failure}. Repair or delete it, and try again")

@@ -49,6 +49,10 @@ impl Handler for Removals {
         POLICY
     }
 
+    fn is_ready(&self, shared: &Shared) -> bool {
+        shared.attachment.is_usable()
+    }
+
     async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
         let Some(entry) = assignment.item::<Entry>().await? else {
             return Ok(());

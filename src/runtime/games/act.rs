@@ -14,7 +14,7 @@ use crate::table::{
 };
 use crate::vocabulary::Refusal;
 
-/// An outage counts from the last heartbeat before it, which may lie up to a second back.
+/// An outage counts from the last beat before it, which may lie up to a second back.
 const YOUNGEST_TURN_WITH_OUTAGE: Duration = SHORTEST_OUTAGE.saturating_sub(Duration::from_secs(1));
 
 impl Games {

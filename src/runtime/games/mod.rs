@@ -18,13 +18,10 @@ pub(super) use timeouts::Timeouts;
 pub(crate) use writer::Applied;
 pub(super) use writer::Writer;
 
-use super::Shared;
+use super::{ATTEMPTS, Shared};
 use crate::store::Store;
 use crate::table::{Context, Time};
 use crate::vocabulary::Edition;
-
-/// Lost races and late arrivals before a call gives up.
-const ATTEMPTS: usize = 16;
 
 pub(crate) struct Games {
     pub(super) shared: Arc<Shared>,

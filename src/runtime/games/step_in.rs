@@ -17,17 +17,15 @@ impl Games {
         &self,
         assignment: &mut Assignment,
     ) -> Result<Option<Snapshot>, Failure> {
-        let Some(game) = assignment.load_game().await? else {
+        let Some(game) = assignment.load_if_next_job().await? else {
             return Ok(None);
         };
         if self.set_clock_back(&game).await? {
             return Ok(None);
         }
         if game.is_claimed_early() {
-            let ((_, due), as_read) = (game.next_job(), (&game.game.id, Some(game.state.head)));
-            self.store
-                .postpone(&assignment.job, due, Some(as_read))
-                .await?;
+            let (job, (_, due)) = (&assignment.job, game.next_job());
+            self.store.postpone(job, due, game.as_read()).await?;
             return Ok(None);
         }
         Ok(Some(game))
@@ -41,7 +39,7 @@ impl Games {
     ) -> Result<bool, Failure> {
         let context = self.context(before.now);
         let change = table::set_clock_back(&before.game, &before.state, context);
-        self.commit_if_any(before, change).await
+        self.commit_if_needed(before, change).await
     }
 
     /// True if the turn has met an outage. The game has then been changed, and must be loaded again.
@@ -52,10 +50,11 @@ impl Games {
     ) -> Result<bool, Failure> {
         let context = self.context(before.now);
         let change = table::restart_clock(&before.game, &before.state, outages, context);
-        self.commit_if_any(before, change).await
+        self.commit_if_needed(before, change).await
     }
 
-    async fn commit_if_any(
+    /// True if there was a change, whether or not another commit came first.
+    async fn commit_if_needed(
         &self,
         before: &Snapshot,
         change: Option<Change>,
@@ -114,7 +113,7 @@ impl Games {
         }
         let context = self.context(before.now);
         let change = table::leave(&before.game, &before.state, leaving, context);
-        self.commit_if_attended(before, change, Some(attendance))
+        self.commit_for_attendance(before, change, Some(attendance))
             .await
     }
 
@@ -127,10 +126,11 @@ impl Games {
     ) -> Result<bool, Failure> {
         let context = self.context(before.now);
         let change = table::hand_back(&before.game, &before.state, seat, context);
-        self.commit_if_attended(before, change, attendance).await
+        self.commit_for_attendance(before, change, attendance).await
     }
 
-    async fn commit_if_attended(
+    /// True if it was applied.
+    async fn commit_for_attendance(
         &self,
         before: &Snapshot,
         change: Option<Change>,

@@ -20,7 +20,7 @@ pub(in crate::runtime) struct Assignment {
     pub(super) outages: Option<KnownOutages>,
 }
 
-/// A partition's outages, as the heartbeat before a claim found them.
+/// A partition's outages, as the pulse before a claim found them.
 #[derive(Clone)]
 pub(super) struct KnownOutages {
     pub all: Arc<[Outage]>,
@@ -38,8 +38,8 @@ impl Assignment {
         Ok(item)
     }
 
-    /// For a deadline, a bot's turn or a result. `None` if the game waits for something else by now.
-    pub async fn load_game(&mut self) -> Result<Option<Snapshot>, Failure> {
+    /// Only for the kinds of [`Snapshot::next_job`]. Any other job is dropped as outdated, which gives `None`.
+    pub async fn load_if_next_job(&mut self) -> Result<Option<Snapshot>, Failure> {
         let Some(id) = self.item().await? else {
             return Ok(None);
         };
@@ -48,8 +48,7 @@ impl Assignment {
         if game.next_job().0 == self.job.queue {
             return Ok(Some(game));
         }
-        let as_read = (&id, Some(game.state.head));
-        store.ack(&self.job, Some(as_read)).await?;
+        store.ack(&self.job, game.as_read()).await?;
         Ok(None)
     }
 

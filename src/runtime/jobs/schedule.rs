@@ -3,8 +3,7 @@
 
 use std::time::Duration;
 
-use parking_lot::Mutex;
-use tokio::sync::Notify;
+use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::retry;
@@ -29,14 +28,11 @@ const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
 pub(in crate::runtime) struct SweepSchedule {
     origin: Instant,
-    partitions: Vec<PartitionPlan>,
+    /// One for each partition.
+    plans: Vec<watch::Sender<Plan>>,
 }
 
-struct PartitionPlan {
-    plan: Mutex<Plan>,
-    changed: Notify,
-}
-
+#[derive(Clone, Copy)]
 struct Plan {
     shift: Instant,
     is_shift_booked: bool,
@@ -57,39 +53,37 @@ impl Plan {
 impl SweepSchedule {
     pub fn new(partitions: usize) -> SweepSchedule {
         let origin = Instant::now();
-        let own = || PartitionPlan {
-            plan: Mutex::new(Plan {
-                shift: origin,
-                is_shift_booked: false,
-                on_shift_until: origin,
-                alarm: None,
-            }),
-            changed: Notify::new(),
+        let plan = Plan {
+            shift: origin,
+            is_shift_booked: false,
+            on_shift_until: origin,
+            alarm: None,
         };
-        let partitions = (0..partitions).map(|_| own()).collect();
-        SweepSchedule { origin, partitions }
+        let plans = (0..partitions).map(|_| watch::Sender::new(plan)).collect();
+        SweepSchedule { origin, plans }
     }
 
     /// Waits until the partition is to be visited.
     pub async fn next_visit(&self, partition: usize) -> Visit {
-        let own = &self.partitions[partition];
+        let mut changes = self.plans[partition].subscribe();
         loop {
-            let wake = {
-                let (mut plan, now) = (own.plan.lock(), Instant::now());
-                let wake = plan.alarm.map_or(plan.shift, |alarm| alarm.min(plan.shift));
-                if wake <= now {
-                    // The claim finds the next deadline, and any later commit sets an alarm anew.
-                    plan.alarm = None;
-                    let length = SHORTEST_SHIFT + SHIFT_STEP * partition as u32;
-                    return match (plan.shift <= now, plan.is_shift_booked) {
-                        (true, true) => Visit::Shift(length),
-                        (true, false) => Visit::FirstShift(length),
-                        (false, _) => Visit::Extra,
-                    };
-                }
-                wake
-            };
-            let _ = timeout_at(wake, own.changed.notified()).await;
+            let plan = *changes.borrow_and_update();
+            let wake = plan.alarm.map_or(plan.shift, |alarm| alarm.min(plan.shift));
+            if wake <= Instant::now() {
+                break;
+            }
+            let _ = timeout_at(wake, changes.changed()).await;
+        }
+        // The claim finds the next deadline, and any later commit sets an alarm anew.
+        self.edit(partition, |plan| plan.alarm = None);
+        let (plan, length) = (
+            *changes.borrow(),
+            SHORTEST_SHIFT + SHIFT_STEP * partition as u32,
+        );
+        match (plan.shift <= Instant::now(), plan.is_shift_booked) {
+            (true, true) => Visit::Shift(length),
+            (true, false) => Visit::FirstShift(length),
+            (false, _) => Visit::Extra,
         }
     }
 
@@ -142,7 +136,7 @@ impl SweepSchedule {
     /// Takes a shift at every partition at once.
     pub fn start_over(&self) {
         let now = Instant::now();
-        for partition in 0..self.partitions.len() {
+        for partition in 0..self.plans.len() {
             self.edit(partition, |plan| {
                 (plan.shift, plan.is_shift_booked) = (now, false);
             });
@@ -153,7 +147,7 @@ impl SweepSchedule {
     pub async fn keep_spot_checking(&self) {
         loop {
             sleep(SPOT_CHECK_INTERVAL).await;
-            self.visit_now(rand::random_range(0..self.partitions.len()));
+            self.visit_now(rand::random_range(0..self.plans.len()));
         }
     }
 
@@ -162,9 +156,7 @@ impl SweepSchedule {
     }
 
     fn edit(&self, partition: usize, edit: impl FnOnce(&mut Plan)) {
-        let own = &self.partitions[partition];
-        edit(&mut own.plan.lock());
-        own.changed.notify_one();
+        self.plans[partition].send_modify(edit);
     }
 
     fn tick_after(&self, time: Instant) -> Instant {

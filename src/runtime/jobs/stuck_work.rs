@@ -13,6 +13,7 @@ use crate::store::LONGEST_BACKOFF;
 
 /// What has not failed here for this long, another replica has done.
 const MEMORY: Duration = LONGEST_BACKOFF.saturating_add(Duration::from_secs(5));
+const LONGEST_FAILOVER: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy)]
 pub(in crate::runtime) enum Work {
@@ -31,14 +32,6 @@ impl Work {
             Work::Result => "result",
             Work::Index => "index",
             Work::Archive => "archive",
-        }
-    }
-
-    /// A shorter stall is an ordinary failover. Nothing else would log the archive's errors.
-    fn warning_age(self) -> Duration {
-        match self {
-            Work::Sweep | Work::Result | Work::Index => Duration::from_secs(3),
-            Work::Archive => Duration::ZERO,
         }
     }
 
@@ -104,7 +97,9 @@ impl StuckWork {
         let has_just_warned = stall
             .last_warning
             .is_some_and(|last| last.elapsed() < WARNING_INTERVAL);
-        if age >= work.warning_age() && !has_just_warned {
+        // Nothing else would log the archive's errors.
+        let is_worth_warning = age >= LONGEST_FAILOVER || matches!(work, Work::Archive);
+        if is_worth_warning && !has_just_warned {
             (stall.last_warning, stall.owes_all_clear) = (Some(Instant::now()), true);
             let seconds = age.as_secs();
             tracing::warn!(work = work.name(), seconds, %cause, "{}", work.warning());

@@ -1,4 +1,4 @@
-//! Visits each partition, leaves its heartbeat and claims what has fallen due. There is no leader: any
+//! Visits each partition, leaves its pulse and claims what has fallen due. There is no leader: any
 //! replica may sweep any partition, and the commit's check makes each step take effect once.
 
 use std::sync::Arc;
@@ -9,23 +9,18 @@ use tokio::time::Instant;
 use super::assignment::KnownOutages;
 use super::{Handler, Streak, Work, Worker};
 use crate::runtime::Shared;
-use crate::runtime::readiness::Readiness;
 use crate::store::{Beat, JobKind, LEASE, StoreError, StoreResult, Visit};
 use crate::vocabulary::Format;
 
 pub(in crate::runtime) struct Sweep {
     shared: Arc<Shared>,
-    readiness: Arc<Readiness>,
     workers: Vec<Arc<Worker>>,
 }
 
 impl Sweep {
-    pub fn new(shared: Arc<Shared>, readiness: Arc<Readiness>) -> Sweep {
-        Sweep {
-            shared,
-            readiness,
-            workers: Vec::new(),
-        }
+    pub fn new(shared: Arc<Shared>) -> Sweep {
+        let workers = Vec::new();
+        Sweep { shared, workers }
     }
 
     pub fn add(&mut self, kind: JobKind, handler: Arc<dyn Handler>) -> Arc<Worker> {
@@ -34,9 +29,15 @@ impl Sweep {
         worker
     }
 
-    /// Leaves a heartbeat in each partition before any game can be created there.
+    /// Leaves a beat in each partition before any game can be created there.
     pub async fn start(self) {
         let (tasks, partitions) = (self.shared.tasks.clone(), 0..self.shared.store.partitions());
+        // Gateways' streams claim the first of these, and the others need an archive.
+        let optional = [JobKind::Notification, JobKind::Archiving, JobKind::Removal];
+        for kind in JobKind::ALL.iter().filter(|it| !optional.contains(it)) {
+            let is_handled = self.workers.iter().any(|worker| worker.kind == *kind);
+            assert!(is_handled, "wiring.rs gives {kind:?} no handler");
+        }
         let first_beat = |partition| self.beat(partition, Visit::Extra);
         join_all(partitions.clone().map(first_beat)).await;
 
@@ -45,21 +46,14 @@ impl Sweep {
             tasks.spawn_until_stop(sweep.clone().keep_sweeping(partition));
         }
         tasks.spawn_until_stop(async move {
-            let Shared {
-                schedule,
-                stuck_work,
-                ..
-            } = &*sweep.shared;
-            tokio::join!(
-                schedule.keep_spot_checking(),
-                stuck_work.keep_forgetting(),
-                sweep.resume_when_ready()
-            );
+            let spot_checks = sweep.shared.schedule.keep_spot_checking();
+            let forgetting = sweep.shared.stuck_work.keep_forgetting();
+            tokio::join!(spot_checks, forgetting, sweep.resume_when_ready());
         });
     }
 
     async fn resume_when_ready(&self) {
-        let mut readiness = self.readiness.subscribe();
+        let mut readiness = self.shared.is_ready.subscribe();
         while readiness.changed().await.is_ok() {
             self.shared.schedule.start_over();
         }
@@ -78,9 +72,9 @@ impl Sweep {
         }
     }
 
-    /// A replica that takes no traffic must leave no heartbeat, or the outage would not show.
+    /// A replica that takes no traffic must leave no beat, or the outage would not show.
     async fn beat(&self, partition: usize, visit: Visit) -> StoreResult<Beat> {
-        if !self.readiness.is_ready() {
+        if !*self.shared.is_ready.borrow() {
             return Err(StoreError::unavailable("not ready", "no write succeeds"));
         }
         self.shared.store.beat(partition, visit).await

@@ -27,9 +27,9 @@ pub(in crate::runtime) trait Handler: Send + Sync {
         Policy::USUAL
     }
 
-    /// While it is, nothing is claimed for it.
-    fn is_busy(&self) -> bool {
-        false
+    /// While it is not, its jobs are left to other replicas.
+    fn is_ready(&self, _: &Shared) -> bool {
+        true
     }
 }
 
@@ -42,7 +42,7 @@ pub(in crate::runtime) struct Policy {
     pub most_running: usize,
     /// All its jobs need one and the same server, so a failure slows the partition's others down.
     pub fails_together: bool,
-    /// Its jobs free memory, so they are claimed even while the store is full and takes no heartbeat.
+    /// Its jobs free memory, so they are claimed even while the store is full and takes no beat.
     pub makes_room: bool,
     /// Otherwise a replica that is stopping drops its jobs.
     pub delays_stop: bool,
@@ -63,7 +63,7 @@ impl Policy {
 }
 
 pub(in crate::runtime) struct Worker {
-    kind: JobKind,
+    pub(super) kind: JobKind,
     handler: Arc<dyn Handler>,
     pub(super) policy: Policy,
     most_in_partition: usize,
@@ -128,14 +128,14 @@ impl Worker {
     }
 
     fn room(&self, partition: usize) -> usize {
-        match self.handler.is_busy() {
-            true => 0,
-            false => self.throttles[partition].lock().room(),
+        match self.handler.is_ready(&self.shared) {
+            true => self.throttles[partition].lock().room(),
+            false => 0,
         }
     }
 
     fn claim_again_if_there_is_room(&self, partition: usize) {
-        if !self.handler.is_busy() && self.throttles[partition].lock().wants_claim() {
+        if self.handler.is_ready(&self.shared) && self.throttles[partition].lock().wants_claim() {
             self.shared.schedule.visit_now(partition);
         }
     }

@@ -5,15 +5,12 @@ use std::sync::Arc;
 
 use crate::codec::stored::{self, Heard};
 use crate::runtime::jobs::SweepSchedule;
-use crate::runtime::{Failure, Snapshot, traced};
+use crate::runtime::{ATTEMPTS, Failure, Snapshot, traced};
 use crate::store::{
     AttendanceWrite, AttendanceWritten, Entry, JobKind, LeaseUse, NotificationId, QueueChange,
     QueueEdit, Store,
 };
 use crate::table::{Absence, Attendance, GameId, LeaseId, NotificationChanges, Time};
-
-/// Lost races before an edit gives up.
-pub(super) const ATTEMPTS: usize = 16;
 
 /// A game and its attendance, as one read found them.
 pub(in crate::runtime) struct AttendedGame {

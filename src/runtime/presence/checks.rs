@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::attendances::ATTEMPTS;
-use crate::runtime::Failure;
 use crate::runtime::games::Games;
 use crate::runtime::jobs::{Assignment, Handler};
+use crate::runtime::{ATTEMPTS, Failure};
 use crate::store::AttendanceWritten;
 
 pub(in crate::runtime) struct PresenceChecks(pub Arc<Games>);

@@ -34,17 +34,17 @@ impl Handler for LapsedLeases {
         if !outages.is_some_and(|all| all.iter().all(is_long_past)) {
             return Ok(());
         }
-        store
-            .change_lease(partition, lease, LeaseChange::Revoke)
-            .await?;
+        let revoking = store.change_lease(partition, lease, LeaseChange::Revoke);
+        if revoking.await?.is_some() {
+            return Ok(());
+        }
 
         let drop_lease = |attendance: &mut Attendance, game: &Snapshot| {
             let silent_since = game.now.earlier_by(SILENCE_BEFORE_LAPSE);
             attendance.drop_lease(lease, silent_since, game.now);
         };
-        while let games = store
-            .games_under(partition, lease, None, GAMES_AT_ONCE)
-            .await?
+        let some_games = || store.games_under(partition, lease, None, GAMES_AT_ONCE);
+        while let games = some_games().await?
             && !games.is_empty()
         {
             let edit = |entry| attendances.edit(entry, (lease, LeaseUse::Lapsed), drop_lease);

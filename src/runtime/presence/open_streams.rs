@@ -26,7 +26,7 @@ pub(super) struct OpenStreams {
 #[derive(Default)]
 struct Inner {
     games: HashMap<Entry, GameEntry>,
-    /// The games whose game `is_unwritten`, oldest first.
+    /// The games whose entry `is_unwritten`, oldest first.
     unwritten: VecDeque<Entry>,
     eviction: CancellationToken,
     is_closed: bool,
@@ -144,7 +144,7 @@ impl Inner {
 }
 
 impl OpenStreams {
-    /// Each arrival must be matched by one [`OpenStreams::depart`]. `None` once the streams is closed.
+    /// Each arrival must be matched by one [`OpenStreams::depart`]. `None` once this is closed.
     pub fn arrive(
         &self,
         entry: &Entry,
@@ -210,7 +210,7 @@ impl OpenStreams {
         self.inner.lock().edit_all(|_| {});
     }
 
-    /// They guard unwritten until [`OpenStreams::written`], so a write may be dropped at any point.
+    /// They stay unwritten until [`OpenStreams::written`], so a write may be dropped at any point.
     pub fn next_writes(&self, most: usize) -> Vec<PendingWrite> {
         let inner = self.inner.lock();
         let pending = |entry: &Entry| {

@@ -23,7 +23,7 @@ impl Handler for Outbox {
     /// The game leaves the outbox last, so a crash on the way repeats its result and loses nothing.
     async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
         let found = match assignment.written_game.take() {
-            None => assignment.load_game().await?,
+            None => assignment.load_if_next_job().await?,
             written => written,
         };
         let outcome = found.as_ref().and_then(|found| found.state.outcome());

@@ -10,7 +10,7 @@ use super::pool::Pool;
 use crate::games::{Board, Move};
 use crate::runtime::games::Games;
 use crate::runtime::jobs::{Assignment, Handler, Policy};
-use crate::runtime::{Call, Failure, Snapshot, Who};
+use crate::runtime::{Call, Failure, Shared, Snapshot, Who};
 use crate::table::{Action, Due};
 use crate::vocabulary::{BotLevel, Budget};
 
@@ -34,8 +34,8 @@ impl Handler for Bots {
         }
     }
 
-    fn is_busy(&self) -> bool {
-        self.thinking.available_permits() <= MOST_THINKING / 2
+    fn is_ready(&self, _: &Shared) -> bool {
+        self.thinking.available_permits() > MOST_THINKING / 2
     }
 
     async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {

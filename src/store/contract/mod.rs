@@ -1,9 +1,9 @@
 //! What every store must do, run against each of them.
 
 mod games;
-mod heartbeats;
 mod index;
 mod presence;
+mod pulse;
 mod queues;
 mod results;
 mod retention;

@@ -57,11 +57,12 @@ async fn a_write_needs_the_head_the_old_record_and_a_lease(store: &dyn Store) {
     for from in [None, Some(entry)] {
         assert_eq!(games(from).await, std::slice::from_ref(entry));
     }
-    let leases = queued(store, "g", JobKind::PresenceLease.queue()).await;
-    assert_eq!(leases, [LEASE_ID.to_string()]);
 
     assert_eq!(send(1, "here", "gone", LeaseUse::HasNoStreams).await, Done);
     assert_eq!(games(None).await, []);
+    assert_eq!(change_lease(LeaseChange::Revoke).await, Some(2));
+    let lapse = store.job(JobKind::PresenceLease.queue(), &entry.id, &LEASE_ID);
+    store.postpone(&lapse, Time(0), None).await.unwrap();
     assert_eq!(change_lease(LeaseChange::Revoke).await, None);
     assert_eq!(send(1, "gone", "back", LeaseUse::HasStreams).await, Lapsed);
     assert_eq!(send(1, "gone", "dead", LeaseUse::Lapsed).await, Done);

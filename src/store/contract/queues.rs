@@ -64,7 +64,8 @@ async fn each_change_does_what_its_name_says(store: &dyn Store) {
 async fn an_edit_is_made_only_for_the_game_as_it_was_read(store: &dyn Store) {
     create(store, "g", Time(0)).await;
     let job = &store.job(DEADLINES, &id("g"), &"g");
-    for (read, left) in [(None, 1), (Some(head(1, 2)), 1), (Some(head(1, 1)), 0)] {
+    let at = |format, tag| Some((Format(format), head(1, tag)));
+    for (read, left) in [(None, 1), (at(2, 2), 1), (at(3, 1), 1), (at(2, 1), 0)] {
         store.ack(job, Some((&id("g"), read))).await.unwrap();
         assert_eq!(queued(store, "g", DEADLINES).await.len(), left);
     }

@@ -28,7 +28,7 @@ async fn end_and_hold(store: &dyn Store, name: &str) -> (Listing, Records) {
 }
 
 async fn records(store: &dyn Store, name: &str) -> Option<Records> {
-    // The memory store expires games at a heartbeat.
+    // The memory store expires games at a beat.
     store.beat(0, Visit::Extra).await.unwrap();
     store.load(&id(name), None).await.unwrap().records
 }

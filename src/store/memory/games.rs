@@ -114,7 +114,7 @@ impl GameRecords for MemoryStore {
         let now = self.now();
         let is_late = |timing: Timing| {
             let is_off = now.since(timing.time).max(timing.time.since(now)) > timing.tolerance;
-            let has_gap = |since| data.heartbeat.has_gap_since(since, now);
+            let has_gap = |since| data.pulse.has_gap_since(since, now);
             is_off || timing.no_outage_since.is_some_and(has_gap)
         };
         if commit.timing.is_some_and(is_late) {

@@ -2,9 +2,9 @@
 
 mod facts;
 mod games;
-mod heartbeats;
 mod index;
 mod presence;
+mod pulse;
 mod queues;
 mod renaming;
 mod results;
@@ -20,8 +20,8 @@ use tokio::sync::broadcast;
 
 use self::timers::Timers;
 use super::clock::Clock;
-use super::{Entry, Fact, NoticeSink, Notices, Owner, Queue, Scope, StoreError, Topic};
-use crate::table::{GameId, Head, LeaseId, PlayerId};
+use super::{Entry, Fact, IfAt, NoticeSink, Notices, Owner, Queue, Scope, StoreError, Topic};
+use crate::table::{GameId, LeaseId, PlayerId};
 
 const MOST_GAMES: usize = 100_000;
 const MOST_RESULTS: usize = 1_000_000;
@@ -40,7 +40,7 @@ struct Data {
     indexes: HashMap<(Owner, Scope), BTreeSet<Entry>>,
     late_entries: HashMap<Owner, Timers<Entry>>,
     queues: HashMap<Queue, Timers<String>>,
-    heartbeat: heartbeats::Heartbeat,
+    pulse: pulse::Pulse,
     expiries: Timers<GameId>,
     taken_ids: Timers<GameId>,
     results: results::Stream,
@@ -52,8 +52,8 @@ struct Data {
 }
 
 impl Data {
-    fn head_of(&self, id: &GameId) -> Option<Head> {
-        self.games.get(id).map(|game| game.records.head)
+    fn is_at(&self, (id, read): IfAt) -> bool {
+        self.games.get(id).map(|it| it.records.format_and_head()) == read
     }
 }
 

@@ -2,7 +2,7 @@ use async_trait::async_trait;
 
 use super::MemoryStore;
 use crate::store::{
-    AttendanceWrite, AttendanceWritten, Entry, GameRecords, JobKind, LeaseChange, LeaseUse,
+    AttendanceWrite, AttendanceWritten, Entry, GameRecords, JobKind, LEASE, LeaseChange, LeaseUse,
     PRESENCE_LEASE, Presence, StoreResult, Topic,
 };
 use crate::table::LeaseId;
@@ -41,18 +41,23 @@ impl Presence for MemoryStore {
         lease: LeaseId,
         change: LeaseChange,
     ) -> StoreResult<Option<u64>> {
-        let mut data = self.data.lock();
+        let (now, data) = (self.now(), &mut *self.data.lock());
+        let queue = data
+            .queues
+            .entry(JobKind::PresenceLease.queue())
+            .or_default();
+        let (counts, item) = (&mut data.lease_counts, lease.to_string());
         match change {
-            LeaseChange::Open => _ = data.lease_counts.insert(lease, 0),
-            LeaseChange::Revoke => _ = data.lease_counts.remove(&lease),
-            LeaseChange::Renew => {}
+            LeaseChange::Open => _ = counts.insert(lease, 0),
+            LeaseChange::Revoke if queue.time_of(&item) <= Some(now + LEASE) => {
+                _ = counts.remove(&lease)
+            }
+            LeaseChange::Revoke | LeaseChange::Renew => {}
         }
-        let writes = data.lease_counts.get(&lease).copied();
-        if writes.is_some() {
-            let leases = data.queue(JobKind::PresenceLease.queue());
-            leases.set(lease.to_string(), self.now() + PRESENCE_LEASE);
+        if change != LeaseChange::Revoke && counts.contains_key(&lease) {
+            queue.set(item, now + PRESENCE_LEASE);
         }
-        Ok(writes)
+        Ok(counts.get(&lease).copied())
     }
 
     async fn games_under(

@@ -93,7 +93,7 @@ impl Queues for MemoryStore {
         if_at: Option<IfAt<'_>>,
     ) -> StoreResult<()> {
         let data = &mut *self.data.lock();
-        if if_at.is_none_or(|(id, head)| data.head_of(id) == head) {
+        if if_at.is_none_or(|if_at| data.is_at(if_at)) {
             self.apply_edits(data, edits);
         }
         Ok(())

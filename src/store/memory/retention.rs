@@ -25,7 +25,7 @@ impl Retention for MemoryStore {
         let (id, data) = (&game.listing.entry.id, &mut *self.data.lock());
         let [outbox, held] =
             [JobKind::Result, JobKind::Archiving].map(|it| it.queue_in(game.format));
-        let is_at_head = data.head_of(id) == Some(game.head);
+        let is_at_head = data.is_at((id, Some((game.format, game.head))));
         if is_at_head && data.queue(outbox).remove(&id.to_string()) && !data.has_job(held, id) {
             match data.games[id].is_archived {
                 true => data.queue_removal(game.listing, expiry),
@@ -39,7 +39,8 @@ impl Retention for MemoryStore {
         let (id, data) = (&game.listing.entry.id, &mut *self.data.lock());
         let [outbox, held] =
             [JobKind::Result, JobKind::Archiving].map(|it| it.queue_in(game.format));
-        let is_unarchived = data.head_of(id) == Some(game.head) && !data.games[id].is_archived;
+        let is_unarchived =
+            data.is_at((id, Some((game.format, game.head)))) && !data.games[id].is_archived;
         if is_unarchived && data.has_job(outbox, id) && !data.has_job(held, id) {
             data.queue(held).set(id.to_string(), self.now());
         }

@@ -11,8 +11,8 @@ use super::queues::edit_records;
 use super::record::{Input, Output, record};
 use super::script::script;
 use crate::store::{
-    Commit, Copies, Creation, GameRecords, Glance, JobKind, Loaded, Log, Records, RequestKey,
-    StoreError, StoreResult, Written,
+    Commit, Copies, Creation, GameRecords, Glance, JobKind, Loaded, Log, Queue, Records,
+    RequestKey, StoreError, StoreResult, Written,
 };
 use crate::table::{GameId, Head, Tag, Time};
 use crate::vocabulary::Format;
@@ -52,6 +52,30 @@ impl RedisStore {
             attendance: output.take::<Field>("attendance")?.unwrap_or_default(),
             receipt: output.take("receipt")?,
         })
+    }
+
+    /// A game leaves that queue only once its ending is safe.
+    pub(super) async fn confirm_while_in(
+        &self,
+        queue: Queue,
+        id: &GameId,
+        head: Head,
+        copies: Copies,
+    ) -> StoreResult<()> {
+        if !self.waits_for_replicas() {
+            return Ok(());
+        }
+        let partition = self.keys.of(id);
+        let script = script!("is_retired" {
+            game: partition.game(id),
+            outbox: partition.queue(queue),
+            id: id,
+            head: head,
+        });
+        if self.redis.run(script).await? {
+            return Ok(());
+        }
+        self.confirm(id, head, copies).await
     }
 
     pub(super) async fn read_log_as_stored(
@@ -196,20 +220,8 @@ impl GameRecords for RedisStore {
         head: Head,
         copies: Copies,
     ) -> StoreResult<()> {
-        if !self.waits_for_replicas() {
-            return Ok(());
-        }
-        let partition = self.keys.of(id);
-        let script = script!("is_retired" {
-            game: partition.game(id),
-            outbox: partition.queue(JobKind::Result.queue_in(format)),
-            id: id,
-            head: head,
-        });
-        if self.redis.run(script).await? {
-            return Ok(());
-        }
-        self.confirm(id, head, copies).await
+        let outbox = JobKind::Result.queue_in(format);
+        self.confirm_while_in(outbox, id, head, copies).await
     }
 }
 

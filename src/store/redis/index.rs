@@ -21,12 +21,11 @@ const LATE_ENTRIES_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 impl RedisStore {
     /// They lie in different slots, so each needs a command of its own.
     fn indexes(&self, listing: &Listing, scopes: &[Scope]) -> Vec<Key> {
-        let of_owner = |owner| {
-            scopes
-                .iter()
-                .map(move |&scope| self.keys.index(&owner, scope))
-        };
-        listing.owners().flat_map(of_owner).collect()
+        let mut keys = Vec::new();
+        for owner in listing.owners() {
+            keys.extend(scopes.iter().map(|&scope| self.keys.index(&owner, scope)));
+        }
+        keys
     }
 
     /// [`Indexes::restore_entries`] for one owner.
@@ -46,11 +45,8 @@ impl RedisStore {
         }
         // A write that was given up on lands whenever a hung shard wakes.
         let may_have_just_woken = |scope| {
-            let shard = self
-                .redis
-                .primaries
-                .owner_of(&self.keys.index(&owner, scope));
-            shard.connected_for() < INDEX_CHECK_DELAY
+            let index = self.keys.index(&owner, scope);
+            self.redis.primaries.owner_of(&index).connected_for() < INDEX_CHECK_DELAY
         };
         let is_new = self.now() < entry.create_time + INDEX_CHECK_DELAY;
         let is_in_doubt = !is_listed || is_new || Scope::BOTH.into_iter().any(may_have_just_woken);
@@ -76,8 +72,7 @@ impl RedisStore {
             let script = script!("restore_entry" { index: index, entry: entry, may_add: may_add });
             self.redis.run_replicated::<bool>(script).await
         };
-        let answers = join_all(scopes.iter().map(rewrite)).await;
-        let are_listed: Vec<bool> = answers.into_iter().collect::<StoreResult<_>>()?;
+        let are_listed: Vec<bool> = try_all(scopes.iter().map(rewrite)).await?;
         Ok(!are_listed.contains(&false))
     }
 
@@ -121,6 +116,13 @@ impl RedisStore {
     }
 }
 
+/// Unlike `try_join_all`, it runs each to its end, so that one sick shard stops no other's edit.
+async fn try_all<T, All: FromIterator<T>>(
+    edits: impl IntoIterator<Item = impl Future<Output = StoreResult<T>>>,
+) -> StoreResult<All> {
+    join_all(edits).await.into_iter().collect()
+}
+
 fn silent_shard() -> StoreError {
     StoreError::unavailable("Redis is away", "an index's shard is silent")
 }
@@ -139,11 +141,7 @@ impl Indexes for RedisStore {
 
         let indexes = self.indexes(listing, &Scope::BOTH);
         let add = async |key: &Key| self.briefly(key, self.add_member(key, 0, &entry)).await;
-        let added: StoreResult<()> = join_all(indexes.iter().map(add))
-            .await
-            .into_iter()
-            .collect();
-        match added {
+        match try_all(indexes.iter().map(add)).await {
             Ok(()) if self.redis.is_cluster() => Ok(Some(created + INDEX_CHECK_DELAY)),
             Err(StoreError::Unavailable { .. }) if self.redis.is_cluster() => Ok(Some(created)),
             added => added.map(|()| None),
@@ -157,8 +155,7 @@ impl Indexes for RedisStore {
         replaced: Option<Time>,
     ) -> StoreResult<bool> {
         let restore = |owner| self.restore_entry(owner, &listing.entry, scopes, replaced);
-        let restored = join_all(listing.owners().map(restore)).await;
-        let are_in_doubt: Vec<bool> = restored.into_iter().collect::<StoreResult<_>>()?;
+        let are_in_doubt: Vec<bool> = try_all(listing.owners().map(restore)).await?;
         Ok(are_in_doubt.contains(&true))
     }
 
@@ -180,10 +177,7 @@ impl Indexes for RedisStore {
                 Scope::Running => self.briefly(key, self.remove_member(key, &entry)).await,
             }
         };
-        join_all(keys.iter().map(remove))
-            .await
-            .into_iter()
-            .collect()
+        try_all(keys.iter().map(remove)).await
     }
 
     async fn entries(
@@ -228,6 +222,6 @@ impl Indexes for RedisStore {
                 publications.push(self.briefly(channel, publish));
             }
         }
-        join_all(publications).await.into_iter().collect()
+        try_all(publications).await
     }
 }

@@ -15,7 +15,7 @@ use super::RedisStore;
 use super::record::record;
 use super::script::script;
 use crate::codec::stored;
-use crate::store::{Copies, GameRecords, JobKind, Records, StoreError, StoreResult};
+use crate::store::{Copies, JobKind, Records, StoreError, StoreResult};
 use crate::table::{GameId, Tallies};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Unreadable, decode, record as message};
@@ -51,7 +51,9 @@ impl RedisStore {
         let state = stored::read_state(&state_record, &game, old.head)?;
         if state.has_ended() && game.seed.is_some() {
             // The previous release shows a seed once the game has left the old queues.
-            self.confirm(id, old.head, Copies::All).await?;
+            let deadlines = JobKind::Deadline.queue_in(Format::FIRST);
+            self.confirm_while_in(deadlines, id, old.head, Copies::All)
+                .await?;
         }
 
         let partition = self.keys.of(id);

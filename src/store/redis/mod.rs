@@ -3,13 +3,13 @@
 mod commits;
 mod facts;
 mod games;
-mod heartbeats;
 mod index;
 mod keys;
 mod link;
 mod migrations;
 mod notices;
 mod presence;
+mod pulse;
 mod queues;
 mod record;
 mod renaming;

@@ -5,8 +5,8 @@ use super::queues::{edit_records, edited_notifications};
 use super::record::record;
 use super::script::script;
 use crate::store::{
-    AttendanceWrite, AttendanceWritten, Entry, JobKind, LeaseChange, LeaseUse, PRESENCE_LEASE,
-    Presence, QueueChange, QueueEdit, StoreResult,
+    AttendanceWrite, AttendanceWritten, Entry, JobKind, LEASE, LeaseChange, LeaseUse,
+    PRESENCE_LEASE, Presence, QueueChange, QueueEdit, StoreResult,
 };
 use crate::table::{LeaseId, NOTIFICATION_LIFETIME};
 
@@ -57,8 +57,12 @@ impl Presence for RedisStore {
             counts: partition.lease_counts(),
             id: lease.to_string(),
             length: PRESENCE_LEASE,
-            opens: change == LeaseChange::Open,
-            revokes: change == LeaseChange::Revoke,
+            claim_lease: LEASE,
+            change: match change {
+                LeaseChange::Open => "open",
+                LeaseChange::Renew => "renew",
+                LeaseChange::Revoke => "revoke",
+            },
         });
         self.redis.run(script).await
     }

@@ -101,7 +101,10 @@ impl Queues for RedisStore {
         let partition = &self.keys.partitions[partition];
         let script = script!("edit_queues" using "edits" {
             edits: edit_records(partition, edits),
-            if_at: if_at.map(|(id, head)| record! { game: partition.game(id), head: head }),
+            if_at: if_at.map(|(id, read)| {
+                let (format, head) = read.unzip();
+                record! { game: partition.game(id), format: format, head: head }
+            }),
             channel: edited_notifications(partition, edits),
             pubsub: self.pubsub.name(),
         });

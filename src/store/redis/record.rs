@@ -127,10 +127,7 @@ impl<T: Field + ?Sized> Field for &T {
 
 impl<T: Field> Field for Option<T> {
     fn write(&self, to: &mut Input) {
-        match self {
-            Some(value) => value.write(to),
-            None => _ = encode::write_nil(&mut to.bytes),
-        }
+        self.iter().for_each(|value| value.write(to));
     }
 
     fn add_to(&self, name: &str, record: &mut Input) {

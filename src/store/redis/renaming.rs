@@ -42,6 +42,7 @@ impl Renaming for RedisStore {
             keys: self.ended_keys(id, old.format),
             indexing: self.keys.of(id).queue(JobKind::Indexing.queue()),
             id: id,
+            format: old.format,
             head: old.head,
             old: record! { record: old.game, state: old.state, listing: old_listing },
             new: record! { record: rename.game, state: rename.state, listing: listing },

@@ -2,7 +2,6 @@
 
 use anyhow::ensure;
 use futures_util::future::join_all;
-use redis::{Cmd, FromRedisValue};
 
 use super::RedisStore;
 use super::keys::Partition;
@@ -18,15 +17,6 @@ impl RedisStore {
             self.warn_of_full_coverage().await;
         }
         Ok(())
-    }
-
-    /// The answers of the primaries that give one.
-    async fn ask_each<T: FromRedisValue>(&self, command: &Cmd) -> Vec<T> {
-        let mut nodes = self.redis.primaries.nodes();
-        nodes.retain(|node| !node.is_silent());
-        let answers = join_all(nodes.iter().map(|node| node.ask(command.clone()))).await;
-        let read = |answer| redis::from_redis_value(answer).ok();
-        answers.into_iter().flatten().filter_map(read).collect()
     }
 
     async fn check_permissions(&self) -> anyhow::Result<()> {
@@ -87,7 +77,12 @@ impl RedisStore {
     async fn warn_of_full_coverage(&self) {
         const SETTING: &str = "cluster-require-full-coverage";
         let question = redis::cmd("CONFIG").arg("GET").arg(SETTING).take();
-        let answers: Vec<(String, String)> = self.ask_each(&question).await;
+        let mut nodes = self.redis.primaries.nodes();
+        nodes.retain(|node| !node.is_silent());
+        let answers = join_all(nodes.iter().map(|node| node.ask(question.clone()))).await;
+        let read = |answer| redis::from_redis_value(answer).ok();
+        let answers: Vec<(String, String)> =
+            answers.into_iter().flatten().filter_map(read).collect();
         if answers.is_empty() {
             tracing::warn!("Redis refuses CONFIG GET, so make sure that it has {SETTING} no");
         } else if answers.iter().any(|(_, value)| value != "no") {

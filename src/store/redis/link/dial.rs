@@ -58,15 +58,11 @@ impl Dialer {
         };
         let seeds: Vec<ConnectionInfo> =
             options.urls.iter().map(parse).collect::<Result<_, _>>()?;
+        let password = options.files.password.as_ref().map(Password::new);
         Ok(Dialer {
             topology: options.topology.clone(),
             transport: Transport::new(&seeds, &options.files)?,
-            password: options
-                .files
-                .password
-                .as_ref()
-                .map(Password::new)
-                .transpose()?,
+            password: password.transpose()?,
             seeds,
             sentinel: Mutex::default(),
         })
@@ -79,11 +75,8 @@ impl Dialer {
     }
 
     pub fn describe(&self) -> String {
-        self.seeds
-            .iter()
-            .map(|seed| seed.addr().to_string())
-            .collect::<Vec<_>>()
-            .join(", ")
+        let addresses = self.seeds.iter().map(|seed| seed.addr().to_string());
+        Vec::from_iter(addresses).join(", ")
     }
 
     /// Checks that the node is of the kind that the flags say, so that a wrong flag fails clearly.
@@ -134,9 +127,8 @@ impl Dialer {
             Some(answer) => answer,
             None => {
                 let ask = async |seed| ask_sentinel(self.connect_sentinel(seed).await?, name).await;
-                select_ok(self.seeds.iter().map(|seed| Box::pin(ask(seed))))
-                    .await?
-                    .0
+                let questions = self.seeds.iter().map(|seed| Box::pin(ask(seed)));
+                select_ok(questions).await?.0
             }
         };
         *self.sentinel.lock() = Some(sentinel);
@@ -146,10 +138,8 @@ impl Dialer {
     /// The URL's credentials and database are the primary's. A Sentinel may share the former.
     async fn connect_sentinel(&self, seed: &ConnectionInfo) -> RedisResult<Connection> {
         let with = |login| self.connect(seed, login, AsyncConnectionConfig::new());
-        match self
-            .log_in(seed.redis_settings().clone().set_db(0), with)
-            .await
-        {
+        let settings = seed.redis_settings().clone().set_db(0);
+        match self.log_in(settings, with).await {
             Err(error) if !error.is_io_error() => {
                 with((RedisConnectionInfo::default(), None)).await
             }
@@ -227,38 +217,27 @@ async fn ask_sentinel(
 ) -> anyhow::Result<(Connection, (String, u16))> {
     let mut question = redis::cmd("SENTINEL");
     question.arg("GET-MASTER-ADDR-BY-NAME").arg(name);
-    let answer = timeout(CONNECT_TIMEOUT / 2, question.query_async(&mut *sentinel))
-        .await
-        .context("timed out")?;
-    let address: Option<_> =
-        answer.context("--redis-sentinel needs URLs that point at Sentinels")?;
-    Ok((
-        sentinel,
-        address.with_context(|| format!("Sentinel knows no primary named {name:?}"))?,
-    ))
+    let answer = timeout(CONNECT_TIMEOUT / 2, question.query_async(&mut *sentinel));
+    let answer: RedisResult<Option<_>> = answer.await.context("timed out")?;
+    let address = answer.context("--redis-sentinel needs URLs that point at Sentinels")?;
+    let address = address.with_context(|| format!("Sentinel knows no primary named {name:?}"))?;
+    Ok((sentinel, address))
 }
 
 /// `HELLO` tells the version, mode and role, and no ACL can deny it.
 async fn check_server(node: &mut Connection, expected_mode: &str) -> anyhow::Result<()> {
-    let mut hello = redis::cmd("HELLO");
-    let hello: HashMap<String, Value> =
-        timeout(CONNECT_TIMEOUT, hello.arg(2).query_async(&mut **node))
-            .await
-            .context("timed out")?
-            .map_err(|error| match error.code() {
-                Some("NOAUTH") => anyhow!("it needs a password, and the URL has none"),
-                _ => error.into(),
-            })?;
-    let [version, mode, role] = ["version", "mode", "role"].map(|name| {
-        hello
-            .get(name)
-            .and_then(|value| from_redis_value_ref::<String>(value).ok())
-            .unwrap_or_default()
-    });
-    let major = version
-        .split('.')
-        .next()
-        .and_then(|major| major.parse::<u32>().ok());
+    let question = redis::cmd("HELLO").arg(2).take();
+    let answer = timeout(CONNECT_TIMEOUT, question.query_async(&mut **node));
+    let hello: HashMap<String, Value> = match answer.await.context("timed out")? {
+        Err(error) if error.code() == Some("NOAUTH") => {
+            bail!("it needs a password, and the URL has none")
+        }
+        answer => answer?,
+    };
+    let text_of = |name| from_redis_value_ref::<String>(hello.get(name)?).ok();
+    let [version, mode, role] =
+        ["version", "mode", "role"].map(|it| text_of(it).unwrap_or_default());
+    let major: Option<u32> = version.split('.').next().and_then(|it| it.parse().ok());
     ensure!(
         major >= Some(7),
         "it is version {version}, and Meydan needs 7 or later"

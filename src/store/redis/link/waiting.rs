@@ -6,7 +6,7 @@ use redis::aio::ConnectionLike;
 use redis::{ConnectionInfo, Pipeline, RedisResult, Value};
 use tokio::sync::Semaphore;
 
-use super::replication::{Quorum, Replication};
+use super::replication::Replication;
 use super::{Connection, Dialer};
 use crate::store::Copies;
 
@@ -42,13 +42,8 @@ impl WaitingConnections {
         let _permit = self.permits.acquire().await;
         // Only now, since the write that had the permit may have given a replica up.
         let quorum = replication.quorum(copies);
-        let Quorum {
-            replicas, patience, ..
-        } = quorum;
-        write
-            .cmd("WAIT")
-            .arg(replicas)
-            .arg(patience.as_micros().div_ceil(1000) as u64);
+        let patience = quorum.patience.as_millis() as u64;
+        write.cmd("WAIT").arg(quorum.replicas).arg(patience);
         let mut replies = self.exchange(dialer, primary, &write).await?;
         let made = redis::from_redis_value(replies.pop().unwrap_or_default().extract_error()?)?;
         // Even if the write was refused, or else sending it again would wait in vain once more.

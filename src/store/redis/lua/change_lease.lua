@@ -1,8 +1,13 @@
 #!lua flags=allow-oom
 -- Returns the lease's count of writes, or nil once it has been revoked.
-if input.revokes then redis.call('HDEL', input.counts, input.id) end
-local writes = input.opens and 0 or tonumber(redis.call('HGET', input.counts, input.id))
-if not writes then return false end
-redis.call('ZADD', input.queue, now_in_millis() + input.length, input.id)
-if input.opens then redis.call('HSET', input.counts, input.id, 0) end
-return writes
+local counts, id = input.counts, input.id
+local now = now_in_millis()
+if input.change == 'open' then
+  redis.call('ZADD', input.queue, now + input.length, id)
+  redis.call('HSET', counts, id, 0)
+elseif input.change == 'renew' then
+  if redis.call('HEXISTS', counts, id) == 1 then redis.call('ZADD', input.queue, now + input.length, id) end
+elseif (tonumber(redis.call('ZSCORE', input.queue, id)) or 0) <= now + input.claim_lease then
+  redis.call('HDEL', counts, id)
+end
+return redis.call('HGET', counts, id)

@@ -11,7 +11,7 @@ local function now()
   return clock_reading
 end
 
--- Whether the partition's heartbeat has had a gap since that time, recorded yet or not.
+-- Whether the partition's pulse has had a gap since that time, recorded yet or not.
 local function has_gap(outage_check)
   local beat, resumed = unpack(call('HMGET', outage_check.sweep, 'beat', 'resumed'))
   return (tonumber(resumed) or 0) > outage_check.since or (beat and now() - beat >= outage_check.shortest)

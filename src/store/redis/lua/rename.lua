@@ -1,11 +1,11 @@
 #!lua flags=allow-oom
 local keys, old, new = input.keys, input.old, input.new
 
-local head, game_record, state = unpack(redis.call('HMGET', keys.game, 'head', 'game', 'state'))
+local format, head, game_record, state = unpack(redis.call('HMGET', keys.game, 'format', 'head', 'game', 'state'))
 local is_old = game_record == old.record and state == old.state
 -- This may have been sent twice. It then writes again, for the sake of a WAIT.
 local is_new = game_record == new.record and state == new.state
-if head ~= input.head or not (is_old or is_new) then return 'conflict' end
+if tonumber(format) ~= input.format or head ~= input.head or not (is_old or is_new) then return 'conflict' end
 if redis.call('ZSCORE', keys.outbox, input.id) then return 'unpublished' end
 if redis.call('ZSCORE', keys.held, input.id) then return 'unarchived' end
 local indexing_due = tonumber(redis.call('ZSCORE', input.indexing, old.listing))

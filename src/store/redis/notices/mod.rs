@@ -70,7 +70,7 @@ struct Routes {
     wanted_by_slot: HashMap<u16, HashSet<Topic>>,
     /// `None` until the relay runs.
     layout: Option<Layout>,
-    /// One for each of that primary's lines.
+    /// One for each of that primary's connections.
     topics_by_address: HashMap<String, Vec<Arc<WantedTopics>>>,
 }
 

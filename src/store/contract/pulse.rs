@@ -1,17 +1,17 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::store::heartbeats::OUTAGES_KEPT;
+use crate::store::pulse::OUTAGES_KEPT;
 use crate::table::SHORTEST_OUTAGE;
 
 contract!(
-    a_gap_in_the_heartbeat_is_an_outage_and_refuses_a_commit_that_asks,
+    a_gap_in_the_pulse_is_an_outage_and_refuses_a_commit_that_asks,
     reported_outages_join_up,
     many_short_outages_push_out_no_long_one,
     shifts_are_booked_one_after_another,
 );
 
-async fn a_gap_in_the_heartbeat_is_an_outage_and_refuses_a_commit_that_asks(store: &dyn Store) {
+async fn a_gap_in_the_pulse_is_an_outage_and_refuses_a_commit_that_asks(store: &dyn Store) {
     create(store, "g", store.now() + HOUR).await;
     let partition = store.partition_of(&id("g"));
     let now = async || store.load(&id("g"), None).await.unwrap().now;

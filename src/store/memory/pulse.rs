@@ -3,12 +3,12 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::MemoryStore;
-use crate::store::heartbeats::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, unrecorded_outage};
-use crate::store::{Beat, GameRecords, Heartbeats, StoreResult, Visit};
+use crate::store::pulse::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, unrecorded_outage};
+use crate::store::{Beat, GameRecords, Pulses, StoreResult, Visit};
 use crate::table::{Outage, Time};
 
 #[derive(Default)]
-pub(super) struct Heartbeat {
+pub(super) struct Pulse {
     last: Option<Time>,
     /// The end of its latest gap.
     resumed: Time,
@@ -16,7 +16,7 @@ pub(super) struct Heartbeat {
     outages: Vec<Outage>,
 }
 
-impl Heartbeat {
+impl Pulse {
     pub fn has_gap_since(&self, since: Time, now: Time) -> bool {
         self.resumed > since || unrecorded_outage(self.last, now).is_some()
     }
@@ -56,7 +56,7 @@ fn make_room(outages: &mut Vec<Outage>) {
 }
 
 #[async_trait]
-impl Heartbeats for MemoryStore {
+impl Pulses for MemoryStore {
     async fn beat(&self, _: usize, visit: Visit) -> StoreResult<Beat> {
         let (now, data) = (self.now(), &mut *self.data.lock());
         // Redis expires keys by itself, and this is the one call that comes regularly.
@@ -65,29 +65,29 @@ impl Heartbeats for MemoryStore {
             data.games.remove(&id);
         }
 
-        let heartbeat = &mut data.heartbeat;
-        let last = heartbeat.last.replace(now);
+        let pulse = &mut data.pulse;
+        let last = pulse.last.replace(now);
         if let Some(outage) = unrecorded_outage(last, now) {
-            heartbeat.resumed = now;
-            heartbeat.record(outage);
+            pulse.resumed = now;
+            pulse.record(outage);
         }
         Ok(Beat {
-            until_shift: heartbeat.book_shift(visit, now),
-            outages: heartbeat.outages.clone(),
+            until_shift: pulse.book_shift(visit, now),
+            outages: pulse.outages.clone(),
             unvisited_for: now.since(last.unwrap_or(now)),
         })
     }
 
     async fn outages(&self, _: usize, now: Time) -> StoreResult<Vec<Outage>> {
-        let heartbeat = &self.data.lock().heartbeat;
-        let latest = unrecorded_outage(heartbeat.last, now);
-        Ok(heartbeat.outages.iter().copied().chain(latest).collect())
+        let pulse = &self.data.lock().pulse;
+        let latest = unrecorded_outage(pulse.last, now);
+        Ok(pulse.outages.iter().copied().chain(latest).collect())
     }
 
     async fn report_outage(&self, _: usize, length: Duration) -> StoreResult<()> {
         let end = self.now();
         let start = end.earlier_by(length);
-        self.data.lock().heartbeat.record(Outage { start, end });
+        self.data.lock().pulse.record(Outage { start, end });
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Each partition's heartbeat, whose gaps are its outages, and the shifts that replicas book to keep it up.
+//! Each partition's pulse, whose gaps are its outages, and the shifts that replicas book to keep it up.
 
 use std::time::Duration;
 
@@ -14,9 +14,9 @@ pub(super) const OUTAGES_KEPT: usize = 64;
 /// ones does not push out a long one that still counts.
 pub(super) const JOINABLE_GAP: Duration = Duration::from_secs(60);
 
-/// The outage since a partition's last heartbeat, if that lies so far back.
-pub(super) fn unrecorded_outage(heartbeat: Option<Time>, now: Time) -> Option<Outage> {
-    let start = heartbeat.filter(|&last| now.since(last) >= SHORTEST_OUTAGE)?;
+/// The outage since a partition's last beat, if that lies so far back.
+pub(super) fn unrecorded_outage(pulse: Option<Time>, now: Time) -> Option<Outage> {
+    let start = pulse.filter(|&last| now.since(last) >= SHORTEST_OUTAGE)?;
     Some(Outage { start, end: now })
 }
 
@@ -35,21 +35,21 @@ pub(crate) enum Visit {
 pub(crate) struct Beat {
     /// The partition's latest outages, oldest first.
     pub outages: Vec<Outage>,
-    /// The time since the partition's last heartbeat.
+    /// The time since the partition's last beat.
     pub unvisited_for: Duration,
     /// The wait for the shift that this visit has booked.
     pub until_shift: Option<Duration>,
 }
 
 #[async_trait]
-pub(crate) trait Heartbeats {
-    /// Leaves a heartbeat, and records any outage since the last one. If the store's clock has been set
+pub(crate) trait Pulses {
+    /// Leaves a beat, and records any outage since the last one. If the store's clock has been set
     /// back since, all that is queued comes that much sooner. A full store refuses it, which is an outage.
     async fn beat(&self, partition: usize, visit: Visit) -> StoreResult<Beat>;
 
-    /// The partition's latest outages, with any that a heartbeat would record at `now`.
+    /// The partition's latest outages, with any that a beat would record at `now`.
     async fn outages(&self, partition: usize, now: Time) -> StoreResult<Vec<Outage>>;
 
-    /// Records an outage that no heartbeat shows, of that length up to the present.
+    /// Records an outage that no beat shows, of that length up to the present.
     async fn report_outage(&self, partition: usize, length: Duration) -> StoreResult<()>;
 }

@@ -5,12 +5,12 @@ use async_trait::async_trait;
 use super::RedisStore;
 use super::record::{Output, record};
 use super::script::script;
-use crate::store::heartbeats::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, unrecorded_outage};
-use crate::store::{Beat, Heartbeats, JobKind, StoreResult, Visit};
+use crate::store::pulse::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, unrecorded_outage};
+use crate::store::{Beat, JobKind, Pulses, StoreResult, Visit};
 use crate::table::{Outage, SHORTEST_OUTAGE, Time};
 
 #[async_trait]
-impl Heartbeats for RedisStore {
+impl Pulses for RedisStore {
     async fn beat(&self, partition: usize, visit: Visit) -> StoreResult<Beat> {
         let partition = &self.keys.partitions[partition];
         let shift = match visit {
@@ -42,10 +42,10 @@ impl Heartbeats for RedisStore {
 
     async fn outages(&self, partition: usize, now: Time) -> StoreResult<Vec<Outage>> {
         let (sweep, fields) = (self.keys.partitions[partition].sweep(), ("beat", "outages"));
-        let (heartbeat, recorded): (Option<u64>, Option<Vec<u8>>) =
+        let (pulse, recorded): (Option<u64>, Option<Vec<u8>>) =
             self.redis.query("outages", "HMGET", &sweep, fields).await?;
         let mut outages = read_outages(&recorded.unwrap_or_default());
-        outages.extend(unrecorded_outage(heartbeat.map(Time::from_millis), now));
+        outages.extend(unrecorded_outage(pulse.map(Time::from_millis), now));
         Ok(outages)
     }
 
