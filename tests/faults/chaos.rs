@@ -194,7 +194,7 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
                 redis.process.signal("CONT");
             }
             Fault::FailOver => site.fail_over(rng).await,
-            Fault::Reshard => site.reshard(rng),
+            Fault::Reshard => site.reshard(rng).await,
             Fault::FlushScripts | Fault::DropPubSub | Fault::FillMemory => {
                 let primary = site.any_primary(rng);
                 let redis = &site.nodes()[primary];

@@ -37,11 +37,8 @@ async fn play_goes_on_through_resharding_and_the_failover_of_the_clusters_only_s
         workload.progress(10).await;
         let queues = cluster.nodes[from].keys("*:due:2");
         let Some(busy) = queues.first() else { continue };
-        cluster.move_slot(
-            cluster.nodes[from].run(&format!("CLUSTER KEYSLOT {busy}")),
-            from,
-            3 - from,
-        );
+        let slot = cluster.slot_of(busy);
+        cluster.move_slot(slot, from, 3 - from).await;
         moved += 1;
     }
     cluster.nodes[0].process.kill();

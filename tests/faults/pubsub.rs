@@ -78,7 +78,7 @@ async fn a_stream_follows_its_game_through_resharding_a_restart_and_a_failover()
     game.is_heard_from(&cluster.nodes[1]).await;
 
     let slot = cluster.slot_of(&cluster.nodes[1].key_of("game", &game.id));
-    cluster.move_slot(slot, 1, 2);
+    cluster.move_slot(slot, 1, 2).await;
     game.a_move_arrives().await;
     game.is_heard_from(&cluster.nodes[2]).await;
 

@@ -91,7 +91,7 @@ impl Site {
     }
 
     /// Moves the slot of a partition that has running games, if the chosen primary has any.
-    pub fn reshard(&mut self, rng: &mut StdRng) {
+    pub async fn reshard(&mut self, rng: &mut StdRng) {
         let mut primaries = self.with_role("master");
         let [from, to] = [3, 2].map(|left| primaries.remove(rng.random_range(0..left)));
         let Site::Cluster(cluster) = self else {
@@ -99,7 +99,7 @@ impl Site {
         };
         let keys = ["*:due:2", "*:sweep"].map(|pattern| cluster.nodes[from].keys(pattern));
         if let Some(key) = keys.concat().first() {
-            cluster.move_slot(cluster.slot_of(key), from, to);
+            cluster.move_slot(cluster.slot_of(key), from, to).await;
         }
     }
 

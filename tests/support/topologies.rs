@@ -205,12 +205,19 @@ impl Cluster {
     }
 
     /// Moves a slot a few keys at a time, as `redis-cli --cluster reshard` does.
-    pub fn move_slot(&self, slot: u16, from: usize, to: usize) {
+    pub async fn move_slot(&self, slot: u16, from: usize, to: usize) {
         self.move_keys(slot, from, to);
         let new_owner = id(&self.nodes[to]);
         for node in [to, from] {
             self.nodes[node].run::<()>(&format!("CLUSTER SETSLOT {slot} NODE {new_owner}"));
         }
+        // If the slot went back before the old owner knew the new one's epoch, the older claim could
+        // win, and each would then redirect to the other for good.
+        until("the old owner has heard the new one", async || {
+            let [own, heard] = [to, from].map(|node| epoch_of(&new_owner, &self.nodes[node]));
+            own == heard
+        })
+        .await;
     }
 
     /// All but the last step, so the slot keeps its owner.
@@ -236,6 +243,12 @@ impl Cluster {
                 .unwrap();
         }
     }
+}
+
+fn epoch_of(node_id: &str, known_to: &Redis) -> u64 {
+    let nodes: String = known_to.run("CLUSTER NODES");
+    let line = nodes.lines().find(|line| line.starts_with(node_id));
+    line.unwrap().split(' ').nth(6).unwrap().parse().unwrap()
 }
 
 fn id(node: &Redis) -> String {

@@ -44,7 +44,7 @@ async fn hand_over(from: Build) {
     assert_eq!(reason_of("bots"), EndReason::PlayedOut);
     assert_eq!(reason_of("unpublished"), EndReason::Cancelled);
     until("every game is retired", async || {
-        ["*:due*", "*:bots*", "*:outbox*"]
+        ["*}:due*", "*}:bots*", "*}:outbox*"]
             .iter()
             .all(|queues| redis.keys(queues).is_empty())
     })

@@ -20,7 +20,7 @@ pub(in crate::runtime) struct Assignment {
     pub(super) outages: Option<KnownOutages>,
 }
 
-/// A partition's outages, as the pulse before a claim found them.
+/// A partition's outages, as the beat before a claim found them.
 #[derive(Clone)]
 pub(super) struct KnownOutages {
     pub all: Arc<[Outage]>,

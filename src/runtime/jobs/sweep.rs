@@ -1,4 +1,4 @@
-//! Visits each partition, leaves its pulse and claims what has fallen due. There is no leader: any
+//! Visits each partition, leaves a beat and claims what has fallen due. There is no leader: any
 //! replica may sweep any partition, and the commit's check makes each step take effect once.
 
 use std::sync::Arc;
