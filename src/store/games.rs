@@ -73,6 +73,7 @@ pub(crate) struct Commit {
     pub state: Vec<u8>,
     pub events: Vec<Vec<u8>>,
     pub receipt: Option<(RequestKey, Vec<u8>)>,
+    /// At least one, since a game always has a next job.
     pub edits: Vec<QueueEdit>,
     pub notice: Vec<u8>,
     /// `None` if it may arrive at any time.

@@ -4,21 +4,19 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::RedisStore;
-use super::games::{read_written, tagged};
-use super::keys::{self, PARTITIONS, Partition};
+use super::commit_arguments::Arguments;
+use super::games::read_written;
+use super::keys::{self, PARTITIONS};
 use super::link::{MOST_WAITING_WRITES, read};
-use super::queues::edit_records;
-use super::record::{Input, record};
 use super::script::script;
 use crate::batch::Batches;
 use crate::store::{Commit, Copies, StoreResult, Written};
-use crate::table::SHORTEST_OUTAGE;
 
 pub(super) struct CommitBatches {
     /// A script's keys must share a slot on a Cluster, and behind a proxy that hides one.
     keeps_slots_apart: AtomicBool,
-    by_partition: Vec<Batches<Input, StoreResult<Answer>>>,
-    for_all: Batches<Input, StoreResult<Answer>>,
+    by_partition: Vec<Batches<Arguments, StoreResult<Answer>>>,
+    for_all: Batches<Arguments, StoreResult<Answer>>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +36,7 @@ impl CommitBatches {
         }
     }
 
-    fn of(&self, partition: usize) -> &Batches<Input, StoreResult<Answer>> {
+    fn of(&self, partition: usize) -> &Batches<Arguments, StoreResult<Answer>> {
         match self.keeps_slots_apart.load(Relaxed) {
             true => &self.by_partition[partition],
             false => &self.for_all,
@@ -46,41 +44,13 @@ impl CommitBatches {
     }
 }
 
-fn commit_record(commit: &Commit, partition: &Partition) -> Input {
-    let Commit { id, timing, .. } = commit;
-    let events = commit.events.iter().map(|event| tagged(commit.tag, event));
-    let no_outage_since = timing.and_then(|timing| timing.no_outage_since);
-    record! {
-        game: partition.game(id),
-        log: partition.log(id),
-        old_head: commit.after,
-        old_version: commit.after.version,
-        old_format: commit.old_format,
-        head: commit.head(),
-        raised_format: Some(commit.format).filter(|&format| format != commit.old_format),
-        state: commit.state,
-        events: Vec::from_iter(events),
-        edits: edit_records(partition, &commit.edits),
-        notice: commit.notice,
-        receipt: commit.receipt.as_ref().map(|(request, receipt)| {
-            record! { requests: partition.requests(id), request: request[..], record: receipt }
-        }),
-        attendance: commit.attendance,
-        time: timing.map(|timing| timing.time),
-        tolerance: timing.map(|timing| timing.tolerance),
-        outage_check: no_outage_since.map(|since| {
-            record! { sweep: partition.sweep(), since: since, shortest: SHORTEST_OUTAGE }
-        }),
-    }
-}
-
 impl RedisStore {
     pub(super) async fn commit_in_batch(&self, commit: &Commit) -> StoreResult<Written> {
         let number = keys::partition_of(&commit.id);
         let partition = &self.keys.partitions[number];
-        let (game, record) = (partition.game(&commit.id), commit_record(commit, partition));
+        let (game, arguments) = (partition.game(&commit.id), Arguments::of(commit, partition));
         let batches = self.commits.of(number);
-        let submitted = batches.submit(record, |batch| self.commit_all(batch));
+        let submitted = batches.submit(arguments, |batch| self.commit_all(batch));
         let answer = self
             .redis
             .operate_in_batch("commit", &game, submitted)
@@ -95,9 +65,16 @@ impl RedisStore {
         Ok(answer.written)
     }
 
-    async fn commit_all(&self, commits: Vec<Input>) -> Vec<StoreResult<Answer>> {
+    async fn commit_all(&self, commits: Vec<Arguments>) -> Vec<StoreResult<Answer>> {
         let pubsub = self.pubsub.name();
-        let script = script!("commit" using "edits" { commits: commits, pubsub: pubsub });
+        let mut script = script!("commit" using "edits" { pubsub: pubsub });
+        let (count, mut keys_of_extras) = (commits.len(), Vec::new());
+        for commit in commits {
+            script.input.keys.extend(commit.keys);
+            script.positional.push(commit.values);
+            keys_of_extras.extend(commit.keys_of_extras);
+        }
+        script.input.keys.extend(keys_of_extras);
         let reply = self.redis.send_script(&script, Some(Copies::Usual)).await;
         let is_from_importer = reply.as_ref().is_ok_and(|reply| reply.is_from_importer);
         let answer = |written| Answer {
@@ -110,14 +87,14 @@ impl RedisStore {
         {
             self.commits.keeps_slots_apart.store(true, Relaxed);
             // Nothing was written, and after a conflict each caller tries again.
-            return vec![Ok(answer(Written::Conflict)); commits.len()];
+            return vec![Ok(answer(Written::Conflict)); count];
         }
         match read::<Vec<String>>(reply) {
             Ok(outcomes) => outcomes
                 .iter()
                 .map(|it| read_written(it).map(answer))
                 .collect(),
-            Err(error) => vec![Err(error); commits.len()],
+            Err(error) => vec![Err(error); count],
         }
     }
 }

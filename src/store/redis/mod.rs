@@ -1,5 +1,6 @@
 //! The store on Redis: one server, a Sentinel group or a Cluster.
 
+mod commit_arguments;
 mod commits;
 mod facts;
 mod games;

@@ -18,17 +18,21 @@ pub(super) fn edit_records<'a>(
     edits: impl IntoIterator<Item = &'a QueueEdit>,
 ) -> Vec<Input> {
     let record = |edit: &QueueEdit| {
-        let change = match edit.change {
-            QueueChange::Add(_) => "add",
-            QueueChange::AddNoLaterThan(_) => "add_no_later",
-            QueueChange::Move(_) => "move",
-            QueueChange::BringForward(_) => "bring_forward",
-            QueueChange::Remove => "remove",
-        };
+        let change = name_of(edit.change);
         let (queue, due) = (partition.queue(edit.queue), edit.change.due());
         record! { queue: queue, item: edit.item, change: change, due: due }
     };
     edits.into_iter().map(record).collect()
+}
+
+pub(super) fn name_of(change: QueueChange) -> &'static str {
+    match change {
+        QueueChange::Add(_) => "add",
+        QueueChange::AddNoLaterThan(_) => "add_no_later",
+        QueueChange::Move(_) => "move",
+        QueueChange::BringForward(_) => "bring_forward",
+        QueueChange::Remove => "remove",
+    }
 }
 
 /// The queue of notifications, if any of the edits is to that.

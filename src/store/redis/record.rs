@@ -37,6 +37,10 @@ impl Input {
         Input { bytes, keys }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.bytes()[2] == 0
+    }
+
     pub fn bytes(&self) -> &[u8] {
         self.bytes.as_slice()
     }

@@ -1,6 +1,6 @@
 //! Calls of the Lua scripts in `lua/`.
 
-use redis::Cmd;
+use redis::{Arg, Cmd, RedisWrite};
 
 use super::record::Input;
 
@@ -18,6 +18,7 @@ macro_rules! script {
             name: $name,
             source: &SOURCE,
             input: $crate::store::redis::record::record! { $($fields)* },
+            positional: Vec::new(),
         }
     }};
 }
@@ -28,6 +29,8 @@ pub(super) struct Script {
     pub name: &'static str,
     pub source: &'static Source,
     pub input: Input,
+    /// Lists of further arguments, each sent after its length.
+    pub positional: Vec<Cmd>,
 }
 
 impl Script {
@@ -40,7 +43,9 @@ impl Script {
     /// on a Cluster with another node down.
     pub fn command(&self, with_source: bool) -> Cmd {
         let (keys, record) = (&self.input.keys, self.input.bytes());
-        let mut command = Cmd::with_capacity(keys.len() + 4, 2 * record.len());
+        let lists = self.positional.len();
+        let mut command =
+            Cmd::with_capacity(keys.len() + 4 + 20 * lists, 2 * record.len() + 1024 * lists);
         if with_source {
             command.arg("EVAL").arg(&self.source.text);
         } else {
@@ -51,6 +56,14 @@ impl Script {
             command.arg(&**key);
         }
         command.arg(record);
+        for list in &self.positional {
+            command.arg(list.args_iter().len());
+            for argument in list.args_iter() {
+                if let Arg::Simple(bytes) = argument {
+                    command.write_arg(bytes);
+                }
+            }
+        }
         command
     }
 }

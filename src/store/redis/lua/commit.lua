@@ -1,6 +1,8 @@
 #!lua
 -- Makes several commits, each whole or not at all, and returns for each its outcome or its error.
-local call = redis.call
+-- It alone takes arguments by position. Lua hashes every byte of a record twice and builds a table for it, which
+-- made a move cost Redis a fifth more.
+local call, NONE = redis.call, {}
 
 local clock_reading
 local function now()
@@ -18,42 +20,50 @@ local function has_gap(outage_check)
 end
 
 -- For a game that has moved on. The commit may have been sent twice, and an event begins with its commit's tag.
-local function repeat_or_conflict(commit)
-  if call('LINDEX', commit.log, commit.old_version) ~= commit.events[1] then return 'conflict' end
+local function repeat_or_conflict(log, old_version, first_event)
+  if call('LINDEX', log, old_version) ~= first_event then return 'conflict' end
   -- A WAIT that follows counts only if this connection has written.
-  call('LSET', commit.log, commit.old_version, commit.events[1])
+  call('LSET', log, old_version, first_event)
   return 'applied'
 end
 
-local any = input.commits[1]
-local may_write = redis.acl_check_cmd('RPUSH', any.log, '') and redis.acl_check_cmd('HSET', any.game, '', '')
+local may_write = redis.acl_check_cmd('HSET', KEYS[1], '', '') and redis.acl_check_cmd('RPUSH', KEYS[2], '')
 
-local function try(commit)
-  local game, receipt = commit.game, commit.receipt
-  local head, format = unpack(call('HMGET', game, 'head', 'format'))
-  if head ~= commit.old_head then return repeat_or_conflict(commit) end
-  if tonumber(format) ~= commit.old_format then return 'conflict' end
-  if commit.attendance and (call('HGET', game, 'attendance') or '') ~= commit.attendance then return 'conflict' end
-  if commit.time and math.abs(now() - commit.time) > commit.tolerance then return 'late' end
+-- As `Arguments::of` lists them, with the events last. One that is absent is empty.
+local function try(game, log, requests, queue,
+                   old_head, old_version, old_format, head, state, notice,
+                   item, change, due, time, tolerance, request, receipt, extras, ...)
+  extras = extras == '' and NONE or cmsgpack.unpack(extras)
+  local stored = call('HMGET', game, 'head', 'format')
+  if stored[1] ~= old_head then return repeat_or_conflict(log, old_version, ...) end
+  if stored[2] ~= old_format then return 'conflict' end
+  if extras.attendance and (call('HGET', game, 'attendance') or '') ~= extras.attendance then return 'conflict' end
+  if time ~= '' and math.abs(now() - time) > tonumber(tolerance) then return 'late' end
 
   -- Redis does not roll back, so all that can fail is tried before the first write.
-  if call('LLEN', commit.log) ~= commit.old_version then return 'CORRUPT the log and the state disagree' end
-  if receipt and call('HEXISTS', receipt.requests, receipt.request) == 1 then return 'conflict' end
-  if commit.outage_check and has_gap(commit.outage_check) then return 'late' end
-  if not (may_write and may_edit(commit.edits)) then return 'NOPERM the ACL forbids part of a commit' end
+  if call('LLEN', log) ~= tonumber(old_version) then return 'CORRUPT the log and the state disagree' end
+  if request ~= '' and call('HEXISTS', requests, request) == 1 then return 'conflict' end
+  if extras.outage_check and has_gap(extras.outage_check) then return 'late' end
+  if not may_write or (extras.edits and not may_edit(extras.edits)) then
+    return 'NOPERM the ACL forbids part of a commit'
+  end
 
-  apply_edits(commit.edits)
-  call('RPUSH', commit.log, unpack(commit.events))
-  call('HSET', game, 'head', commit.head, 'state', commit.state)
-  if commit.raised_format then call('HSET', game, 'format', commit.raised_format) end
-  if receipt then call('HSET', receipt.requests, receipt.request, receipt.record) end
-  announce(game, commit.notice)
+  apply_edit(queue, item, change, due)
+  if extras.edits then apply_edits(extras.edits) end
+  call('RPUSH', log, ...)
+  call('HSET', game, 'head', head, 'state', state)
+  if extras.raised_format then call('HSET', game, 'format', extras.raised_format) end
+  if request ~= '' then call('HSET', requests, request, receipt) end
+  announce(game, notice)
   return 'applied'
 end
 
-local answers = {}
-for index, commit in ipairs(input.commits) do
-  local _, answer = pcall(try, commit)
-  answers[index] = type(answer) == 'table' and answer.err or answer
+-- Each commit has four keys, and its arguments follow their count.
+local answers, key, count_at = {}, 1, 2
+while ARGV[count_at] do
+  local last = count_at + ARGV[count_at]
+  local _, answer = pcall(try, KEYS[key], KEYS[key + 1], KEYS[key + 2], KEYS[key + 3], unpack(ARGV, count_at + 1, last))
+  answers[#answers + 1] = type(answer) == 'table' and answer.err or answer
+  key, count_at = key + 4, last + 1
 end
 return answers
