@@ -181,11 +181,13 @@ pub async fn burst_of_results() -> String {
 pub async fn results_ceiling() -> String {
     const GAMES: usize = 100_000;
     let cluster = Cluster::with("", &[None]).await;
-    cluster.move_slot(
-        cluster.slot_of(RESULTS_KEY),
-        cluster.owner_of(RESULTS_KEY),
-        3,
-    );
+    cluster
+        .move_slot(
+            cluster.slot_of(RESULTS_KEY),
+            cluster.owner_of(RESULTS_KEY),
+            3,
+        )
+        .await;
     let replica = cluster.serve(&["--redis-pubsub=sharded"]).await;
     let (client, consumer) = (replica.client(), replica.client());
     consumer.subscribe("s", 30_000).await;
