@@ -220,10 +220,11 @@ async fn pump(
     }
 }
 
-/// Finds a create or a commit. For Redis, the input of each has a field that no other script's has.
+/// Finds a create or a commit. For Redis, only a create's input has a `latest_arrival`, and only a
+/// commit's is a record of one field, `pubsub`.
 fn write_in(bytes: &[u8]) -> Option<(Hold, Hold)> {
     let text = String::from_utf8_lossy(bytes);
-    let commit = ["old_version", "ON CONFLICT (uid)"].map(|mark| text.find(mark));
+    let commit = ["\0\u{1}\u{fffd}pubsub", "ON CONFLICT (uid)"].map(|mark| text.find(mark));
     let commit = commit.into_iter().flatten().min();
     match (text.find("latest_arrival"), commit) {
         (Some(create), commit) if commit.is_none_or(|commit| create < commit) => {
