@@ -101,6 +101,19 @@ async fn a_move_made_on_the_node_that_is_importing_its_slot_is_heard() {
 }
 
 #[tokio::test]
+async fn a_game_without_receipts_goes_on_while_its_slot_migrates() {
+    let cluster = Cluster::without_replicas().await;
+    let replica = cluster.serve(&SHARDED).await;
+    let (client, id) = (
+        replica.client(),
+        Cluster::game_ids_for(1, "g").next().unwrap(),
+    );
+    client.create(mangala(&id)).await;
+    cluster.move_keys(cluster.slot_of(&cluster.nodes[1].key_of("game", &id)), 1, 2);
+    client.make_move(sow(&id, "ayşe", 1)).await.unwrap();
+}
+
+#[tokio::test]
 async fn watching_a_slot_without_an_owner_does_not_break_a_neighbours_subscriptions() {
     let cluster = Cluster::without_replicas().await;
     for node in &cluster.nodes {

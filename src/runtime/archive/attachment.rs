@@ -85,7 +85,8 @@ impl Attachment {
             } else if checked.is_ok() {
                 metrics.archive_misconfigured.set(0);
             }
-            if attachment.own.is_some() {
+            let is_store_away = matches!(checked, Err(ArchivingError::Store(_)));
+            if attachment.own.is_some() && !is_store_away {
                 let age = streak.age_at(&checked);
                 shared.stuck_work.note(Work::Archive, age, &checked);
                 metrics.archive_failures.inc_by(checked.is_err().into());

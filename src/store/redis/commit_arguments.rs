@@ -48,11 +48,16 @@ impl Arguments {
         for event in &commit.events {
             values.arg(tagged(commit.tag, event));
         }
+        // A script that names a missing key is refused for as long as its slot is migrating.
+        let requests = match request {
+            Some(_) => partition.requests(id),
+            None => partition.game(id),
+        };
         Arguments {
             keys: [
                 partition.game(id),
                 partition.log(id),
-                partition.requests(id),
+                requests,
                 partition.queue(edit.queue),
             ],
             values,

@@ -68,7 +68,7 @@ impl RedisStore {
         let partition = self.keys.of(id);
         let script = script!("is_retired" {
             game: partition.game(id),
-            outbox: partition.queue(queue),
+            queue: partition.queue(queue),
             id: id,
             head: head,
         });

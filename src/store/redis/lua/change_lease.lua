@@ -8,6 +8,7 @@ if input.change == 'open' then
 elseif input.change == 'renew' then
   if redis.call('HEXISTS', counts, id) == 1 then redis.call('ZADD', input.queue, now + input.length, id) end
 elseif (tonumber(redis.call('ZSCORE', input.queue, id)) or 0) <= now + input.claim_lease then
+  -- To revoke. A claim puts the lapse off by `claim_lease`, so a later time shows a renewal since.
   redis.call('HDEL', counts, id)
 end
 return redis.call('HGET', counts, id)

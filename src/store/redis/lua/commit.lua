@@ -48,6 +48,7 @@ local function try(game, log, requests, queue,
     return 'NOPERM the ACL forbids part of a commit'
   end
 
+  -- This one has not been tried, so it must stay the first write.
   apply_edit(queue, item, change, due)
   if extras.edits then apply_edits(extras.edits) end
   call('RPUSH', log, ...)

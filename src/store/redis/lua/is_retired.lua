@@ -1,2 +1,2 @@
 #!lua flags=no-writes
-return redis.call('HGET', input.game, 'head') == input.head and not redis.call('ZSCORE', input.outbox, input.id)
+return redis.call('HGET', input.game, 'head') == input.head and not redis.call('ZSCORE', input.queue, input.id)
