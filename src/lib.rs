@@ -8,6 +8,10 @@
 //! | `v1` | `client` | The API's messages and generated clients |
 //! | `server` | `server`, the default | The service, to run inside a program or its tests |
 
+// The simulation shares files with the tests outside, which know the crate by its name.
+#[cfg(test)]
+extern crate self as meydan;
+
 pub mod rules;
 
 #[cfg(feature = "client")]
@@ -41,6 +45,8 @@ mod retry;
 mod runtime;
 #[cfg(feature = "server")]
 pub mod server;
+#[cfg(all(test, feature = "server", target_os = "linux"))]
+mod simulation;
 #[cfg(feature = "server")]
 mod store;
 #[cfg(all(test, feature = "server"))]

@@ -18,7 +18,8 @@ fn sources() -> Vec<(PathBuf, String)> {
             let is_learnt = path
                 .extension()
                 .is_some_and(|kind| kind == "book" || kind == "network");
-            if is_learnt || ["tests", "testing", "suite", "contract"].contains(&stem) {
+            if is_learnt || ["tests", "testing", "suite", "contract", "simulation"].contains(&stem)
+            {
                 continue;
             }
             if path.is_dir() {

@@ -5,6 +5,7 @@
 mod support;
 
 mod archive;
+mod data_file;
 mod envoy;
 mod fleet;
 mod growth;
@@ -45,6 +46,7 @@ async fn main() {
         growth::listing,
         growth::stored_games,
         growth::long_game,
+        data_file::file_growth,
         memory::idle_streams,
         memory::ended_games,
         memory::taken_ids,

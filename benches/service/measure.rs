@@ -53,16 +53,20 @@ impl Rig {
             .unwrap()
     }
 
-    /// The report of `meydan bench`.
     pub async fn bench(&self, flags: &str) -> Value {
-        let mut command = meydan(&["bench", "--json", "--target", &self.replica.address()]);
-        command.args(flags.split(' '));
-        let output = tokio::task::spawn_blocking(move || command.finish())
-            .await
-            .unwrap();
-        assert!(output.status.success(), "{output:?}");
-        serde_json::from_slice(&output.stdout).unwrap()
+        bench(&self.replica, flags).await
     }
+}
+
+/// The report of `meydan bench`.
+pub async fn bench(replica: &Replica, flags: &str) -> Value {
+    let mut command = meydan(&["bench", "--json", "--target", &replica.address()]);
+    command.args(flags.split(' '));
+    let output = tokio::task::spawn_blocking(move || command.finish())
+        .await
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
 }
 
 pub fn cpu_of(process: &Process) -> Duration {

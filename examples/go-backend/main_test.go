@@ -27,7 +27,7 @@ func serve(t *testing.T) (string, string) {
 	}
 
 	ctx, stop := context.WithTimeout(context.Background(), 2*time.Minute)
-	server := exec.CommandContext(ctx, meydan, "serve", "--listen", "127.0.0.1:0", "--jwt-secret-file", secret)
+	server := exec.CommandContext(ctx, meydan, "serve", "--in-memory", "--listen", "127.0.0.1:0", "--jwt-secret-file", secret)
 	log, err := server.StderrPipe()
 	if err == nil {
 		err = server.Start()

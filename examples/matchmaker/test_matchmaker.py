@@ -35,7 +35,7 @@ class LosesFirstReply(grpc.UnaryUnaryClientInterceptor):
 
 class MatchmakerTest(unittest.TestCase):
     def setUp(self):
-        command = [BINARY, "serve", "--listen", "127.0.0.1:0"]
+        command = [BINARY, "serve", "--in-memory", "--listen", "127.0.0.1:0"]
         server = self.enterContext(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
         self.addCleanup(server.kill)
         listening = next(line for line in server.stderr if "listening" in line)

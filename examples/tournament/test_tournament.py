@@ -23,7 +23,7 @@ class TournamentTest(unittest.TestCase):
     def setUp(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.database = folder / "tournament.db"
-        command = [BINARY, "serve", "--listen", "127.0.0.1:0", "--bot-delay", "0s"]
+        command = [BINARY, "serve", "--in-memory", "--listen", "127.0.0.1:0", "--bot-delay", "0s"]
         server = self.enterContext(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
         self.addCleanup(server.kill)
         listening = next(line for line in server.stderr if "listening" in line)

@@ -4,45 +4,53 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use crate::archive::Archive;
 use crate::metrics::Metrics;
 use crate::runtime::detach_archive;
-use crate::server::{ArchiveFlags, RedisFlags, parse_duration};
-use crate::store::{Fact, Facts, RedisStore};
+use crate::server::{ArchiveFlags, StoreChoice, StoreFlags, parse_duration};
+use crate::store::Fact;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Change {
     /// Go on without an archive. First take --archive-url from every replica
     Detach {
         #[command(flatten)]
-        redis: RedisFlags,
-        /// How long Redis keeps the games that still waited for the archive, and a day more
-        #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = parse_duration)]
-        retention: Duration,
+        store: StoreFlags,
+        /// How long the store keeps the games that still waited for the archive, and a day more
+        /// [default: for good in a file, else 7d]
+        #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+        retention: Option<Duration>,
     },
     /// Tie the store to the archive at --archive-url. No game is copied from the old one
     Replace {
         #[command(flatten)]
-        redis: RedisFlags,
+        store: StoreFlags,
         #[command(flatten)]
         archive: ArchiveFlags,
     },
 }
 
 pub(super) async fn run(change: Change) -> anyhow::Result<ExitCode> {
-    match change {
-        Change::Detach { redis, retention } => {
-            let released = detach_archive(&connect(&redis).await?, retention).await?;
+    let (Change::Detach { store: flags, .. } | Change::Replace { store: flags, .. }) = &change;
+    let choice = flags.choice(usize::MAX)?;
+    let choice = choice.context("give --redis-url or --data-file")?;
+    if let StoreChoice::File(path) = &choice {
+        ensure!(path.exists(), "--data-file: there is no {path:?}");
+    }
+    let usual_retention = choice.usual_retention();
+    let store = choice.open(Arc::new(Metrics::new(false))).await?;
+    match &change {
+        Change::Detach { retention, .. } => {
+            let released = detach_archive(&*store, retention.unwrap_or(usual_retention)).await?;
             println!(
-                "The store has no archive now. Games that waited for it, and will now expire: {released}"
+                "The store has no archive now. Games that waited for it, and wait no more: {released}"
             );
         }
-        Change::Replace { redis, archive } => {
-            let store = connect(&redis).await?;
+        Change::Replace { archive, .. } => {
             let address = archive.address()?.context("give --archive-url")?;
-            let identity = Archive::for_replica(address, &redis.key_prefix)?
+            let identity = Archive::for_replica(address, &flags.redis.key_prefix)?
                 .identity()
                 .await;
             let identity = identity.context("cannot use the archive at --archive-url")?;
@@ -51,9 +59,4 @@ pub(super) async fn run(change: Change) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-async fn connect(flags: &RedisFlags) -> anyhow::Result<RedisStore> {
-    let options = flags.options(usize::MAX)?.context("give --redis-url")?;
-    RedisStore::connect(options, Arc::new(Metrics::new(false))).await
 }

@@ -1,7 +1,9 @@
 use std::process::ExitCode;
 
 use super::{arguments, telemetry};
-use crate::server::{Flags, Server};
+use crate::server::{Flags, Server, StoreChoice};
+
+const DATA_FILE: &str = "meydan.db";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -42,7 +44,7 @@ pub(super) fn run(
             tracing::warn!(%error, "cannot raise the limit on open files");
         }
         let told_to_stop = stop_signal()?;
-        let server = Server::with_flags(server).await?;
+        let server = Server::with_flags(server, StoreChoice::File(DATA_FILE.into())).await?;
         told_to_stop.await;
         tracing::info!("stopping");
         server.shutdown().await;

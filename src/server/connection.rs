@@ -35,7 +35,7 @@ const GOAWAY_LEAD: Duration = Duration::from_secs(1);
 /// From then until it is cut. It outlasts any call, so only a reader that has stopped meets it.
 const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
 
-pub(super) struct Connections {
+pub(crate) struct Connections {
     gate: Arc<Gate>,
     tls: Option<Arc<Renewable<TlsAcceptor>>>,
     handshake_timeout: Duration,
@@ -47,7 +47,7 @@ pub(super) struct Connections {
 }
 
 impl Connections {
-    pub fn new(
+    pub(super) fn new(
         gate: Gate,
         tls: Option<Arc<Renewable<TlsAcceptor>>>,
         handshake_timeout: Duration,
@@ -102,7 +102,7 @@ impl Connections {
         }
     }
 
-    async fn serve_io<Io>(
+    pub async fn serve_io<Io>(
         &self,
         handshake: impl Future<Output = std::io::Result<Io>>,
         is_surplus: bool,

@@ -8,13 +8,12 @@ use clap::builder::RangedU64ValueParser;
 
 use super::ArchiveFlags;
 use super::access::AccessFlags;
-use super::redis::RedisFlags;
+use super::store::{StoreFlags, WEEK};
 use super::values::{parse_address, parse_duration, parse_pause};
 use crate::grpc::Limits;
 use crate::runtime::Settings;
 use crate::table::Pace;
 
-const RETENTION: Duration = Duration::from_secs(7 * 24 * 3600);
 const RETENTION_WITH_ARCHIVE: Duration = Duration::from_secs(600);
 
 #[derive(clap::Parser)]
@@ -41,11 +40,11 @@ pub(crate) struct Flags {
     /// About how long a client's connection lasts before it is asked to make another [default: for ever]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     pub max_connection_age: Option<Duration>,
-    /// Keep games in this process, and lose them when it ends [default: on loopback, without --redis-url]
+    /// Keep games in this process, and lose them when it ends
     #[arg(long)]
     pub in_memory: bool,
-    #[command(flatten, next_help_heading = "Redis")]
-    pub redis: RedisFlags,
+    #[command(flatten)]
+    pub store: StoreFlags,
     #[command(flatten, next_help_heading = "Archive")]
     pub archive: ArchiveFlags,
     /// How long the archive keeps a game after its end [default: for ever]
@@ -67,7 +66,7 @@ pub(crate) struct GameFlags {
     /// The pause before a bot acts, so that people can follow
     #[arg(long, value_name = "DURATION", default_value = "500ms", value_parser = parse_pause)]
     bot_delay: Duration,
-    /// How long Redis keeps an ended game [default: 7d, or 10m once it is in an archive]
+    /// How long the store keeps an ended game [default: for good in a file, else 7d; 10m once it is archived]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     retention: Option<Duration>,
     /// How long acknowledged results are kept [default: --retention if that is given, else 7d]
@@ -118,31 +117,29 @@ pub(crate) struct LimitFlags {
     pub handshake_timeout: Duration,
 }
 
-impl GameFlags {
-    pub fn settings(&self, has_archive: bool, limits: &LimitFlags) -> Settings {
-        let usual_retention = if has_archive {
-            RETENTION_WITH_ARCHIVE
-        } else {
-            RETENTION
+impl Flags {
+    /// `stores_retention` is how long the store keeps an ended game if nothing says otherwise.
+    pub fn settings(&self, stores_retention: Duration) -> Settings {
+        let games = &self.games;
+        let usual_retention = match self.archive.archive_url {
+            Some(_) => RETENTION_WITH_ARCHIVE,
+            None => stores_retention,
         };
         let pace = Pace {
-            idle_limit: self.idle_limit,
-            bot_delay: self.bot_delay,
+            idle_limit: games.idle_limit,
+            bot_delay: games.bot_delay,
         };
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Settings {
             pace,
-            retention: self.retention.unwrap_or(usual_retention),
-            id_retention: self.retention.is_none().then_some(RETENTION),
-            result_retention: self
-                .result_retention
-                .or(self.retention)
-                .unwrap_or(RETENTION),
-            heartbeat: self.heartbeat,
-            bot_threads: self.bot_threads.unwrap_or(cores.div_ceil(2)),
-            analysis_threads: self.analysis_threads.unwrap_or(cores),
-            review_threads: self.review_threads.unwrap_or(cores.div_ceil(2)),
-            most_followed_games: limits.max_followed_games,
+            retention: games.retention.unwrap_or(usual_retention),
+            id_retention: games.retention.is_none().then_some(WEEK),
+            result_retention: games.result_retention.or(games.retention).unwrap_or(WEEK),
+            heartbeat: games.heartbeat,
+            bot_threads: games.bot_threads.unwrap_or(cores.div_ceil(2)),
+            analysis_threads: games.analysis_threads.unwrap_or(cores),
+            review_threads: games.review_threads.unwrap_or(cores.div_ceil(2)),
+            most_followed_games: self.limits.max_followed_games,
         }
     }
 }

@@ -26,6 +26,8 @@ mod listener;
 mod metrics;
 mod preface;
 mod redis;
+mod replica;
+mod store;
 mod unvectored;
 mod values;
 
@@ -33,5 +35,7 @@ pub(crate) use access::IssuerFlags;
 pub(crate) use archive::ArchiveFlags;
 pub(crate) use flags::Flags;
 pub use lifecycle::{Server, StartError};
-pub(crate) use redis::RedisFlags;
+#[cfg(test)]
+pub(crate) use replica::{Parts, Replica};
+pub(crate) use store::{StoreChoice, StoreFlags};
 pub(crate) use values::{parse_duration, parse_prefix};

@@ -14,6 +14,9 @@ pub(crate) const ORPHAN_AGE: Duration = LONGEST_CREATE.saturating_mul(3);
 /// game's listing stays queued for indexing until its entries have outlasted this.
 pub(crate) const INDEX_CHECK_DELAY: Duration = Duration::from_secs(30);
 
+/// How long a game on one shard waits for an index on another.
+pub(crate) const LONGEST_INDEX_WAIT: Duration = Duration::from_millis(250);
+
 /// A player's id has no control characters, so this marks a listing's line as its group's.
 const GROUP_MARK: &str = "\t";
 
@@ -184,27 +187,30 @@ pub(crate) enum Span<'a> {
 /// Each player's and each group's games. An entry is written before its game, so readers must check its uid.
 #[async_trait]
 pub(crate) trait Indexes {
-    /// Adds the listing to both scopes, and queues its removal in case the create never comes. If its
-    /// entries may yet prove to be missing, it gives the time at which to look for them.
-    async fn add_listing(&self, listing: &Listing) -> StoreResult<Option<Time>>;
+    /// Whether an index can lie on another shard than its games.
+    fn is_sharded(&self) -> bool;
 
-    /// Makes the listing's entries as safe as an acknowledged commit. True if any was missing, or
-    /// may be so new that a failover could still lose it.
-    ///
-    /// A follower may have searched past such an entry, so it is also noted as late. So is any entry
-    /// that has not been since `replaced`, the time of its game's latest replacement.
-    async fn restore_entries(
+    /// A write that was given up on lands whenever a hung shard wakes, so an entry there may be newer
+    /// than it seems.
+    fn may_have_just_woken(&self, owner: &Owner) -> bool;
+
+    /// A create's first write, which a store that takes no new games refuses.
+    async fn queue_unlisting(&self, listing: &Listing, due: Time) -> StoreResult<()>;
+
+    /// A new game waits for it, so it is given up if another shard is slow to answer.
+    async fn add_entry(&self, owner: &Owner, scope: Scope, entry: &Entry) -> StoreResult<()>;
+
+    /// Makes the entry as safe as an acknowledged commit. False if it is missing, and may not be added.
+    async fn secure_entry(
         &self,
-        listing: &Listing,
-        scopes: &[Scope],
-        replaced: Option<Time>,
+        owner: &Owner,
+        scope: Scope,
+        entry: &Entry,
+        may_add: bool,
     ) -> StoreResult<bool>;
 
-    /// Adds an ended game to one player's index.
-    async fn add_entry(&self, player: &PlayerId, entry: &Entry) -> StoreResult<()>;
-
-    /// For [`Scope::All`], it removes the running and the late entries too.
-    async fn remove_entries(&self, listing: &Listing, scope: Scope) -> StoreResult<()>;
+    /// For [`Scope::All`], it removes the running and the late entry too.
+    async fn remove_entry(&self, owner: &Owner, scope: Scope, entry: &Entry) -> StoreResult<()>;
 
     async fn entries(
         &self,
@@ -213,6 +219,14 @@ pub(crate) trait Indexes {
         span: Span<'_>,
         limit: usize,
     ) -> StoreResult<Vec<Entry>>;
+
+    /// Notes that the entry has joined the index late, unless it has been noted since that time.
+    async fn note_late(
+        &self,
+        owner: &Owner,
+        entry: &Entry,
+        unless_since: Option<Time>,
+    ) -> StoreResult<()>;
 
     /// Up to `limit` entries that were noted as late after that time, oldest note first. No two notes
     /// of one owner share a time.
@@ -223,6 +237,6 @@ pub(crate) trait Indexes {
         limit: usize,
     ) -> StoreResult<Vec<(Time, Entry)>>;
 
-    /// Tells the followers of the listing's owners that its game exists.
-    async fn announce(&self, listing: &Listing) -> StoreResult<()>;
+    /// Tells the owner's followers that the game exists.
+    async fn announce_entry(&self, owner: &Owner, entry: &Entry) -> StoreResult<()>;
 }

@@ -1,12 +1,12 @@
-//! Where games are kept: small traits over opaque bytes, with memory and Redis behind them.
+//! Where games are kept: small traits over opaque bytes, with SQLite and Redis behind them.
 
-mod clock;
 #[cfg(test)]
 mod contract;
+mod embedded;
 mod facts;
 mod games;
 mod index;
-mod memory;
+mod listings;
 mod notices;
 mod notification_id;
 mod presence;
@@ -17,10 +17,12 @@ mod renaming;
 mod results;
 mod retention;
 
+pub(crate) use embedded::EmbeddedStore;
+#[cfg(test)]
+pub(crate) use embedded::{Engine, Request};
 pub(crate) use facts::*;
 pub(crate) use games::*;
 pub(crate) use index::*;
-pub(crate) use memory::MemoryStore;
 pub(crate) use notices::*;
 pub(crate) use notification_id::NotificationId;
 pub(crate) use presence::*;
@@ -48,9 +50,10 @@ pub(crate) trait Store:
     + Send
     + Sync
 {
+    /// Frees whatever only one replica can have.
+    fn close(&self) {}
 }
 
-impl Store for MemoryStore {}
 impl Store for RedisStore {}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -38,7 +38,8 @@ pub(crate) trait Renaming {
     /// The pseudonym of this player's unfinished erasure, or else `proposed`, which becomes that.
     async fn pseudonym_for(&self, player: &PlayerId, proposed: &PlayerId) -> StoreResult<PlayerId>;
 
-    async fn forget_pseudonym(&self, player: &PlayerId) -> StoreResult<()>;
+    /// Forgets the pseudonym, and whatever else of the store's own has the id.
+    async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<()>;
 
     /// Replaces the game's records and its queued listing together.
     async fn rename(&self, rename: Rename<'_>) -> StoreResult<Renamed>;

@@ -2,6 +2,7 @@ use std::fmt;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use sha2::{Digest, Sha256};
 
 use super::StoreResult;
 use crate::table::{InvalidId, PlayerId, Time};
@@ -84,6 +85,11 @@ pub(crate) struct Fetch<'a> {
 pub(crate) struct Erasure {
     pub time: Time,
     pub pseudonym: PlayerId,
+}
+
+/// What an erasure is kept under, in place of the id.
+pub(super) fn digest_of(player: &PlayerId) -> Vec<u8> {
+    Sha256::digest(player.as_str())[..16].into()
 }
 
 /// Methods that name a subscription give `None` or false if there is no such one.

@@ -4,18 +4,14 @@
 
 use std::time::Duration;
 
-use meydan::v1::GameEvent;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use tokio::time::sleep;
 
-use crate::audience::Audience;
-use crate::checker::{GameHistory, History, Listing, Violation};
-use crate::hall::Hall;
 use crate::site::Site;
 use crate::support::*;
-use crate::workload::Workload;
+use crate::workloads::{Callers, Conditions, HEARTBEAT, History, Workloads};
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {
@@ -62,7 +58,7 @@ fn faults_of(site: &Site, has_archive: bool) -> Vec<Fault> {
     faults
 }
 
-fn setting(name: &str, default: usize) -> usize {
+pub fn setting(name: &str, default: usize) -> usize {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
@@ -140,8 +136,8 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         }
         let site_flags = site.flags(proxies.last());
         let mut flags = vec!["--shutdown-timeout", "2s", "--redis-pubsub", pubsub];
-        // A dead replica's players stay present for three heartbeats, which one wait must outlast.
-        flags.extend(["--heartbeat", "10s"]);
+        let heartbeat = format!("--heartbeat={}s", HEARTBEAT.as_secs());
+        flags.push(&heartbeat);
         flags.extend(site_flags.iter().map(String::as_str));
         flags.extend(
             archive
@@ -151,16 +147,20 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         replicas.push(Replica::start(&flags).await);
     }
     let spared = replicas.pop().unwrap();
-    let audience = Audience::start(&replicas, &spared).await;
-    let hall = Hall::start(&replicas, seed);
-    let mut workload = Workload::start(&replicas, seed).await;
-    workload.start_listing(!is_cluster);
+    let conditions = Conditions {
+        seed,
+        spared: spared.client(),
+        is_listed_at_once: !is_cluster,
+        safe_turn_time: LONGEST_WAIT,
+    };
+    let callers = Callers::at(replicas.iter().map(Replica::address));
+    let workloads = Workloads::start(&callers, conditions).await;
     let rng = &mut StdRng::seed_from_u64(seed);
     let mut schedule: Vec<Fault> = faults.into_iter().cycle().take(count).collect();
     schedule.shuffle(rng);
 
     for fault in schedule {
-        workload.progress(rng.random_range(1..20)).await;
+        workloads.tables.progress(rng.random_range(1..20)).await;
         let victim = rng.random_range(0..replicas.len());
         // Now and then a fault outlasts the timeouts and leases.
         let lasting = Duration::from_millis(if rng.random_bool(0.1) {
@@ -215,7 +215,7 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
             }
             Fault::HalfOpenLink => proxies[victim].leave_half_open(),
             Fault::DropCommitReply => proxies[victim].drop_next_commit_reply(),
-            Fault::CancelCalls => workload.cancel_calls(20),
+            Fault::CancelCalls => workloads.tables.cancel_calls(20),
             Fault::KillPostgres => {
                 let postgres = &mut archive.as_mut().unwrap().postgres;
                 postgres.kill();
@@ -232,24 +232,17 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         }
         site.heal().await;
         if archive.is_some() {
-            // A follower may count on the retention, so no game leaves ahead of its ending's delivery.
-            let mut settled = workload.settled_games();
-            settled.retain(|id| audience.has_seen_ending_of(id));
-            site.nodes()[0].hasten_expiry(&settled);
+            site.nodes()[0].hasten_expiry(&workloads.settled_games());
         }
     }
 
-    let mut history = workload.finish().await;
+    let mut history = workloads.finish().await;
     if !is_single {
         history.count_lost_endings_as_rewinds();
     }
-    until("every game is listed", async || {
-        let listed = replicas[0].client().list_all(PLAYERS[0], 100).await;
-        listed.is_ok_and(|listed| listed.len() == history.games.len())
-    })
-    .await;
-    println!("{}", hall.finish(&spared).await);
-    println!("{}", audience.finish().await);
+    for id in history.ruled.keys() {
+        verify(id, &spared.address());
+    }
     if let Some(archive) = &archive {
         archive
             .read_into(&mut history, &site.nodes()[0], &replicas[0].client())
@@ -259,103 +252,8 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
             "PostgreSQL's faults must have been felt"
         );
     }
-    proxies.extend(archive.map(|archive| archive.proxy));
-    let total = |of: fn(&GameHistory) -> usize| history.games.values().map(of).sum::<usize>();
-    let replies_dropped: usize = proxies.iter().map(Proxy::replies_dropped).sum();
-    println!(
-        "{count} faults, {pubsub}, {} games, {} events, {} acknowledged calls, {} retries, {replies_dropped} commit replies \
-         dropped, {} results delivered, {} listings, {} rewinds",
-        history.games.len(),
-        total(|game| game.log.len()),
-        total(|game| game.acknowledged.len()),
-        history.retries,
-        total(|game| game.results.len()),
-        history.listings.len(),
-        history.rewinds,
-    );
+    println!("{count} faults, {pubsub}, {history}");
     assert_eq!(history.violations(), []);
     assert!(!is_single || history.rewinds == 0);
     assert!(history.retries > 0, "the faults must have been felt");
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn the_checker_catches_a_redis_that_forgets() {
-    let mut meydan = Deployment::start(Store::Redis, &[]).await;
-    let workload = Workload::start(&meydan.replicas, 1).await;
-    workload.progress(50).await;
-    meydan.redis.as_mut().unwrap().restart();
-    workload.progress(10).await;
-    let history = workload.finish().await;
-    assert!(
-        history
-            .violations()
-            .iter()
-            .any(|(_, violation)| *violation == Violation::AcknowledgedEventLost)
-    );
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn the_checker_catches_each_planted_fault() {
-    let meydan = Deployment::start(Store::Redis, &[]).await;
-    let workload = Workload::start(&meydan.replicas, 2).await;
-    workload.progress(50).await;
-    let history = workload.finish().await;
-    assert_eq!(history.violations(), []);
-
-    let sound = history
-        .games
-        .values()
-        .find(|game| game.acknowledged.len() > 2)
-        .unwrap();
-    type Plant = fn(&mut GameHistory);
-    let plants: [(Violation, Plant); 9] = [
-        (Violation::NotArchivedOnce, |game| {
-            game.times_archived = Some(0)
-        }),
-        (Violation::NotArchivedOnce, |game| {
-            game.times_archived = Some(2)
-        }),
-        (Violation::AcknowledgedEventLost, |game| {
-            game.acknowledged[0].1[0].seat += 1
-        }),
-        (Violation::AppliedTwice, |game| {
-            game.acknowledged[1].0 = game.acknowledged[0].0.clone()
-        }),
-        (Violation::AppliedTwice, |game| {
-            _ = game.acknowledged.remove(1)
-        }),
-        (Violation::WatcherMisled, |game| {
-            _ = game.watched[0].remove(1)
-        }),
-        (Violation::WatcherMisled, |game| game.watched[1].swap(1, 2)),
-        (Violation::NeverEnded, |game| _ = game.log.pop()),
-        (Violation::ResultMissing, |game| game.results.clear()),
-    ];
-    for (violation, plant) in plants {
-        let mut game = sound.clone();
-        plant(&mut game);
-        assert!(game.violations().contains(&violation), "{violation:?}");
-    }
-    let is_excused = |plant: fn(&mut Vec<GameEvent>)| {
-        let mut history = History::default();
-        let game = history.games.entry("g".into()).or_insert(sound.clone());
-        plant(&mut game.watched[0]);
-        history.count_lost_endings_as_rewinds();
-        history.violations().is_empty()
-    };
-    assert!(is_excused(|seen| seen.last_mut().unwrap().tag ^= 1));
-    assert!(!is_excused(|seen| seen[1].tag ^= 1));
-    assert!(!is_excused(|seen| _ = seen.remove(1)));
-    assert!(!is_excused(|seen| _ = seen.pop()));
-    for listed in [vec![], vec!["g".to_owned(); 2]] {
-        let listings = vec![Listing {
-            due: ["g".into()].into(),
-            listed,
-        }];
-        let history = History {
-            listings,
-            ..History::default()
-        };
-        assert_eq!(history.violations()[0], ("g", Violation::NotListedOnce));
-    }
 }

@@ -1,152 +1,173 @@
-//! Proves the service's guarantees from what its clients recorded.
+//! The checker must find what is wrong.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use meydan::v1::game_event::Kind;
-use meydan::v1::{Actor, GameEvent, Outcome};
+use meydan::v1::*;
 
-#[derive(Clone, Debug, Default)]
-pub struct History {
-    pub games: BTreeMap<String, GameHistory>,
-    /// Calls whose outcome was unknown, and which were sent again.
-    pub retries: usize,
-    /// Streams that ended with `HISTORY_CHANGED`.
-    pub rewinds: usize,
-    pub listings: Vec<Listing>,
-}
+use crate::support::*;
+use crate::workloads::*;
 
-/// One pass through every page of a player's games.
-#[derive(Clone, Debug)]
-pub struct Listing {
-    /// The games whose creation had been acknowledged before it began.
-    pub due: BTreeSet<String>,
-    pub listed: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct GameHistory {
-    /// The log, read once everything has settled.
-    pub log: Vec<GameEvent>,
-    /// Each successful reply, with its request id.
-    pub acknowledged: Vec<(String, Vec<GameEvent>)>,
-    /// What each watcher received, across all of its streams.
-    pub watched: Vec<Vec<GameEvent>>,
-    pub results: Vec<Outcome>,
-    /// How many times the archive has it, if there is one. The log then comes from there.
-    pub times_archived: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Violation {
-    AcknowledgedEventLost,
-    AppliedTwice,
-    WatcherMisled,
-    NeverEnded,
-    ResultMissing,
-    NotArchivedOnce,
-    NotListedOnce,
-}
-
-impl History {
-    /// A watcher may see an ending that nobody was told had succeeded, and that a failover then loses.
-    /// Its stream has closed by then, so it gets no `HISTORY_CHANGED`.
-    pub fn count_lost_endings_as_rewinds(&mut self) {
-        for GameHistory { log, watched, .. } in self.games.values_mut() {
-            let saw_lost_ending = |seen: &mut Vec<GameEvent>| {
-                let kept = seen.iter().zip(&*log).take_while(|(a, b)| a == b).count();
-                let is_lost = |event: &GameEvent| log.iter().all(|other| other.tag != event.tag);
-                let has_ended = |event: &GameEvent| matches!(event.kind, Some(Kind::GameEnded(_)));
-                seen.iter()
-                    .map(|event| event.version)
-                    .eq(1..=seen.len() as u32)
-                    && seen[kept..].iter().all(is_lost)
-                    && seen[kept..].last().is_some_and(has_ended)
-            };
-            self.rewinds += watched.extract_if(.., saw_lost_ending).count();
-        }
-    }
-
-    pub fn violations(&self) -> Vec<(&str, Violation)> {
-        let of_games = self.games.iter().flat_map(|(id, game)| {
-            game.violations()
-                .into_iter()
-                .map(move |violation| (id.as_str(), violation))
-        });
-        let mislisted = self.listings.iter().flat_map(Listing::missed_or_repeated);
-        of_games
-            .chain(mislisted.map(|id| (id, Violation::NotListedOnce)))
-            .collect()
-    }
-}
-
-impl Listing {
-    fn missed_or_repeated(&self) -> impl Iterator<Item = &str> {
-        let is_not_once =
-            |id: &&String| self.listed.iter().filter(|listed| listed == id).count() != 1;
-        self.due
+#[tokio::test(flavor = "multi_thread")]
+async fn the_checker_catches_a_redis_that_forgets() {
+    let mut meydan = Deployment::start(Store::Redis, &[]).await;
+    let workload = Tables::start(
+        &Callers::at(meydan.replicas.iter().map(Replica::address)),
+        1,
+    )
+    .await;
+    workload.progress(50).await;
+    meydan.redis.as_mut().unwrap().restart();
+    workload.progress(10).await;
+    let history = workload.finish().await;
+    assert!(
+        history
+            .violations()
             .iter()
-            .chain(&self.listed)
-            .filter(is_not_once)
-            .map(String::as_str)
-    }
+            .any(|(_, violation)| *violation == Violation::AcknowledgedEventLost)
+    );
 }
 
-impl GameHistory {
-    pub fn violations(&self) -> Vec<Violation> {
-        let is_logged = |event: &GameEvent| self.log.get(event.version as usize - 1) == Some(event);
-        let tags_by_players = self
-            .log
-            .iter()
-            .filter(|event| event.actor() == Actor::Player)
-            .map(|event| event.tag);
-        let mut tag_of_request = BTreeMap::new();
-        let each_request_has_one_commit = self.acknowledged.iter().all(|(request, events)| {
-            *tag_of_request.entry(request).or_insert(events[0].tag) == events[0].tag
-        });
-        let requested: BTreeSet<u32> = tag_of_request.into_values().collect();
-        let outcome = match self.log.last().and_then(|event| event.kind.as_ref()) {
-            Some(Kind::GameEnded(outcome)) => Some(outcome),
-            _ => None,
+#[tokio::test(flavor = "multi_thread")]
+async fn the_checker_catches_each_planted_fault() {
+    let meydan = Deployment::start(Store::Redis, &[]).await;
+    let workload = Tables::start(
+        &Callers::at(meydan.replicas.iter().map(Replica::address)),
+        2,
+    )
+    .await;
+    workload.progress(50).await;
+    let history = workload.finish().await;
+    assert_eq!(history.violations(), []);
+
+    let sound = history
+        .games
+        .values()
+        .find(|game| game.acknowledged.len() > 2)
+        .unwrap();
+    type Plant = fn(&mut GameHistory);
+    let plants: [(Violation, Plant); 9] = [
+        (Violation::NotArchivedOnce, |game| {
+            game.times_archived = Some(0)
+        }),
+        (Violation::NotArchivedOnce, |game| {
+            game.times_archived = Some(2)
+        }),
+        (Violation::AcknowledgedEventLost, |game| {
+            game.acknowledged[0].1[0].seat += 1
+        }),
+        (Violation::AppliedTwice, |game| {
+            game.acknowledged[1].0 = game.acknowledged[0].0.clone()
+        }),
+        (Violation::AppliedTwice, |game| {
+            _ = game.acknowledged.remove(1)
+        }),
+        (Violation::WatcherMisled, |game| {
+            _ = game.watched[0].remove(1)
+        }),
+        (Violation::WatcherMisled, |game| game.watched[1].swap(1, 2)),
+        (Violation::NeverEnded, |game| _ = game.log.pop()),
+        (Violation::ResultMissing, |game| game.results.clear()),
+    ];
+    for (violation, plant) in plants {
+        let mut game = sound.clone();
+        plant(&mut game);
+        assert!(game.violations().contains(&violation), "{violation:?}");
+    }
+    let is_excused = |plant: fn(&mut Vec<GameEvent>)| {
+        let mut history = History::default();
+        let game = history.games.entry("g".into()).or_insert(sound.clone());
+        plant(&mut game.watched[0]);
+        history.count_lost_endings_as_rewinds();
+        history.violations().is_empty()
+    };
+    assert!(is_excused(|seen| seen.last_mut().unwrap().tag ^= 1));
+    assert!(!is_excused(|seen| seen[1].tag ^= 1));
+    assert!(!is_excused(|seen| _ = seen.remove(1)));
+    assert!(!is_excused(|seen| _ = seen.pop()));
+    for listed in [vec![], vec!["g".to_owned(); 2]] {
+        let listings = vec![Listing {
+            due: ["g".into()].into(),
+            listed,
+        }];
+        let history = History {
+            listings,
+            ..History::default()
         };
-        let has_no_gap = self
-            .log
-            .iter()
-            .map(|event| event.version)
-            .eq(1..=self.log.len() as u32);
-        let guarantees = [
-            (
-                Violation::AcknowledgedEventLost,
-                self.acknowledged
-                    .iter()
-                    .flat_map(|(_, events)| events)
-                    .all(is_logged),
-            ),
-            (
-                Violation::AppliedTwice,
-                each_request_has_one_commit
-                    && tags_by_players
-                        .collect::<BTreeSet<_>>()
-                        .is_subset(&requested),
-            ),
-            (
-                Violation::WatcherMisled,
-                has_no_gap && self.watched.iter().all(|seen| *seen == self.log),
-            ),
-            (Violation::NeverEnded, outcome.is_some()),
-            (
-                Violation::NotArchivedOnce,
-                self.times_archived.is_none_or(|times| times == 1),
-            ),
-            (
-                Violation::ResultMissing,
-                !self.results.is_empty()
-                    && self.results.iter().all(|result| Some(result) == outcome),
-            ),
-        ];
-        guarantees
-            .into_iter()
-            .filter(|(_, holds)| !holds)
-            .map(|(violation, _)| violation)
-            .collect()
+        assert_eq!(history.violations()[0], ("g", Violation::NotListedOnce));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_checker_catches_what_is_planted_among_the_other_workloads() {
+    let replica = Replica::start(&[]).await;
+    let conditions = Conditions {
+        seed: 3,
+        spared: replica.client(),
+        is_listed_at_once: true,
+        safe_turn_time: Duration::from_secs(60),
+    };
+    let workloads = Workloads::start(&Callers::at([replica.address()]), conditions).await;
+    workloads.tables.progress(200).await;
+    let sound = workloads.finish().await;
+    assert_eq!(sound.violations(), []);
+
+    fn attended(history: &mut History) -> &mut AttendedGame {
+        let mut games = history.attended.values_mut();
+        games
+            .find(|game| game.log.len() > game.arrival as usize)
+            .unwrap()
+    }
+    fn end_with(history: &mut History, kind: Kind) {
+        attended(history).log.last_mut().unwrap().kind = Some(kind);
+    }
+    type Plant = fn(&mut History);
+    let plants: [(Violation, Plant); 9] = [
+        (Violation::RulingNotMadeOnce, |it| {
+            it.ruled
+                .values_mut()
+                .for_each(|game| _ = game.acknowledged.pop())
+        }),
+        (Violation::UnearnedLoss, |it| {
+            attended(it).log.last_mut().unwrap().actor = Actor::Clock.into()
+        }),
+        (Violation::UnearnedLoss, |it| {
+            end_with(
+                it,
+                Kind::GameEnded(Outcome::default().with_reason(EndReason::Left)),
+            )
+        }),
+        (Violation::UnearnedLoss, |it| {
+            end_with(
+                it,
+                Kind::SeatChanged(SeatChanged::default().with_stand_in(BotLevel::Easy)),
+            )
+        }),
+        (Violation::WatcherMisled, |it| {
+            _ = attended(it).shown[1].pop()
+        }),
+        (Violation::FollowerMisled, |it| {
+            _ = it.followed[0].shown.pop_first()
+        }),
+        (Violation::FollowerMisled, |it| {
+            it.followed[1]
+                .shown
+                .values_mut()
+                .for_each(|state| state.version -= 1)
+        }),
+        (Violation::NotErased, |it| {
+            it.erasures[0].player = "erased-".into()
+        }),
+        (Violation::NotErased, |it| {
+            it.erasures[0].listed.push("g".into())
+        }),
+    ];
+    for (violation, plant) in plants {
+        let mut history = sound.clone();
+        plant(&mut history);
+        assert!(
+            history.violations().iter().any(|(_, it)| *it == violation),
+            "{violation:?}"
+        );
     }
 }

@@ -1,14 +1,18 @@
 use futures_util::future::join_all;
 
 use crate::support::*;
-use crate::workload::Workload;
+use crate::workloads::{Callers, Tables};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn play_goes_on_through_a_sentinel_failover() {
     let mut group = SentinelGroup::start().await;
     let flags = ["--redis-url", &group.urls(), "--redis-sentinel", "games"];
     let meydan = Deployment::pair(&flags).await;
-    let workload = Workload::start(&meydan.replicas, 3).await;
+    let workload = Tables::start(
+        &Callers::at(meydan.replicas.iter().map(Replica::address)),
+        3,
+    )
+    .await;
     workload.progress(100).await;
     group.sentinels[0].process.kill();
     // A primary that hangs is harder to notice than one whose connections close.
@@ -28,7 +32,11 @@ async fn play_goes_on_through_resharding_and_the_failover_of_the_clusters_only_s
     let mut cluster = Cluster::start().await;
     let meydan =
         Deployment::pair(&["--redis-url", &cluster.nodes[0].url(), "--redis-cluster"]).await;
-    let workload = Workload::start(&meydan.replicas, 4).await;
+    let workload = Tables::start(
+        &Callers::at(meydan.replicas.iter().map(Replica::address)),
+        4,
+    )
+    .await;
     workload.progress(50).await;
 
     let mut moved = 0;

@@ -2,19 +2,21 @@
 
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../workloads/mod.rs"]
+mod workloads;
 
 mod archive;
-mod audience;
 mod chaos;
 mod checker;
 #[cfg(target_os = "linux")]
 mod clock_jumps;
 mod damage;
+#[cfg(target_os = "linux")]
+mod data_file;
 mod delays;
 mod erasure;
 mod failover;
 mod followers;
-mod hall;
 mod limits;
 mod lost_commits;
 mod outages;
@@ -22,10 +24,8 @@ mod overload;
 mod presence;
 mod pubsub;
 mod replication;
-mod retrying;
 mod seeds;
 mod shards;
 mod site;
 mod stopping;
 mod sweep_schedule;
-mod workload;

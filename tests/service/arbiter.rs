@@ -9,7 +9,7 @@ const PAUSE: Ruling = Ruling::Pause { seconds: 3600 };
 
 #[tokio::test]
 async fn each_ruling_is_streamed_and_a_repeat_of_it_changes_nothing() {
-    for store in [Store::Memory, Store::Redis] {
+    for store in [Store::File, Store::Redis] {
         let service = Deployment::start(store, &[]).await;
         let (a, b) = (&service.a, &service.b);
         a.create(mangala("g").with_clock(chess_clock(600))).await;
@@ -53,7 +53,7 @@ async fn each_ruling_is_streamed_and_a_repeat_of_it_changes_nothing() {
 
 #[tokio::test]
 async fn a_resume_that_found_no_pause_does_not_end_a_later_one_when_it_is_repeated() {
-    for store in [Store::Memory, Store::Redis] {
+    for store in [Store::File, Store::Redis] {
         let Deployment { a, b, .. } = &Deployment::start(store, &[]).await;
         a.create(mangala("g")).await;
         assert_eq!(
@@ -151,7 +151,7 @@ async fn rulings_that_race_with_moves_timeouts_and_bots_leave_logs_that_verify()
 
 #[tokio::test]
 async fn a_ruling_that_makes_no_sense_names_its_field_and_changes_nothing() {
-    let Deployment { a, .. } = &Deployment::start(Store::Memory, &[]).await;
+    let Deployment { a, .. } = &Deployment::start(Store::File, &[]).await;
     a.create(mangala("g")).await;
     for (ruling, field) in [
         (Ruling::Pause { seconds: 0 }, "limit"),

@@ -101,6 +101,7 @@ async fn no_line_is_left_out_for_the_log_level_or_as_a_repeat() {
     let (port, log) = (Port::reserve(), file(""));
     let mut serve = meydan(&[
         "serve",
+        "--in-memory",
         "--listen",
         &port.address(),
         "--log-level",

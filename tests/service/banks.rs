@@ -96,7 +96,7 @@ fn a_player_who_types_nothing_sees_the_clock_run_out() {
 
 #[tokio::test]
 async fn options_that_contradict_each_other_are_refused_by_name() {
-    let Deployment { a, .. } = &Deployment::start(Store::Memory, &[]).await;
+    let Deployment { a, .. } = &Deployment::start(Store::File, &[]).await;
     let second = Duration::from_secs(1);
     let per_turn = TimeControl::default().with_turn_time(second);
     let timed = |clock: TimeControl| mangala("g").with_clock(clock);

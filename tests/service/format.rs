@@ -31,7 +31,7 @@ fn exports(service: &Deployment, fixture: &str, id: &str) -> [Value; 2] {
     let saved = format!("{FIXTURES}/{fixture}/{id}.json");
     let export = tempfile::NamedTempFile::new().unwrap();
     let export = export.path().to_str().unwrap();
-    let target = service.replicas[1].address();
+    let target = service.replicas.last().unwrap().address();
     let checks = [
         (saved.as_str(), vec!["verify", "--file", &saved]),
         (
@@ -124,16 +124,31 @@ async fn a_game_of_format_1_is_raised_once_with_its_place_in_the_queues() {
 
 #[tokio::test]
 async fn a_redis_of_format_2_opens_whole_and_plays_on() {
-    let service = open("format-2").await;
+    assert_has_all_of_format_2(&open("format-2").await, "format-2").await;
+}
+
+#[tokio::test]
+async fn a_data_file_of_version_1_opens_whole_and_plays_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join("meydan.db");
+    std::fs::copy(format!("{FIXTURES}/file-1/meydan.db"), &copy).unwrap();
+    let flags = ["--data-file", copy.to_str().unwrap(), "--bot-delay", "0s"];
+    let service = Deployment::start(Store::File, &flags).await;
+    let [saved, exported] = exports(&service, "file-1", "waive-limit");
+    assert_eq!(exported, saved);
+    assert_has_all_of_format_2(&service, "file-1").await;
+}
+
+async fn assert_has_all_of_format_2(service: &Deployment, fixture: &str) {
     let client = &service.a;
     for id in RESTING
         .into_iter()
         .chain(["replaced-running", "ruled-ended"])
     {
-        let [saved, exported] = exports(&service, "format-2", id);
+        let [saved, exported] = exports(service, fixture, id);
         assert_eq!(exported, saved, "{id}");
     }
-    let [saved, exported] = exports(&service, "format-2", "paused");
+    let [saved, exported] = exports(service, fixture, "paused");
     let events = |record: &Value| record["events"].as_array().unwrap().clone();
     assert_eq!(exported["game"], saved["game"]);
     assert!(events(&exported).starts_with(&events(&saved)));

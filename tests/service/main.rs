@@ -12,6 +12,7 @@ mod bench;
 mod bots;
 mod clocks;
 mod connections;
+mod data_file;
 mod endings;
 mod erasure;
 mod examples;

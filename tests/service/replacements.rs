@@ -17,7 +17,7 @@ fn player(id: &str) -> Seat {
 
 #[tokio::test]
 async fn the_former_player_can_read_and_repeat_but_not_act() {
-    for store in [Store::Memory, Store::Redis] {
+    for store in [Store::File, Store::Redis] {
         let Deployment { a, b, .. } = &Deployment::start(store, &[]).await;
         let opening = a.create(mangala("g")).await;
         // This ends in the store, so it is still seat 1's turn.

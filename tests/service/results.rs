@@ -102,7 +102,7 @@ async fn unacknowledged_results_come_again_and_outlive_the_retention_time(store:
     );
     match store {
         Store::Redis => meydan.replicas[0].process.kill(),
-        Store::Memory => drop(doomed),
+        Store::File => drop(doomed),
     }
 
     let again = meydan.b.consume("s", 0).await.unwrap().take(4).await;

@@ -94,19 +94,21 @@ fn a_bad_flag_or_variable_names_itself() {
 }
 
 #[tokio::test]
-async fn a_misspelt_variable_is_named_and_never_puts_a_public_replica_in_memory() {
+async fn a_misspelt_variable_is_named_and_never_gives_a_public_replica_a_store_of_its_own() {
     let misspelt = [("MEYDAN_REDIS_URI", "redis://127.0.0.1:1")];
     let refusal = refusal_of(&["--listen", "0.0.0.0:0", "--insecure-no-auth"], &misspelt);
-    for expected in ["MEYDAN_REDIS_URI", "Give --redis-url, or --in-memory"] {
+    for expected in ["MEYDAN_REDIS_URI", "Give --redis-url, --data-file"] {
         assert!(refusal.contains(expected), "{refusal}");
     }
-    let both = ["--in-memory", "--redis-url", "redis://127.0.0.1:1"];
-    assert!(refusal_of(&both, &[]).contains("give either"));
-
-    for flags in [&[][..], &["--in-memory"]] {
-        let log = Replica::start(flags).await.log();
-        assert!(log.contains("games are kept in memory"), "{log}");
+    let (redis, file) = ("--redis-url=redis://127.0.0.1:1", "--data-file=games.db");
+    for two in [[redis, file], [redis, "--in-memory"], [file, "--in-memory"]] {
+        let refusal = refusal_of(&two, &[]);
+        assert!(refusal.contains("--redis-url or --data-file"), "{refusal}");
     }
+
+    let replica = Replica::start(&["--in-memory"]).await;
+    replica.client().create(mangala("g")).await;
+    assert!(replica.log().contains("games are kept in memory") && !replica.data_file().exists());
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use meydan::v1::*;
 use tonic::Status;
 
 use super::streams::{Message, Stream};
-use super::{Client, Finish, Watch, meydan};
+use super::{Client, Watch};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Ruling {
@@ -35,13 +35,6 @@ pub fn chess_clock(seconds: u64) -> TimeControl {
 
 pub fn bank_of(state: &GameState, seat: usize) -> Duration {
     state.seats[seat - 1].bank.unwrap().try_into().unwrap()
-}
-
-/// What `meydan verify` says of a game that has ended, and that must hold.
-pub fn verify(id: &str, address: &str) -> String {
-    let output = meydan(&["verify", id, "--target", address]).finish();
-    assert!(output.status.success(), "{id}: {output:?}");
-    String::from_utf8(output.stdout).unwrap()
 }
 
 impl Client {

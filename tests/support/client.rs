@@ -44,10 +44,12 @@ impl Client {
     }
 
     pub fn on(endpoint: Endpoint) -> Client {
-        Client {
-            channel: endpoint.timeout(LONGEST_WAIT).connect_lazy(),
-            token: None,
-        }
+        Client::over(endpoint.timeout(LONGEST_WAIT).connect_lazy())
+    }
+
+    pub fn over(channel: Channel) -> Client {
+        let token = None;
+        Client { channel, token }
     }
 
     pub fn with_token(&self, token: &str) -> Client {

@@ -2,11 +2,11 @@ use super::{Client, Postgres, Redis, Replica, until};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Store {
-    Memory,
+    File,
     Redis,
 }
 
-/// Two replicas on a Redis, or one with its games in memory.
+/// Two replicas on a Redis, or one with its games in a file.
 pub struct Deployment {
     pub replicas: Vec<Replica>,
     pub redis: Option<Redis>,
@@ -18,7 +18,7 @@ pub struct Deployment {
 impl Deployment {
     pub async fn start(store: Store, flags: &[&str]) -> Deployment {
         match store {
-            Store::Memory => Deployment::of(vec![Replica::start(flags).await], None),
+            Store::File => Deployment::of(vec![Replica::start(flags).await], None),
             Store::Redis => Deployment::on(Redis::start(), flags).await,
         }
     }

@@ -30,7 +30,7 @@ pub use players::*;
 pub use postgres::{Home, PgBouncer, Postgres, postgres_url};
 pub use process::{Finish, Port, Process};
 pub use proxy::{Hold, Proxy};
-pub use replica::{Replica, example, meydan, without_settings};
+pub use replica::{Replica, example, meydan, verify, without_settings};
 pub use streams::{Feed, Watch, game_of};
 pub use topologies::{Cluster, RESULTS_KEY, SentinelGroup};
 pub use wait::{LONGEST_WAIT, eventually, in_time, until};
@@ -42,8 +42,8 @@ macro_rules! on_both_stores {
     ($($name:ident),* $(,)?) => {$(
         mod $name {
             #[tokio::test]
-            async fn in_memory() {
-                super::$name(crate::support::Store::Memory).await;
+            async fn in_a_file() {
+                super::$name(crate::support::Store::File).await;
             }
 
             #[tokio::test]

@@ -7,7 +7,7 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use super::process::{Port, Process};
+use super::process::{Finish, Port, Process};
 use super::{Client, eventually, in_time, until};
 
 /// The binary, with none of the developer's own settings.
@@ -28,6 +28,13 @@ pub fn without_settings(mut command: Command) -> Command {
     command
 }
 
+/// What `meydan verify` says of a game that has ended, and that must hold.
+pub fn verify(id: &str, address: &str) -> String {
+    let output = meydan(&["verify", id, "--target", address]).finish();
+    assert!(output.status.success(), "{id}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
 /// One of the examples, which a plain `cargo test` builds.
 pub fn example(name: &str) -> Command {
     let path = PathBuf::from(env!("CARGO_BIN_EXE_meydan"))
@@ -44,6 +51,7 @@ pub struct Replica {
     metrics_port: Port,
     command: Command,
     log: Arc<Mutex<String>>,
+    folder: tempfile::TempDir,
 }
 
 impl Replica {
@@ -67,7 +75,11 @@ impl Replica {
             "--metrics-listen",
             &metrics_port.address(),
         ]);
-        command.args(flags).stderr(Stdio::piped());
+        let folder = tempfile::tempdir().unwrap();
+        command
+            .args(flags)
+            .current_dir(&folder)
+            .stderr(Stdio::piped());
         let log = Arc::default();
         let mut replica = Replica {
             process: spawn(&mut command, &log),
@@ -75,6 +87,7 @@ impl Replica {
             metrics_port,
             command,
             log,
+            folder,
         };
         replica.await_start().await;
         replica
@@ -99,6 +112,11 @@ impl Replica {
             self.log().contains("listening")
         })
         .await;
+    }
+
+    /// Where its games are, unless its flags name a store.
+    pub fn data_file(&self) -> PathBuf {
+        self.folder.path().join("meydan.db")
     }
 
     pub fn log(&self) -> String {

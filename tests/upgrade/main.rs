@@ -1,13 +1,9 @@
 //! This build beside the released one, on one Redis. Run it with `scripts/test-upgrade`.
 
-#[path = "../faults/checker.rs"]
-#[allow(dead_code, reason = "the tests of faults use the rest")]
-mod checker;
 #[path = "../support/mod.rs"]
 mod support;
-#[path = "../faults/workload.rs"]
-#[allow(dead_code, reason = "the tests of faults use the rest")]
-mod workload;
+#[path = "../workloads/mod.rs"]
+mod workloads;
 
 mod archive;
 mod corrected;

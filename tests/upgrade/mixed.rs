@@ -6,7 +6,7 @@ use meydan::v1::*;
 
 use crate::Build;
 use crate::support::*;
-use crate::workload::Workload;
+use crate::workloads::{Callers, Tables};
 
 async fn both(redis: &Redis) -> Vec<Replica> {
     join_all(Build::BOTH.map(|build| build.start(redis, &[]))).await
@@ -113,7 +113,7 @@ async fn each_builds_bots_answer_moves_that_the_other_takes() {
 async fn the_guarantees_hold_while_replicas_of_both_builds_are_killed() {
     let redis = Redis::start();
     let mut replicas = both(&redis).await;
-    let workload = Workload::start(&replicas, 5).await;
+    let workload = Tables::start(&Callers::at(replicas.iter().map(Replica::address)), 5).await;
     for round in 0..4 {
         workload.progress(80).await;
         replicas[round % 2].restart().await;

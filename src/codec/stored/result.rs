@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use prost::Message;
+use prost::{Message, Name};
 
 use super::formats::check_format;
-use super::read_game;
 use super::seats::{BOTS, micros, read_occupant, write_occupant};
 use super::state::{read_outcome, write_outcome};
+use super::{read_game, unknown};
 use crate::table::{Game, Lineup, Occupant, Outcome, PlayerId, SeatSummary, Tally};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Read, decode, need, record};
@@ -59,6 +59,30 @@ pub(crate) fn read_result(bytes: &[u8]) -> Read<GameResult> {
             .map(read_summary)
             .collect::<Read<_>>()?,
     })
+}
+
+/// `None` if the result does not name the player.
+pub(crate) fn rename_in_result(
+    bytes: &[u8],
+    player: &PlayerId,
+    pseudonym: &PlayerId,
+) -> Read<Option<Vec<u8>>> {
+    let mut result = read_result(bytes)?;
+    let places = Vec::from_iter(result.players_mut().filter(|named| *named == player));
+    if places.is_empty() {
+        return Ok(None);
+    }
+    places
+        .into_iter()
+        .for_each(|place| *place = pseudonym.clone());
+    let mut record: record::Result = decode(bytes, "result record")?;
+    record.game = unknown::carry_over_game(&unknown::Record(record.game.into()), &result.game);
+    record.seats = result.seats.into_iter().map(write_summary).collect();
+    Ok(Some(unknown::carry_over(
+        record::Result::NAME,
+        bytes,
+        record.encode_to_vec(),
+    )))
 }
 
 fn write_summary(seat: SeatSummary) -> record::SeatSummary {

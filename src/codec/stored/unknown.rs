@@ -50,7 +50,7 @@ pub(super) fn carry_over_game(old: &Record, game: &Game) -> Vec<u8> {
 }
 
 /// Both records are the message of that name.
-fn carry_over(name: &str, old: &[u8], new: Vec<u8>) -> Vec<u8> {
+pub(super) fn carry_over(name: &str, old: &[u8], new: Vec<u8>) -> Vec<u8> {
     let descriptor = SCHEMA
         .get_message_by_name(&format!("meydan.stored.{name}"))
         .expect("a stored message");

@@ -76,7 +76,7 @@ impl Eraser {
         // Another replica may have attached an archive meanwhile.
         self.shared.attachment.check().await?;
         store.note_erasure(player, pseudonym).await?;
-        store.forget_pseudonym(player).await?;
+        store.finish_erasure(player).await?;
         Ok(changed.len() as u64)
     }
 }

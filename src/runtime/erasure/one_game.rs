@@ -9,7 +9,7 @@ use crate::retry;
 use crate::runtime::archive::Archiver;
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{
-    Entry, JobKind, LONGEST_CREATE, Listing, Records, Rename, Renamed, Scope, Store,
+    Entry, JobKind, LONGEST_CREATE, Listing, Owner, Records, Rename, Renamed, Scope, Store,
 };
 use crate::table::PlayerId;
 
@@ -96,7 +96,10 @@ impl Renamer<'_> {
     }
 
     async fn list_under_pseudonym(&self, entry: &Entry) -> Result<(), Failure> {
-        self.store.add_entry(self.pseudonym, entry).await?;
+        let owner = Owner::Player(self.pseudonym.clone());
+        self.store
+            .secure_entry(&owner, Scope::All, entry, true)
+            .await?;
         // If the game has just expired, the sweep may have been past already.
         if load_ended(self.store, entry).await?.is_none() {
             let listing = Listing::for_one(entry, self.pseudonym);

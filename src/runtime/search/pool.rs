@@ -2,35 +2,35 @@
 
 use std::sync::Arc;
 
-use tokio::runtime::{Builder, Handle, Runtime};
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 /// A tokio runtime that serves only as its pool of blocking threads. Those start when they are
 /// first needed, and are used again.
 pub(super) struct Pool {
-    /// `None` only while it is dropped.
+    /// `None` if each search runs in its caller's task.
     runtime: Option<Runtime>,
-    threads: Handle,
     free: Arc<Semaphore>,
     pub size: usize,
 }
 
 /// The right to run one search.
 pub(super) struct Slot<'a> {
-    threads: &'a Handle,
+    runtime: Option<&'a Runtime>,
     permit: OwnedSemaphorePermit,
 }
 
 impl Pool {
-    pub fn new(size: usize) -> std::io::Result<Pool> {
-        let runtime = Builder::new_current_thread()
+    /// The simulation gives it no threads, since they would not follow its seed.
+    pub fn new(threads: usize) -> std::io::Result<Pool> {
+        let size = threads.max(1);
+        let mut builder = Builder::new_current_thread();
+        builder
             .thread_name("search")
             .max_blocking_threads(size)
-            .on_thread_start(lower_priority)
-            .build()?;
+            .on_thread_start(lower_priority);
         Ok(Pool {
-            threads: runtime.handle().clone(),
-            runtime: Some(runtime),
+            runtime: (threads > 0).then(|| builder.build()).transpose()?,
             free: Arc::new(Semaphore::new(size)),
             size,
         })
@@ -39,7 +39,7 @@ impl Pool {
     pub fn free_slot(&self) -> Option<Slot<'_>> {
         let permit = self.free.clone().try_acquire_owned().ok()?;
         Some(Slot {
-            threads: &self.threads,
+            runtime: self.runtime.as_ref(),
             permit,
         })
     }
@@ -47,7 +47,7 @@ impl Pool {
     pub async fn next_slot(&self) -> Option<Slot<'_>> {
         let permit = self.free.clone().acquire_owned().await.ok()?;
         Some(Slot {
-            threads: &self.threads,
+            runtime: self.runtime.as_ref(),
             permit,
         })
     }
@@ -68,8 +68,11 @@ impl Slot<'_> {
         self,
         search: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {
-        let Slot { threads, permit } = self;
-        let searching = threads.spawn_blocking(move || {
+        let Slot { runtime, permit } = self;
+        let Some(runtime) = runtime else {
+            return Some(search());
+        };
+        let searching = runtime.spawn_blocking(move || {
             let found = search();
             // Freed first, so that whoever gets the answer finds room for another search.
             drop(permit);

@@ -40,11 +40,13 @@ async fn redis_store(redis: &Redis) -> RedisStore {
 macro_rules! contract {
     ($($name:ident),* $(,)?) => {$(
         mod $name {
-            use crate::store::contract::{MemoryStore, Redis, redis_store};
+            use crate::store::contract::{EmbeddedStore, Redis, redis_store};
 
             #[tokio::test]
-            async fn in_memory() {
-                super::$name(&MemoryStore::new()).await;
+            async fn in_a_file() {
+                let folder = tempfile::tempdir().unwrap();
+                let store = EmbeddedStore::open(&folder.path().join("meydan.db")).await;
+                super::$name(&store.unwrap()).await;
             }
 
             #[tokio::test]

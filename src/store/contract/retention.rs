@@ -28,8 +28,6 @@ async fn end_and_hold(store: &dyn Store, name: &str) -> (Listing, Records) {
 }
 
 async fn records(store: &dyn Store, name: &str) -> Option<Records> {
-    // The memory store expires games at a beat.
-    store.beat(0, Visit::Extra).await.unwrap();
     store.load(&id(name), None).await.unwrap().records
 }
 
@@ -171,6 +169,6 @@ async fn an_unfinished_erasure_keeps_its_pseudonym(store: &dyn Store) {
             Ok(first.clone())
         );
     }
-    store.forget_pseudonym(&player()).await.unwrap();
+    store.finish_erasure(&player()).await.unwrap();
     assert_eq!(store.pseudonym_for(&player(), &second).await, Ok(second));
 }

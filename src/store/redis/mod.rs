@@ -1,5 +1,6 @@
 //! The store on Redis: one server, a Sentinel group or a Cluster.
 
+mod clock;
 mod commit_arguments;
 mod commits;
 mod facts;
@@ -30,10 +31,10 @@ use tokio_util::task::AbortOnDropHandle;
 pub(crate) use link::{Topology, WaitReplicas};
 pub(crate) use notices::PubSubMode;
 
+use self::clock::Clock;
 use self::link::Link;
 use self::risks::Risks;
 use super::StoreResult;
-use super::clock::Clock;
 use crate::batch::Batches;
 use crate::metrics::Metrics;
 

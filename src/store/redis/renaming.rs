@@ -23,7 +23,7 @@ impl Renaming for RedisStore {
         PlayerId::new(&pseudonym).map_err(|_| StoreError::Corrupt("pseudonym"))
     }
 
-    async fn forget_pseudonym(&self, player: &PlayerId) -> StoreResult<()> {
+    async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<()> {
         // Late entries can outlast their games, and their key has the id.
         let late = self.keys.late_entries(&Owner::Player(player.clone()));
         for key in [late, self.keys.erasure(player)] {

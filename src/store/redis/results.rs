@@ -1,13 +1,12 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use sha2::{Digest, Sha256};
 
 use super::RedisStore;
 use super::link::read;
 use super::record::{Input, Output, record};
 use super::script::script;
-use crate::store::results::{ERASURE_SLACK, OWN_RESULT_DELAY};
+use crate::store::results::{ERASURE_SLACK, OWN_RESULT_DELAY, digest_of};
 use crate::store::{
     Copies, Delivery, Erasure, Fetch, MOST_SUBSCRIPTIONS, ResultId, Results, StoreResult,
     Subscription, SubscriptionName,
@@ -147,8 +146,4 @@ impl Results for RedisStore {
         });
         self.redis.run(script).await
     }
-}
-
-fn digest_of(player: &PlayerId) -> Vec<u8> {
-    Sha256::digest(player.as_str())[..16].into()
 }

@@ -2,6 +2,7 @@
 
 mod attachment;
 mod certificates;
+mod data_file;
 mod export;
 mod format;
 mod groups;

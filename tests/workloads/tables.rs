@@ -2,33 +2,33 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use meydan::v1::*;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, timeout};
 use tokio_util::task::AbortOnDropHandle;
 use tonic::{Code, Status};
 
-use crate::checker::{GameHistory, History, Listing};
-use crate::support::*;
+use super::callers::{Callers, is_unknown};
+use super::checker::{GameHistory, History, Listing};
+use super::support::*;
 
 const TABLES: u64 = 6;
 const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(2);
 const ID_PREFIX: &str = "table";
 const SUBSCRIPTION: &str = "checker";
 
-pub struct Workload {
+pub struct Tables {
     shared: Arc<Shared>,
     tables: JoinSet<()>,
     _consumer: AbortOnDropHandle<()>,
 }
 
-#[derive(Default)]
 struct Shared {
-    clients: Vec<Client>,
+    callers: Callers,
     history: Mutex<History>,
     acknowledged: AtomicUsize,
     /// How many of the next calls are dropped midway.
@@ -43,13 +43,17 @@ enum Request {
     Move(MakeMoveRequest),
 }
 
-impl Workload {
-    pub async fn start(replicas: &[Replica], seed: u64) -> Workload {
+impl Tables {
+    pub async fn start(callers: &Callers, seed: u64) -> Tables {
         let shared = Arc::new(Shared {
-            clients: replicas.iter().map(Replica::client).collect(),
-            ..Default::default()
+            callers: callers.clone(),
+            history: Mutex::default(),
+            acknowledged: AtomicUsize::new(0),
+            to_cancel: AtomicUsize::new(0),
+            is_closing: AtomicBool::new(false),
+            settled: Mutex::default(),
         });
-        shared.clients[0].subscribe(SUBSCRIPTION, 1000).await;
+        callers.clients[0].subscribe(SUBSCRIPTION, 1000).await;
         let mut tables = JoinSet::new();
         for table in 0..TABLES {
             tables.spawn(
@@ -58,21 +62,20 @@ impl Workload {
                     .run_table(table, StdRng::seed_from_u64(seed * TABLES + table)),
             );
         }
-        Workload {
+        Tables {
             _consumer: AbortOnDropHandle::new(tokio::spawn(shared.clone().consume())),
             shared,
             tables,
         }
     }
 
-    /// From now on, one more client lists a player's games again and again. On a Cluster, a new
-    /// game is not listed at once if the index's shard is away.
+    /// From now on, one more client lists a player's games again and again.
     pub fn start_listing(&mut self, is_listed_at_once: bool) {
         self.tables
             .spawn(self.shared.clone().list(is_listed_at_once));
     }
 
-    /// The games that may leave Redis without a repeated request going unrecognised.
+    /// The games that may leave the store without a repeated request going unrecognised.
     pub fn settled_games(&self) -> Vec<String> {
         self.shared.settled.lock().unwrap().clone()
     }
@@ -106,9 +109,7 @@ impl Workload {
             .cloned()
             .collect();
         for id in &ids {
-            let read = shared.retry(|client| async move { client.get(id).await });
-            if in_time(read).await.is_ok() {
-                let log = shared.clients[0].log(id).await;
+            if let Ok(log) = in_time(shared.callers.log(id)).await {
                 shared.record(id, |game| game.log = log);
             }
         }
@@ -124,15 +125,10 @@ impl Workload {
                 .values()
                 .any(is_awaited)
         {
-            sleep(Duration::from_millis(50)).await;
+            shared.callers.pause(50).await;
         }
         shared.history.lock().unwrap().clone()
     }
-}
-
-/// Codes without the contract's details come from the connection, and settle nothing.
-pub fn is_unknown(status: &Status) -> bool {
-    status.code() == Code::Unavailable || status.details().is_empty()
 }
 
 impl Shared {
@@ -145,10 +141,6 @@ impl Shared {
                 .entry(id.into())
                 .or_default(),
         );
-    }
-
-    fn any_client(&self) -> Client {
-        self.clients[rand::random_range(0..self.clients.len())].clone()
     }
 
     async fn retry<T, F: Future<Output = Result<T, Status>>>(
@@ -165,11 +157,11 @@ impl Shared {
             } else {
                 ATTEMPT_TIMEOUT
             };
-            match timeout(time_limit, call(self.any_client())).await {
+            match timeout(time_limit, call(self.callers.any_client())).await {
                 Ok(answer) if !answer.as_ref().is_err_and(is_unknown) => return answer,
                 _ => self.history.lock().unwrap().retries += 1,
             }
-            sleep(Duration::from_millis(20)).await;
+            self.callers.pause(20).await;
         }
     }
 
@@ -181,7 +173,10 @@ impl Shared {
             } else {
                 short_kos(id, [2, 4][round % 2])
             };
-            let game = &timed(game, clock(400).with_forfeit_after(2));
+            let game = &timed(
+                game,
+                clock(400 * self.callers.slowness).with_forfeit_after(2),
+            );
             self.retry(|client| async move { client.games().create_game(game.clone()).await })
                 .await
                 .unwrap();
@@ -242,7 +237,7 @@ impl Shared {
             };
             known = self.send(id, &request).await.ok();
             refused.extend(known.is_none().then_some(request));
-            sleep(Duration::from_millis(rng.random_range(0..20))).await;
+            self.callers.pause(rng.random_range(0..20)).await;
         }
         refused
     }
@@ -333,7 +328,7 @@ impl Shared {
                 .unwrap()
                 .listings
                 .push(Listing { due, listed });
-            sleep(Duration::from_millis(50)).await;
+            self.callers.pause(50).await;
         }
     }
 
@@ -347,6 +342,7 @@ impl Shared {
                     .with_subscription(SUBSCRIPTION)
                     .with_ack_timeout(ms(1000));
                 let _ = self
+                    .callers
                     .any_client()
                     .results()
                     .create_subscription(request)
@@ -365,7 +361,7 @@ impl Shared {
                 }
                 let _ = timeout(
                     ATTEMPT_TIMEOUT,
-                    self.any_client().ack(SUBSCRIPTION, &results),
+                    self.callers.any_client().ack(SUBSCRIPTION, &results),
                 )
                 .await;
             }

@@ -10,10 +10,11 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
-use crate::retrying::Retrying;
-use crate::support::*;
+use super::Callers;
+use super::checker::RuledGame;
+use super::support::*;
 
 const TABLES: u64 = 2;
 const RULINGS_A_GAME: usize = 12;
@@ -47,14 +48,14 @@ const RULINGS: [Ruling; 8] = [
 type Rulings = BTreeMap<String, Vec<GameEvent>>;
 
 pub struct Hall {
-    clients: Retrying,
+    clients: Callers,
     is_closing: Arc<AtomicBool>,
     tables: JoinSet<Rulings>,
 }
 
 impl Hall {
-    pub fn start(replicas: &[Replica], seed: u64) -> Hall {
-        let (clients, is_closing) = (Retrying::over(replicas), Arc::default());
+    pub fn start(callers: &Callers, seed: u64) -> Hall {
+        let (clients, is_closing) = (callers.clone(), Arc::default());
         let run = |table| {
             let rng = StdRng::seed_from_u64(seed * TABLES + table);
             run_table(clients.clone(), table, rng, Arc::clone(&is_closing))
@@ -67,40 +68,27 @@ impl Hall {
         }
     }
 
-    /// Checks each guarantee, and gives what was checked.
-    pub async fn finish(self, replica: &Replica) -> String {
+    pub async fn finish(self) -> BTreeMap<String, RuledGame> {
         self.is_closing.store(true, SeqCst);
         let tables = timeout(2 * LONGEST_WAIT, self.tables.join_all()).await;
-        let games: Rulings = tables
-            .expect("every game ends")
-            .into_iter()
-            .flatten()
-            .collect();
-        let mut with_newcomer = BTreeSet::new();
-        for (id, acknowledged) in &games {
-            let log = self
-                .clients
-                .retry(|client| async move { client.try_log(id).await });
-            let mut rulings = log.await.unwrap();
-            rulings.retain(|event| event.actor() == Actor::Arbiter);
-            assert_eq!(&rulings, acknowledged, "each ruling in {id} was made once");
-            if verify(id, &replica.address()).contains(NEWCOMER) {
+        let (mut games, mut with_newcomer) = (BTreeMap::new(), BTreeSet::new());
+        for (id, acknowledged) in tables.expect("every game ends").into_iter().flatten() {
+            let log = self.clients.log(&id).await.unwrap();
+            if format!("{log:?}").contains(NEWCOMER) {
                 with_newcomer.insert(id.clone());
             }
+            games.insert(id, RuledGame { log, acknowledged });
         }
         until("the newcomer's list has each of their games", async || {
-            let listed = replica.client().list_all(NEWCOMER, 100).await;
-            listed.is_ok_and(|listed| BTreeSet::from_iter(listed) == with_newcomer)
+            BTreeSet::from_iter(self.clients.list_all(NEWCOMER).await) == with_newcomer
         })
         .await;
-        let rulings: usize = games.values().map(Vec::len).sum();
-        assert!(rulings > 0);
-        format!("{rulings} rulings in {} games with banks", games.len())
+        games
     }
 }
 
 async fn run_table(
-    clients: Retrying,
+    clients: Callers,
     table: u64,
     mut rng: StdRng,
     is_closing: Arc<AtomicBool>,
@@ -108,25 +96,23 @@ async fn run_table(
     let mut games = Rulings::new();
     while !is_closing.load(SeqCst) {
         let id = format!("hall{table}-{}", games.len());
-        let clock = chess_clock(2).with_increment(Duration::from_millis(50));
+        let clock = chess_clock(2 * clients.slowness).with_increment(Duration::from_millis(50));
         let request = &mangala(&id).with_seats(seats(&PAIR)).with_clock(clock);
-        let create =
-            |client: Client| async move { client.games().create_game(request.clone()).await };
-        clients.retry(create).await.unwrap();
+        clients.create(request).await;
         let (rulings, ()) = tokio::join!(arbitrate(&clients, &id, &mut rng), play(&clients, &id));
         games.insert(id, rulings);
     }
     games
 }
 
-async fn arbitrate(clients: &Retrying, id: &str, rng: &mut StdRng) -> Vec<GameEvent> {
+async fn arbitrate(clients: &Callers, id: &str, rng: &mut StdRng) -> Vec<GameEvent> {
     let mut rulings: Vec<Ruling> = (0..RULINGS_A_GAME)
         .map(|_| *RULINGS.choose(rng).unwrap())
         .collect();
     rulings.push(Ruling::Adjudicate(Verdict::Draw));
     let mut events = Vec::new();
     for (serial, ruling) in rulings.into_iter().enumerate() {
-        sleep(Duration::from_millis(rng.random_range(0..100))).await;
+        clients.pause(rng.random_range(0..100)).await;
         let request = &serial.to_string();
         let ruled =
             clients.retry(|client| async move { client.rule_once(id, request, ruling).await });
@@ -135,9 +121,9 @@ async fn arbitrate(clients: &Retrying, id: &str, rng: &mut StdRng) -> Vec<GameEv
     events
 }
 
-async fn play(clients: &Retrying, id: &str) {
+async fn play(clients: &Callers, id: &str) {
     loop {
-        sleep(Duration::from_millis(50)).await;
+        clients.pause(50).await;
         let got = clients.retry(|client| async move { client.get(id).await });
         let state = &got.await.unwrap().state.unwrap();
         match turn(state) {

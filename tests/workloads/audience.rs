@@ -1,73 +1,48 @@
-//! Followers, players who stay connected, and players who move only when they are notified. All retry
-//! as the docs say.
+//! Followers, and players who move only when they are notified.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 use meydan::v1::*;
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, timeout};
 
-use crate::retrying::{PAUSE, Retrying};
-use crate::support::*;
+use super::Callers;
+use super::checker::{Following, States};
+use super::support::*;
 
 const TABLES: usize = 6;
 const GROUP: &str = "by-post";
-/// Nobody of the main workload.
+/// Nobody of the other workloads.
 const PAIR: [&str; 2] = ["ece", "fırat"];
-
-#[derive(Default)]
-struct Follower {
-    /// The latest of each game, by id.
-    states: BTreeMap<String, GameState>,
-}
-
-impl Follower {
-    /// The games of which it has anything but the last state.
-    fn wrong_games(&self, last_states: &BTreeMap<String, GameState>) -> BTreeSet<String> {
-        let ids = self.states.keys().chain(last_states.keys());
-        ids.filter(|&id| self.states.get(id) != last_states.get(id))
-            .cloned()
-            .collect()
-    }
-}
 
 pub struct Audience {
     shared: Arc<Shared>,
-    followers: Vec<(ListGamesRequest, Arc<Mutex<Follower>>)>,
-    attended: Vec<String>,
-    stayers: JoinSet<()>,
-    tables: JoinSet<()>,
+    followers: Vec<(ListGamesRequest, Arc<Mutex<States>>)>,
+    tables: Mutex<JoinSet<()>>,
     _background: JoinSet<()>,
 }
 
-#[derive(Default)]
 struct Shared {
-    clients: Retrying,
+    clients: Callers,
     /// The latest version of each game at which its player was told of their turn.
     announced: Mutex<BTreeMap<String, u32>>,
     turns: AtomicUsize,
-    follows: AtomicUsize,
     is_closing: AtomicBool,
 }
 
-fn paired(id: &str) -> CreateGameRequest {
-    mangala(id).with_seats(seats(&PAIR))
-}
-
 impl Audience {
-    /// Catching up after a broken stream would mend a miss, so some follow on a replica that is `spared`
-    /// from being stopped.
-    pub async fn start(replicas: &[Replica], spared: &Replica) -> Audience {
-        let clients = Retrying::over(replicas);
+    /// Half of the followers stay on the `spared` replica.
+    pub fn start(callers: &Callers, spared: Client) -> Audience {
         let shared = Arc::new(Shared {
-            clients,
-            ..Default::default()
+            clients: callers.clone(),
+            announced: Mutex::default(),
+            turns: AtomicUsize::new(0),
+            is_closing: AtomicBool::new(false),
         });
-        let [mut background, mut stayers, mut tables] = [(); 3].map(|()| JoinSet::new());
-        let mut followers = Vec::new();
-        for home in [Some(spared.client()), None] {
+        let (mut background, mut followers) = (JoinSet::new(), Vec::new());
+        for home in [Some(spared), None] {
             let all = ListGamesRequest::default().with_page_size(100);
             for (follow, list) in [
                 (
@@ -76,117 +51,64 @@ impl Audience {
                 ),
                 (of_group(GROUP), all.with_group(GROUP)),
             ] {
-                let follower = Arc::<Mutex<Follower>>::default();
+                let states = Arc::<Mutex<States>>::default();
                 background.spawn(shared.clone().follow(
                     home.clone(),
                     follow,
                     list.clone(),
-                    follower.clone(),
+                    states.clone(),
                 ));
-                followers.push((list, follower));
+                followers.push((list, states));
             }
-        }
-        let mut attended = Vec::new();
-        for table in 0..TABLES {
-            let request = paired(&format!("attended{table}")).with_presence(absence_limit(2));
-            let (id, visits) = seat_both(
-                &shared.clients.any_client(),
-                &shared.clients.any_client(),
-                request,
-            )
-            .await;
-            for (visit, player) in visits.into_iter().zip(PAIR) {
-                stayers.spawn(shared.clone().stay(visit, id.clone(), player));
-            }
-            attended.push(id);
-            tables.spawn(shared.clone().play_by_post(table));
         }
         background.spawn(shared.clone().run_gateway());
+        let tables = (0..TABLES).map(|table| shared.clone().play_by_post(table));
         Audience {
+            tables: Mutex::new(tables.collect()),
             shared,
             followers,
-            attended,
-            stayers,
-            tables,
             _background: background,
         }
     }
 
-    /// For a game of the main workload.
+    /// For a game of the tables.
     pub fn has_seen_ending_of(&self, id: &str) -> bool {
         let mut of_player = self
             .followers
             .iter()
             .filter(|(list, _)| list.group.is_empty());
-        of_player.all(|(_, follower)| {
-            follower
-                .lock()
-                .unwrap()
-                .states
-                .get(id)
-                .and_then(outcome)
-                .is_some()
-        })
+        of_player.all(|(_, states)| states.lock().unwrap().get(id).and_then(outcome).is_some())
     }
 
-    /// Checks each guarantee, once every other game has ended. Gives what was checked.
-    pub async fn finish(mut self) -> String {
-        let shared = &*self.shared;
-        for id in &self.attended {
-            let state = shared
-                .clients
-                .retry(|client| async move { client.get(id).await })
-                .await;
-            assert_eq!(
-                outcome(&state.unwrap().state.unwrap()),
-                None,
-                "the players of {id} stayed"
-            );
-        }
-        self.stayers.shutdown().await;
-        for id in &self.attended {
-            let outcome = shared
-                .clients
-                .any_client()
-                .visit(id, "")
-                .await
-                .unwrap()
-                .outcome()
-                .await;
-            assert_eq!(
-                outcome.reason(),
-                EndReason::NoShow,
-                "the limit must have been in force"
-            );
-        }
-
-        shared.is_closing.store(true, SeqCst);
-        let all_moved = timeout(2 * LONGEST_WAIT, self.tables.join_all()).await;
+    /// Gives how many turns were announced.
+    pub async fn end_games(&self) -> usize {
+        self.shared.is_closing.store(true, SeqCst);
+        let tables = std::mem::take(&mut *self.tables.lock().unwrap());
+        let all_moved = timeout(2 * LONGEST_WAIT, tables.join_all()).await;
         all_moved.expect("every turn is announced");
+        self.shared.turns.load(SeqCst)
+    }
 
-        for (number, (list, follower)) in self.followers.iter().enumerate() {
-            let last_states = shared.list(list.clone()).await;
-            assert!(
-                !last_states.is_empty()
-                    && last_states.values().all(|state| outcome(state).is_some())
-            );
-            let wrong_games = || follower.lock().unwrap().wrong_games(&last_states);
-            let what = format!(
-                "follower {number}, of {list:?}, has the last state of {:?}",
-                wrong_games()
-            );
-            until(&what, async || wrong_games().is_empty()).await;
+    /// Call it once every game has ended.
+    pub async fn finish(self) -> Vec<Following> {
+        let mut followings = Vec::new();
+        for (list, states) in self.followers {
+            let listed = self.shared.list(list).await;
+            assert!(!listed.is_empty() && listed.values().all(|state| outcome(state).is_some()));
+            // What it lacks after that is for the checker to report.
+            let start = Instant::now();
+            while *states.lock().unwrap() != listed && start.elapsed() < LONGEST_WAIT {
+                self.shared.clients.pause(20).await;
+            }
+            let shown = states.lock().unwrap().clone();
+            followings.push(Following { listed, shown });
         }
-        let [turns, follows] = [&shared.turns, &shared.follows].map(|count| count.load(SeqCst));
-        format!(
-            "{turns} turns announced, {} followers on {follows} streams",
-            self.followers.len()
-        )
+        followings
     }
 }
 
 impl Shared {
-    async fn list(&self, mut request: ListGamesRequest) -> BTreeMap<String, GameState> {
+    async fn list(&self, mut request: ListGamesRequest) -> States {
         let mut states = BTreeMap::new();
         loop {
             let asked = &request;
@@ -207,36 +129,21 @@ impl Shared {
         home: Option<Client>,
         request: FollowGamesRequest,
         list: ListGamesRequest,
-        follower: Arc<Mutex<Follower>>,
+        states: Arc<Mutex<States>>,
     ) {
         loop {
             let (home, request) = (&home, &request);
             let open =
                 |any| async move { home.clone().unwrap_or(any).follow(request.clone()).await };
             let mut stream = self.clients.retry(open).await.unwrap().stream.unbounded();
-            self.follows.fetch_add(1, SeqCst);
             // For the games that ended before this stream opened.
             let mut earlier = self.list(list.clone()).await;
             earlier.retain(|_, state| outcome(state).is_some());
-            follower.lock().unwrap().states.extend(earlier);
+            states.lock().unwrap().extend(earlier);
             while let Ok(Some(message)) = stream.message().await {
                 let games = message.games.into_iter().map(id_and_state);
-                follower.lock().unwrap().states.extend(games);
+                states.lock().unwrap().extend(games);
             }
-        }
-    }
-
-    async fn stay(self: Arc<Self>, mut visit: Watch, id: String, player: &str) {
-        loop {
-            let mut stream = visit.unbounded();
-            while let Ok(Some(_)) = stream.message().await {}
-            sleep(PAUSE).await;
-            let id = &id;
-            visit = self
-                .clients
-                .retry(|client| async move { client.visit(id, player).await })
-                .await
-                .unwrap();
         }
     }
 
@@ -272,12 +179,11 @@ impl Shared {
     async fn play_by_post(self: Arc<Self>, table: usize) {
         for round in 0.. {
             let id = &format!("post{table}-{round}");
-            let request = &paired(id)
+            let request = &mangala(id)
+                .with_seats(seats(&PAIR))
                 .with_group(GROUP)
                 .with_notifications(without_delay());
-            let create =
-                |client: Client| async move { client.games().create_game(request.clone()).await };
-            self.clients.retry(create).await.unwrap();
+            self.clients.create(request).await;
             let got = self
                 .clients
                 .retry(|client| async move { client.get(id).await })
@@ -286,7 +192,7 @@ impl Shared {
             while let Some(seat) = turn(&state).map(|turn| turn.seat) {
                 if std::mem::replace(&mut last_seat, seat) != seat {
                     while self.announced.lock().unwrap().get(id) != Some(&state.version) {
-                        sleep(PAUSE).await;
+                        self.clients.pause(20).await;
                     }
                     self.turns.fetch_add(1, SeqCst);
                 }

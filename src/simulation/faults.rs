@@ -1,0 +1,135 @@
+//! What goes wrong. Faults overlap, since each begins without waiting for the last to end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use rand::seq::IndexedRandom;
+use tokio::time::sleep;
+
+use super::clock::StoreClock;
+use super::journal;
+use super::link::Link;
+use super::machine::Machine;
+use super::shard::Shard;
+use super::switch::Switch;
+
+pub const FAULTS_A_RUN: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    KillReplica,
+    StopReplica,
+    FreezeReplica,
+    CutLink,
+    SlowLink,
+    LossyLink,
+    DropPubSub,
+    HangShard,
+    CrashShard,
+    FillShard,
+    LagShard,
+    FailOver,
+    JumpClock,
+    SpikeClock,
+    CancelCalls,
+}
+
+use Fault::*;
+
+impl Fault {
+    pub const ALL: [Fault; 15] = [
+        KillReplica,
+        StopReplica,
+        FreezeReplica,
+        CutLink,
+        SlowLink,
+        LossyLink,
+        DropPubSub,
+        HangShard,
+        CrashShard,
+        FillShard,
+        LagShard,
+        FailOver,
+        JumpClock,
+        SpikeClock,
+        CancelCalls,
+    ];
+
+    pub fn needs_copies(self) -> bool {
+        matches!(self, LagShard | FailOver)
+    }
+
+    /// It can keep one replica's players waiting while the other replicas run their clocks.
+    pub fn is_partial(self) -> bool {
+        matches!(self, FreezeReplica | CutLink | SlowLink | LossyLink)
+    }
+}
+
+pub struct World {
+    pub clock: Arc<StoreClock>,
+    pub shards: Vec<Arc<Shard>>,
+    /// The first one's replica is never killed or stopped.
+    pub machines: Vec<Arc<Machine>>,
+}
+
+/// Most are brief, and some outlast every timeout and lease.
+fn some_length() -> Duration {
+    Duration::from_millis(match rand::random_range(0..100) {
+        0 => rand::random_range(20_000..60_000),
+        1..6 => rand::random_range(4000..20_000),
+        6..30 => rand::random_range(400..4000),
+        _ => rand::random_range(10..400),
+    })
+}
+
+impl World {
+    /// Returns when the fault is over.
+    pub async fn suffer(self: Arc<Self>, fault: Fault) {
+        let is_restart = matches!(fault, KillReplica | StopReplica);
+        let machine = self.machines[usize::from(is_restart)..]
+            .choose(&mut rand::rng())
+            .unwrap();
+        let (at, length) = (rand::random_range(0..self.shards.len()), some_length());
+        let shard = &self.shards[at];
+        let links = if rand::random() {
+            &machine.links[at..=at]
+        } else {
+            &machine.links
+        };
+        journal::write(format_args!(
+            "FAULT {fault:?} for {length:?}: replica {}, shard {at}, {} links",
+            machine.number,
+            links.len()
+        ));
+        let on_links = async |switch_of: fn(&Link) -> &Switch| {
+            join_all(Vec::from_iter(
+                links.iter().map(|link| switch_of(link).hold_for(length)),
+            ))
+            .await;
+        };
+        match fault {
+            KillReplica | StopReplica => machine.restart(fault == KillReplica, length).await,
+            FreezeReplica => machine.frozen.hold_for(length).await,
+            CutLink => on_links(|link| &link.cut).await,
+            SlowLink => on_links(|link| &link.slow).await,
+            LossyLink => on_links(|link| &link.lossy).await,
+            DropPubSub => on_links(|link| &link.deaf).await,
+            HangShard => shard.hung.hold_for(length).await,
+            CrashShard => shard.down.hold_for(length).await,
+            FillShard => shard.full.hold_for(length).await,
+            LagShard => shard.lagging.hold_for(length).await,
+            FailOver => shard.fail_over(length, some_length()).await,
+            JumpClock if rand::random() => self.clock.jump_ahead(length),
+            JumpClock => self.clock.jump_back(length),
+            SpikeClock => {
+                let height = some_length();
+                journal::write(format_args!("FAULT of {height:?}"));
+                self.clock.jump_ahead(height);
+                sleep(length).await;
+                self.clock.jump_back(height);
+            }
+            CancelCalls => unreachable!("the workloads do that"),
+        }
+    }
+}

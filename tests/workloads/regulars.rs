@@ -1,0 +1,173 @@
+//! Players on the Rust library, who never leave and always move in good time. No fault may cost them a game.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
+
+use meydan::client::{Client as Library, GameSession};
+use meydan::v1::*;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+
+use super::Callers;
+use super::checker::AttendedGame;
+use super::support::*;
+
+/// The replicas' `--heartbeat`, which the library's settings follow.
+pub const HEARTBEAT: Duration = Duration::from_secs(3);
+const CALL_TIMEOUT: Duration = Duration::from_secs(3);
+const TABLES: usize = 4;
+/// Nobody of the other workloads.
+const PAIR: [&str; 2] = ["jale", "kaan"];
+
+pub struct Regulars {
+    table: Table,
+    games: JoinSet<BTreeMap<String, AttendedGame>>,
+}
+
+#[derive(Clone)]
+struct Table {
+    callers: Callers,
+    turn_time: Duration,
+    is_closing: Arc<AtomicBool>,
+}
+
+impl Regulars {
+    /// `turn_time` must outlast any fault that only some players meet, since their clocks run then.
+    pub fn start(callers: &Callers, turn_time: Duration) -> Regulars {
+        let table = Table {
+            callers: callers.clone(),
+            turn_time,
+            is_closing: Arc::default(),
+        };
+        let games = (0..TABLES)
+            .map(|number| table.clone().run(number))
+            .collect();
+        Regulars { table, games }
+    }
+
+    pub async fn finish(self) -> BTreeMap<String, AttendedGame> {
+        self.table.is_closing.store(true, SeqCst);
+        let games = timeout(2 * LONGEST_WAIT, self.games.join_all()).await;
+        let mut games = BTreeMap::from_iter(
+            games
+                .expect("the regulars' games end")
+                .into_iter()
+                .flatten(),
+        );
+        let callers = &self.table.callers;
+        for (id, game) in &mut games {
+            game.log = callers.log(id).await.unwrap();
+        }
+
+        let deserted = mangala("deserted").with_seats(seats(&PAIR));
+        callers
+            .create(&deserted.with_presence(absence_limit(2)))
+            .await;
+        let ending =
+            async || outcome(&callers.any_client().get("deserted").await.ok()?.state?).cloned();
+        let ending = eventually("an absence limit is in force", ending).await;
+        assert_eq!(ending.reason(), EndReason::NoShow);
+        games
+    }
+}
+
+impl Table {
+    async fn run(self, table: usize) -> BTreeMap<String, AttendedGame> {
+        let phones = PAIR.map(|_| self.phone());
+        let mut games = BTreeMap::new();
+        for round in (0..).take_while(|_| !self.is_closing.load(SeqCst)) {
+            let id = format!("regular{table}-{round}");
+            let request = self.game(&id);
+            self.callers.create(&request).await;
+            // In a game against a bot, the second only watches.
+            let join = async |seat: usize| phones[seat].join(&id, PAIR[seat]).await.unwrap();
+            let sessions = tokio::join!(join(0), join(1));
+            // A limit runs from the game's creation, so only what follows their arrival counts.
+            let got = self.callers.retry(|client| {
+                let id = &id;
+                async move { client.get(id).await }
+            });
+            let arrival = got.await.unwrap().state.unwrap().version;
+            let shown = tokio::join!(self.play(&sessions.0), self.play(&sessions.1));
+            let game = AttendedGame {
+                log: Vec::new(),
+                shown: vec![shown.0, shown.1],
+                arrival,
+            };
+            games.insert(id, game);
+        }
+        games
+    }
+
+    fn phone(&self) -> Library {
+        let dial = self.callers.dial.clone();
+        let builder = Library::builder_with_channels(move || dial());
+        let builder = builder.silence(3 * HEARTBEAT).call_timeout(CALL_TIMEOUT);
+        builder.patience(LONGEST_WAIT).build().unwrap()
+    }
+
+    fn game(&self, id: &str) -> CreateGameRequest {
+        let mut game = if rand::random() {
+            mangala(id)
+        } else {
+            short_kos(id, 2)
+        };
+        game.seats = seats(&PAIR);
+        if rand::random_bool(0.2) {
+            game.seats[1] = bot(BotLevel::Easy);
+        }
+        let turns =
+            sudden_death(self.turn_time.as_millis() as u64).with_first_turn_grace(LONGEST_WAIT);
+        let banks = chess_clock(self.turn_time.as_secs())
+            .with_increment(self.turn_time)
+            .with_first_turn_grace(LONGEST_WAIT);
+        game.clock = [None, Some(turns), Some(banks)][rand::random_range(0..3)].clone();
+        let stand_ins = absence_limit(2).with_stand_in(BotLevel::Easy);
+        let presence = [
+            None,
+            Some(absence_limit(2)),
+            Some(absence_limit(2)),
+            Some(stand_ins),
+        ];
+        game.presence = presence[rand::random_range(0..4)].clone();
+        game
+    }
+
+    /// Gives the events that the library showed.
+    async fn play(&self, session: &GameSession) -> Vec<GameEvent> {
+        let (mut updates, mut shown) = (session.updates(), Vec::new());
+        while let Some(update) = updates.next().await.unwrap() {
+            if update.restarted {
+                shown.clear();
+            }
+            shown.extend(update.events);
+            // A tap that fails is made again, as long as the screen offers it.
+            while session.view().my_turn.is_some() {
+                sleep(ms(rand::random_range(20..600))).await;
+                let view = session.view();
+                let _ = match &view.my_turn {
+                    None => Ok(()),
+                    Some(_) if self.is_closing.load(SeqCst) => {
+                        self.call_off(&view.game.game_id).await
+                    }
+                    Some(turn) if turn.must_throw => session.throw_sticks(Some(&view.state)).await,
+                    Some(turn) => {
+                        let legal =
+                            &turn.legal_moves[rand::random_range(0..turn.legal_moves.len())];
+                        session
+                            .make_move(legal.r#move.clone().unwrap(), Some(&view.state))
+                            .await
+                    }
+                };
+            }
+        }
+        shown
+    }
+
+    async fn call_off(&self, id: &str) -> Result<(), meydan::client::Error> {
+        let abort = AbortGameRequest::default().with_game_id(id);
+        self.phone().abort_game(abort).await.map(drop)
+    }
+}
