@@ -10,7 +10,7 @@ use super::generated::game_service_server::GameService;
 use super::page_token::PageTokens;
 use super::service::{Messages, Reply, Service, field, parse_game_id, size_or};
 use crate::codec::api::{self, Frame, ListFrame};
-use crate::runtime::{Applied, Call, Resume, Snapshot, Viewer, Who};
+use crate::runtime::{Applied, Call, Failure, Resume, Snapshot, Viewer, Who};
 use crate::store::{Owner, Scope};
 use crate::table::{Action, Expected, RequestId, Tag};
 use crate::v1::*;
@@ -221,7 +221,11 @@ impl GameService for Service {
             close_connection: &call.peer.closing,
         };
         let permit = self.open_stream(&call)?;
-        let (first, watcher) = self.runtime.streams.watch(&id, viewer, resume).await?;
+        let watching = self.runtime.streams.watch(&id, viewer, resume).await;
+        if names_player && matches!(watching, Err(Failure::Unavailable { .. })) {
+            call.peer.retire_unless_useful();
+        }
+        let (first, watcher) = watching?;
         let watching_player = watcher.watching_player();
         let rest = stream::try_unfold(watcher, |mut watcher| async {
             Ok(watcher.next().await?.map(|frame| (frame, watcher)))

@@ -187,7 +187,10 @@ impl Gate {
         let deadline = allowed.and_then(|allowed| start.checked_add(allowed));
         let time_limit = allowed.map_or(CALL_TIMEOUT, |allowed| allowed.min(CALL_TIMEOUT));
         // This drops the handler as a cancellation does, and a commit that has begun goes on.
-        let answer = timeout(time_limit, self.dispatch(service, peer, deadline, request));
+        let answer = timeout(
+            time_limit,
+            self.dispatch(service, peer.clone(), deadline, request),
+        );
         let answer = answer.instrument(span.clone()).await;
         let answer = answer.unwrap_or_else(|_| match time_limit {
             CALL_TIMEOUT => Err(Status::deadline_exceeded(
@@ -199,6 +202,9 @@ impl Gate {
 
         let status = response.extensions().get::<Status>();
         let code = status.map_or(Code::Ok, Status::code);
+        if code == Code::Ok {
+            peer.note_success();
+        }
         if self.is_traced {
             trace::end(&span, code);
         }

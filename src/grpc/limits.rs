@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
+use std::time::Duration;
 
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
@@ -10,6 +11,7 @@ use parking_lot::Mutex;
 use prometheus_client::metrics::gauge::Gauge;
 use quick_cache::sync::Cache;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::error::Error;
@@ -22,6 +24,7 @@ const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 const CALLS_IN_FLIGHT_A_PLAYER: usize = 128;
 /// Health and reflection streams on one connection.
 const TOKENLESS_STREAMS: usize = 16;
+const RECENT_SUCCESS: Duration = Duration::from_secs(1);
 const PLAYERS_RATED: usize = 100_000;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +47,7 @@ pub(crate) struct Peer {
     pub(super) closing: CancellationToken,
     /// Ends its streams, because it is too old or the replica is stopping.
     pub(super) ending: CancellationToken,
+    last_success: Mutex<Instant>,
 }
 
 impl Peer {
@@ -62,6 +66,19 @@ impl Peer {
             is_surplus,
             closing,
             ending,
+            last_success: Mutex::new(Instant::now()),
+        }
+    }
+
+    pub(super) fn note_success(&self) {
+        *self.last_success.lock() = Instant::now();
+    }
+
+    /// For a player who cannot be served here, and would retry on this connection for ever. A proxy's
+    /// connection stays while it serves others, as when only one shard is away.
+    pub(super) fn retire_unless_useful(&self) {
+        if self.last_success.lock().elapsed() >= RECENT_SUCCESS {
+            self.closing.cancel();
         }
     }
 

@@ -59,6 +59,9 @@ impl Failure {
     pub(super) const CONTENDED: Failure = Failure::Unavailable {
         summary: "the game is contended",
     };
+    pub(super) const CUT_OFF: Failure = Failure::Unavailable {
+        summary: "this replica cannot reach the game",
+    };
     pub(super) const UNVOUCHED: Failure = Failure::Unavailable {
         summary: "this replica cannot record who is present",
     };

@@ -44,8 +44,13 @@ impl Overload {
     }
 
     pub(super) fn note_slow_arrival(&self, partition: usize) {
-        self.in_partition[partition].notify_one();
+        self.note_stalled_player(partition);
         self.tell_operator("players arriving at once");
+    }
+
+    /// For a player who is kept from playing, though the partition takes beats.
+    pub(super) fn note_stalled_player(&self, partition: usize) {
+        self.in_partition[partition].notify_one();
     }
 
     fn tell_operator(&self, too_many: &str) {

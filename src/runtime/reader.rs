@@ -146,23 +146,12 @@ impl Reader {
         Ok((snapshot, receipt))
     }
 
-    /// An ending that reveals a seed is shown only once it is replicated.
+    /// An ending is shown only once it is replicated. If a failover lost it, the game would go on
+    /// without the players who had seen it end, and perhaps with a seed that they know.
     pub(super) async fn clear_to_show(&self, snapshot: &Snapshot) -> Result<(), Failure> {
-        if snapshot.state.has_ended() && self.guards_ending_of(&snapshot.game) {
-            self.endings.confirm(snapshot).await?;
-        }
-        Ok(())
-    }
-
-    /// For a reader who stops looking at a game once it has ended, whether or not it has a seed.
-    pub(super) async fn confirm_if_ended(&self, snapshot: &Snapshot) -> Result<(), Failure> {
         if snapshot.state.has_ended() && self.store.waits_for_replicas() {
             self.endings.confirm(snapshot).await?;
         }
         Ok(())
-    }
-
-    pub(super) fn guards_ending_of(&self, game: &Game) -> bool {
-        game.seed.is_some() && self.store.waits_for_replicas()
     }
 }

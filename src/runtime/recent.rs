@@ -33,6 +33,7 @@ impl Recent {
             .get(id)
             .filter(|known| expected.names(known.state.head))?;
         let now = estimate.max(known.now + Duration::from_micros(1));
-        Some(Snapshot { now, ..known })
+        // After a step back of the clock, the log must first say so.
+        (!known.state.lies_in_the_future(now)).then_some(Snapshot { now, ..known })
     }
 }

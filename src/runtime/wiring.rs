@@ -76,11 +76,12 @@ impl Runtime {
 
         readiness::start_probing(shared.clone()).await;
         let mut sweep = Sweep::new(shared.clone());
-        let games = wire_games_and_jobs(&shared, &mut sweep)?;
+        let overload = Overload::start(&shared);
+        let games = wire_games_and_jobs(&shared, &overload, &mut sweep)?;
         let archiver = archive.map(|setup| setup.start(&shared, &mut sweep));
         sweep.start().await;
 
-        let (tasks, overload) = (&shared.tasks, Overload::start(&shared));
+        let tasks = &shared.tasks;
         tasks.spawn_until_stop(Attachment::keep_following(shared.clone()));
         tasks.spawn_until_stop(shared.hub.clone().run(settings.heartbeat));
         tasks.spawn_until_stop(Subscriptions(shared.clone()).keep_trimming());
@@ -106,7 +107,11 @@ impl Runtime {
 }
 
 /// Gives the sweep a handler for each kind of job. A write starts some kinds, and others write.
-fn wire_games_and_jobs(shared: &Arc<Shared>, sweep: &mut Sweep) -> std::io::Result<Arc<Games>> {
+fn wire_games_and_jobs(
+    shared: &Arc<Shared>,
+    overload: &Arc<Overload>,
+    sweep: &mut Sweep,
+) -> std::io::Result<Arc<Games>> {
     // A commit starts a bot's turn, and a bot's turn commits, so a channel lies between them.
     let (bot_turns, mut begun_turns) = mpsc::channel(MOST_BOT_TURNS);
     let writer = Writer {
@@ -116,7 +121,7 @@ fn wire_games_and_jobs(shared: &Arc<Shared>, sweep: &mut Sweep) -> std::io::Resu
         bot_turns,
         announcements: shared.tasks.bounded(MOST_ANNOUNCEMENTS),
     };
-    let games = Games::new(shared.clone(), writer);
+    let games = Games::new(shared.clone(), writer, overload.clone());
 
     sweep.add(JobKind::Deadline, Arc::new(Timeouts(games.clone())));
     sweep.add(

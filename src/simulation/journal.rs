@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-const LONGEST_VALUE: usize = 400;
+const LONGEST_VALUE: usize = 800;
 
 static JOURNAL: OnceLock<(Instant, Mutex<BufWriter<File>>)> = OnceLock::new();
 
@@ -30,12 +30,17 @@ pub fn flush() {
     }
 }
 
-/// Empty if there is no journal.
+/// Without the bytes of records. It is empty if there is no journal.
 pub fn brief(value: &impl Debug) -> String {
-    let mut text = JOURNAL
+    let text = JOURNAL
         .get()
         .map(|_| format!("{value:?}"))
         .unwrap_or_default();
+    let is_in_list_of_bytes = |letter: char| matches!(letter, '0'..='9' | ',' | ' ');
+    let parts = text
+        .split('[')
+        .map(|part| part.trim_start_matches(is_in_list_of_bytes));
+    let mut text = Vec::from_iter(parts).join("[");
     text.truncate(text.floor_char_boundary(LONGEST_VALUE));
     text
 }

@@ -4,7 +4,6 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::Parser;
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, DuplexStream};
@@ -16,7 +15,6 @@ use super::link::Link;
 use super::shard::Shard;
 use super::store::ShardedStore;
 use super::switch::Switch;
-use super::workloads::HEARTBEAT;
 use crate::metrics::Metrics;
 use crate::server::{Flags, Parts, Replica};
 
@@ -28,17 +26,24 @@ pub struct Machine {
     pub links: Vec<Arc<Link>>,
     pub frozen: Arc<Switch>,
     has_copies: bool,
+    flags: Flags,
     /// With the token that marks its death.
     replica: Mutex<Option<(Replica, CancellationToken)>>,
 }
 
 impl Machine {
-    pub async fn start(number: usize, shards: &[Arc<Shard>], has_copies: bool) -> Arc<Machine> {
+    pub async fn start(
+        number: usize,
+        shards: &[Arc<Shard>],
+        has_copies: bool,
+        flags: Flags,
+    ) -> Arc<Machine> {
         let machine = Arc::new(Machine {
             number,
             links: shards.iter().cloned().map(Link::to).map(Arc::new).collect(),
             frozen: Arc::default(),
             has_copies,
+            flags,
             replica: Mutex::default(),
         });
         machine.start_replica().await;
@@ -66,8 +71,7 @@ impl Machine {
     }
 
     async fn start_replica(&self) {
-        let flags = Flags::parse_from([format!("--heartbeat={}s", HEARTBEAT.as_secs())]);
-        let mut settings = flags.settings(Duration::from_hours(24));
+        let mut settings = self.flags.settings(Duration::from_hours(24));
         (
             settings.bot_threads,
             settings.analysis_threads,
@@ -83,7 +87,7 @@ impl Machine {
             tls: None,
             metrics: Arc::new(Metrics::new(false)),
         };
-        let replica = Replica::start(&flags, parts).await.unwrap();
+        let replica = Replica::start(&self.flags, parts).await.unwrap();
         *self.replica.lock() = Some((replica, death));
     }
 

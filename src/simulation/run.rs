@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::Parser;
 use futures_util::future::join_all;
 use rand::seq::{IndexedRandom, SliceRandom};
 use tokio::task::JoinSet;
@@ -13,9 +14,10 @@ use super::faults::{FAULTS_A_RUN, Fault, World};
 use super::machine::{Machine, channel_to};
 use super::shard::Shard;
 use super::support::Client;
-use super::workloads::{Callers, Conditions, History, Workloads};
+use super::workloads::{Allowance, Callers, Conditions, History, Workloads};
 use super::{journal, process};
 use crate::cli::verify::replay;
+use crate::server::Flags;
 use crate::v1::GameRecord;
 
 const SLOWNESS: u64 = 40;
@@ -28,6 +30,7 @@ struct Plan {
     /// A few kinds at a time reach further than all at once, which mostly just stop play.
     faults: Vec<Fault>,
     longest_calm: Duration,
+    allowance: Allowance,
 }
 
 impl Plan {
@@ -37,7 +40,19 @@ impl Plan {
         faults.retain(|fault| has_copies || !fault.needs_copies());
         faults.shuffle(&mut rand::rng());
         faults.truncate(rand::random_range(2..=faults.len()));
+        let heartbeat = *[5, 15].choose(&mut rand::rng()).unwrap();
+        let has_partial_faults = faults.iter().any(|fault| fault.is_partial());
+        let allowance = Allowance {
+            heartbeat: Duration::from_secs(heartbeat),
+            turn_seconds: if has_partial_faults {
+                3 * heartbeat + 30
+            } else {
+                15
+            },
+            absence_seconds: if has_partial_faults { 25 } else { 2 },
+        };
         Plan {
+            allowance,
             replicas: rand::random_range(2..=4),
             shards: rand::random_range(1..=3),
             has_copies,
@@ -61,7 +76,6 @@ pub fn run(seed: u64) {
         let (plan, start) = (Plan::draw(), Instant::now());
         journal::write(format_args!("{plan:?}"));
         let history = play_through(&plan, seed).await;
-        journal::write(format_args!("{history:#?}"));
         assert_eq!(history.violations(), [], "{plan:?}");
         assert!(plan.has_copies || history.rewinds == 0, "{plan:?}");
         eprintln!("{} s, {history}", start.elapsed().as_secs());
@@ -72,12 +86,11 @@ pub fn run(seed: u64) {
 async fn play_through(plan: &Plan, seed: u64) -> History {
     let world = build_world(plan).await;
     let callers = callers_of(&world.machines);
-    let has_partial_faults = plan.faults.iter().any(|fault| fault.is_partial());
     let conditions = Conditions {
         seed,
         spared: callers.clients[0].clone(),
         is_listed_at_once: plan.shards == 1,
-        safe_turn_time: Duration::from_secs(if has_partial_faults { 45 } else { 15 }),
+        allowance: plan.allowance,
     };
     let workloads = Workloads::start(&callers, conditions).await;
 
@@ -91,10 +104,19 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
     }
     under_way.join_all().await;
 
-    let mut history = workloads.finish().await;
-    if plan.has_copies {
-        history.count_lost_endings_as_rewinds();
+    let history = workloads.finish().await;
+    for (id, log) in history.logs() {
+        for event in log {
+            let time = event.time.unwrap_or_default();
+            journal::write(format_args!(
+                "LOG {id} {} {time} {:?} {}",
+                event.version,
+                event.actor(),
+                journal::brief(&event.kind)
+            ));
+        }
     }
+    journal::write(format_args!("{history:?}"));
     verify_logs(&history, &callers).await;
     history
 }
@@ -102,7 +124,8 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
 async fn build_world(plan: &Plan) -> Arc<World> {
     let clock = Arc::new(StoreClock::new());
     let shards = Vec::from_iter((0..plan.shards).map(|_| Arc::new(Shard::new(clock.clone()))));
-    let start = |number| Machine::start(number, &shards, plan.has_copies);
+    let flags = || Flags::parse_from([plan.allowance.heartbeat_flag()]);
+    let start = |number| Machine::start(number, &shards, plan.has_copies, flags());
     let machines = join_all((0..plan.replicas).map(start)).await;
     Arc::new(World {
         clock,
@@ -131,9 +154,7 @@ fn callers_of(machines: &[Arc<Machine>]) -> Callers {
 
 /// As `meydan verify` does.
 async fn verify_logs(history: &History, callers: &Callers) {
-    let logs = history.games.iter().map(|(id, game)| (id, &game.log));
-    let logs = logs.chain(history.ruled.iter().map(|(id, game)| (id, &game.log)));
-    for (id, log) in logs.chain(history.attended.iter().map(|(id, game)| (id, &game.log))) {
+    for (id, log) in history.logs() {
         let got = callers.retry(|client| async move { client.get(id).await });
         let got = got.await.unwrap();
         let record = GameRecord {

@@ -93,7 +93,7 @@ pub(crate) fn set_clock_back(game: &Game, state: &State, context: Context) -> Op
 }
 
 impl State {
-    pub(super) fn lies_in_the_future(&self, now: Time) -> bool {
+    pub fn lies_in_the_future(&self, now: Time) -> bool {
         self.time.since(now) >= SHORTEST_OUTAGE
     }
 

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use crate::site::Site;
 use crate::support::*;
-use crate::workloads::{Callers, Conditions, HEARTBEAT, History, Workloads};
+use crate::workloads::{Allowance, Callers, Conditions, History, Workloads};
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {
@@ -136,7 +136,7 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         }
         let site_flags = site.flags(proxies.last());
         let mut flags = vec!["--shutdown-timeout", "2s", "--redis-pubsub", pubsub];
-        let heartbeat = format!("--heartbeat={}s", HEARTBEAT.as_secs());
+        let heartbeat = Allowance::USUAL.heartbeat_flag();
         flags.push(&heartbeat);
         flags.extend(site_flags.iter().map(String::as_str));
         flags.extend(
@@ -151,7 +151,7 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
         seed,
         spared: spared.client(),
         is_listed_at_once: !is_cluster,
-        safe_turn_time: LONGEST_WAIT,
+        allowance: Allowance::USUAL,
     };
     let callers = Callers::at(replicas.iter().map(Replica::address));
     let workloads = Workloads::start(&callers, conditions).await;
@@ -237,9 +237,6 @@ async fn run_schedule(mut site: Site, mut archive: Option<Archive>) {
     }
 
     let mut history = workloads.finish().await;
-    if !is_single {
-        history.count_lost_endings_as_rewinds();
-    }
     for id in history.ruled.keys() {
         verify(id, &spared.address());
     }

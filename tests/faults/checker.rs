@@ -1,7 +1,5 @@
 //! The checker must find what is wrong.
 
-use std::time::Duration;
-
 use meydan::v1::game_event::Kind;
 use meydan::v1::*;
 
@@ -74,17 +72,6 @@ async fn the_checker_catches_each_planted_fault() {
         plant(&mut game);
         assert!(game.violations().contains(&violation), "{violation:?}");
     }
-    let is_excused = |plant: fn(&mut Vec<GameEvent>)| {
-        let mut history = History::default();
-        let game = history.games.entry("g".into()).or_insert(sound.clone());
-        plant(&mut game.watched[0]);
-        history.count_lost_endings_as_rewinds();
-        history.violations().is_empty()
-    };
-    assert!(is_excused(|seen| seen.last_mut().unwrap().tag ^= 1));
-    assert!(!is_excused(|seen| seen[1].tag ^= 1));
-    assert!(!is_excused(|seen| _ = seen.remove(1)));
-    assert!(!is_excused(|seen| _ = seen.pop()));
     for listed in [vec![], vec!["g".to_owned(); 2]] {
         let listings = vec![Listing {
             due: ["g".into()].into(),
@@ -100,12 +87,12 @@ async fn the_checker_catches_each_planted_fault() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_checker_catches_what_is_planted_among_the_other_workloads() {
-    let replica = Replica::start(&[]).await;
+    let replica = Replica::start(&[&Allowance::USUAL.heartbeat_flag()]).await;
     let conditions = Conditions {
         seed: 3,
         spared: replica.client(),
         is_listed_at_once: true,
-        safe_turn_time: Duration::from_secs(60),
+        allowance: Allowance::USUAL,
     };
     let workloads = Workloads::start(&Callers::at([replica.address()]), conditions).await;
     workloads.tables.progress(200).await;

@@ -10,7 +10,7 @@ use tokio::time::sleep;
 
 use crate::chaos::setting;
 use crate::support::*;
-use crate::workloads::{Callers, Conditions, HEARTBEAT, Workloads};
+use crate::workloads::{Allowance, Callers, Conditions, Workloads};
 
 /// A write past its limit on a file's size then fails, as on a full disk, and does not end it.
 async fn replica_that_outlives_a_size_limit(flags: &[&str]) -> Replica {
@@ -31,14 +31,14 @@ fn limit_file_size(replica: &Replica, bytes: u64) {
 #[tokio::test(flavor = "multi_thread")]
 async fn nothing_is_lost_or_repeated_in_a_data_file() {
     let (count, seed) = (setting("FAULTS", 20), setting("FAULT_SEED", 1) as u64);
-    let heartbeat = format!("--heartbeat={}s", HEARTBEAT.as_secs());
+    let heartbeat = Allowance::USUAL.heartbeat_flag();
     let mut replica =
         replica_that_outlives_a_size_limit(&[&heartbeat, "--shutdown-timeout=2s"]).await;
     let conditions = Conditions {
         seed,
         spared: replica.client(),
         is_listed_at_once: true,
-        safe_turn_time: LONGEST_WAIT,
+        allowance: Allowance::USUAL,
     };
     let workloads = Workloads::start(&Callers::at([replica.address()]), conditions).await;
     let rng = &mut StdRng::seed_from_u64(seed);

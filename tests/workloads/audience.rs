@@ -191,7 +191,8 @@ impl Shared {
             let (mut state, mut last_seat) = (got.unwrap().state.unwrap(), 0);
             while let Some(seat) = turn(&state).map(|turn| turn.seat) {
                 if std::mem::replace(&mut last_seat, seat) != seat {
-                    while self.announced.lock().unwrap().get(id) != Some(&state.version) {
+                    // The turn is the same after a step back of the clock, which is an event.
+                    while self.announced.lock().unwrap().get(id) < Some(&state.version) {
                         self.clients.pause(20).await;
                     }
                     self.turns.fetch_add(1, SeqCst);

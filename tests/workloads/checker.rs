@@ -94,22 +94,11 @@ pub enum Violation {
 }
 
 impl History {
-    /// A watcher may see an ending that nobody was told had succeeded, and that a failover then loses.
-    /// Its stream has closed by then, so it gets no `HISTORY_CHANGED`.
-    pub fn count_lost_endings_as_rewinds(&mut self) {
-        for GameHistory { log, watched, .. } in self.games.values_mut() {
-            let saw_lost_ending = |seen: &mut Vec<GameEvent>| {
-                let kept = seen.iter().zip(&*log).take_while(|(a, b)| a == b).count();
-                let is_lost = |event: &GameEvent| log.iter().all(|other| other.tag != event.tag);
-                let has_ended = |event: &GameEvent| matches!(event.kind, Some(Kind::GameEnded(_)));
-                seen.iter()
-                    .map(|event| event.version)
-                    .eq(1..=seen.len() as u32)
-                    && seen[kept..].iter().all(is_lost)
-                    && seen[kept..].last().is_some_and(has_ended)
-            };
-            self.rewinds += watched.extract_if(.., saw_lost_ending).count();
-        }
+    pub fn logs(&self) -> impl Iterator<Item = (&String, &Vec<GameEvent>)> {
+        let tables = self.games.iter().map(|(id, game)| (id, &game.log));
+        let ruled = self.ruled.iter().map(|(id, game)| (id, &game.log));
+        let attended = self.attended.iter().map(|(id, game)| (id, &game.log));
+        tables.chain(ruled).chain(attended)
     }
 
     /// Each with its game, or its player.

@@ -11,11 +11,9 @@ mod leavers;
 mod regulars;
 mod tables;
 
-use std::time::Duration;
-
 pub use self::callers::Callers;
 pub use self::checker::*;
-pub use self::regulars::HEARTBEAT;
+pub use self::regulars::Allowance;
 pub use self::tables::Tables;
 use super::support::{self, Client, PLAYERS, until};
 
@@ -35,8 +33,7 @@ pub struct Conditions {
     pub spared: Client,
     /// With several shards, a new game is not listed at once if the index's shard is away.
     pub is_listed_at_once: bool,
-    /// Longer than any fault that only some players meet can keep them from moving.
-    pub safe_turn_time: Duration,
+    pub allowance: Allowance,
 }
 
 impl Workloads {
@@ -48,7 +45,7 @@ impl Workloads {
             tables,
             audience,
             hall: hall::Hall::start(callers, conditions.seed),
-            regulars: regulars::Regulars::start(callers, conditions.safe_turn_time),
+            regulars: regulars::Regulars::start(callers, conditions.allowance),
             leavers: leavers::Leavers::start(callers),
             callers: callers.clone(),
         }

@@ -14,12 +14,32 @@ use super::Callers;
 use super::checker::AttendedGame;
 use super::support::*;
 
-/// The replicas' `--heartbeat`, which the library's settings follow.
-pub const HEARTBEAT: Duration = Duration::from_secs(3);
-const CALL_TIMEOUT: Duration = Duration::from_secs(3);
 const TABLES: usize = 4;
 /// Nobody of the other workloads.
 const PAIR: [&str; 2] = ["jale", "kaan"];
+
+/// What the regulars' games allow them. A fault that only some players meet stops no clock, so these
+/// must leave the library time to notice it, and to find another replica.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// The replicas' `--heartbeat`, which the library's settings follow.
+    pub heartbeat: Duration,
+    pub turn_seconds: u64,
+    pub absence_seconds: u64,
+}
+
+impl Allowance {
+    /// For faults of a few seconds, one at a time.
+    pub const USUAL: Allowance = Allowance {
+        heartbeat: Duration::from_secs(5),
+        turn_seconds: 60,
+        absence_seconds: 2,
+    };
+
+    pub fn heartbeat_flag(&self) -> String {
+        format!("--heartbeat={}s", self.heartbeat.as_secs())
+    }
+}
 
 pub struct Regulars {
     table: Table,
@@ -29,16 +49,15 @@ pub struct Regulars {
 #[derive(Clone)]
 struct Table {
     callers: Callers,
-    turn_time: Duration,
+    allowance: Allowance,
     is_closing: Arc<AtomicBool>,
 }
 
 impl Regulars {
-    /// `turn_time` must outlast any fault that only some players meet, since their clocks run then.
-    pub fn start(callers: &Callers, turn_time: Duration) -> Regulars {
+    pub fn start(callers: &Callers, allowance: Allowance) -> Regulars {
         let table = Table {
             callers: callers.clone(),
-            turn_time,
+            allowance,
             is_closing: Arc::default(),
         };
         let games = (0..TABLES)
@@ -104,7 +123,11 @@ impl Table {
     fn phone(&self) -> Library {
         let dial = self.callers.dial.clone();
         let builder = Library::builder_with_channels(move || dial());
-        let builder = builder.silence(3 * HEARTBEAT).call_timeout(CALL_TIMEOUT);
+        let heartbeat = self.allowance.heartbeat;
+        // With the default heartbeat, these are the library's defaults.
+        let builder = builder
+            .silence(3 * heartbeat)
+            .call_timeout(heartbeat * 2 / 3);
         builder.patience(LONGEST_WAIT).build().unwrap()
     }
 
@@ -118,20 +141,22 @@ impl Table {
         if rand::random_bool(0.2) {
             game.seats[1] = bot(BotLevel::Easy);
         }
-        let turns =
-            sudden_death(self.turn_time.as_millis() as u64).with_first_turn_grace(LONGEST_WAIT);
-        let banks = chess_clock(self.turn_time.as_secs())
-            .with_increment(self.turn_time)
-            .with_first_turn_grace(LONGEST_WAIT);
-        game.clock = [None, Some(turns), Some(banks)][rand::random_range(0..3)].clone();
-        let stand_ins = absence_limit(2).with_stand_in(BotLevel::Easy);
+        let Allowance {
+            turn_seconds,
+            absence_seconds,
+            ..
+        } = self.allowance;
+        let turns = sudden_death(1000 * turn_seconds);
+        let banks = chess_clock(turn_seconds).with_increment(Duration::from_secs(turn_seconds));
+        let clocks = [turns, banks].map(|clock| clock.with_first_turn_grace(LONGEST_WAIT));
+        game.clock = clocks.get(rand::random_range(0..3)).cloned();
+        let limit = absence_limit(absence_seconds);
         let presence = [
-            None,
-            Some(absence_limit(2)),
-            Some(absence_limit(2)),
-            Some(stand_ins),
+            limit.clone(),
+            limit.clone(),
+            limit.with_stand_in(BotLevel::Easy),
         ];
-        game.presence = presence[rand::random_range(0..4)].clone();
+        game.presence = presence.get(rand::random_range(0..4)).cloned();
         game
     }
 

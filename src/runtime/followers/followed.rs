@@ -91,11 +91,9 @@ impl Followed {
     pub async fn next(&mut self) -> Result<Sighting, Failure> {
         loop {
             let shared = &self.subject.shared;
-            // A notice goes out before its commit is replicated.
-            let is_ending_guarded = shared.store.waits_for_replicas();
             match self.cursor.next(shared, GameView::newest) {
                 Next::Wait => _ = self.cursor.listening.view.changed().await,
-                Next::Send((head, message)) if message.outcome.is_none() || !is_ending_guarded => {
+                Next::Send((head, message)) => {
                     self.cursor.at = head;
                     let (game, state) = (self.encoded_game.clone(), message.frame.state());
                     let (encoded, has_ended) =
@@ -103,7 +101,7 @@ impl Followed {
                     return Ok(self.sighting(encoded, has_ended, message.state.as_deref()));
                 }
                 // Boxed, so that an idle game does not keep the room that a read takes.
-                Next::Send(_) | Next::ReadLog => {
+                Next::ReadLog => {
                     if let Some(change) = Box::pin(self.read()).await? {
                         return Ok(change);
                     }
@@ -182,7 +180,7 @@ async fn load(
 ) -> Result<Snapshot, Failure> {
     let reader = &shared.reader;
     match reader.load_entry(&entry).await? {
-        Some(found) => reader.confirm_if_ended(&found).await.map(|()| found),
+        Some(found) => reader.clear_to_show(&found).await.map(|()| found),
         None if may_be_archived => reader.archived_by_uid(entry.uid).await,
         None => Err(Failure::GameNotFound),
     }

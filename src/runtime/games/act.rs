@@ -207,7 +207,12 @@ impl Games {
             0 => page.snapshot.state.head,
             _ => page.events.last().ok_or(Failure::CONTENDED)?.head(),
         };
-        self.store.confirm(&game.id, last, Copies::Usual).await?;
+        if let Err(error) = self.store.confirm(&game.id, last, Copies::Usual).await {
+            // The game goes on, but a client makes no other move until it has this answer.
+            self.overload
+                .note_stalled_player(self.store.partition_of(&game.id));
+            return Err(error.into());
+        }
         Ok(Applied::replayed(page.snapshot, page.events))
     }
 }

@@ -18,6 +18,7 @@ pub(super) use timeouts::Timeouts;
 pub(crate) use writer::Applied;
 pub(super) use writer::Writer;
 
+use super::overload::Overload;
 use super::{ATTEMPTS, Shared};
 use crate::store::Store;
 use crate::table::{Context, Time};
@@ -27,15 +28,17 @@ pub(crate) struct Games {
     pub(super) shared: Arc<Shared>,
     store: Arc<dyn Store>,
     writer: Arc<Writer>,
+    overload: Arc<Overload>,
 }
 
 impl Games {
-    pub(super) fn new(shared: Arc<Shared>, writer: Writer) -> Arc<Games> {
+    pub(super) fn new(shared: Arc<Shared>, writer: Writer, overload: Arc<Overload>) -> Arc<Games> {
         let (store, writer) = (shared.store.clone(), Arc::new(writer));
         Arc::new(Games {
             shared,
             store,
             writer,
+            overload,
         })
     }
 

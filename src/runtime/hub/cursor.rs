@@ -44,10 +44,14 @@ impl Cursor {
     ) -> Next<(Head, Message)> {
         let view = &mut self.listening.view;
         let next = choose(&view.borrow_and_update(), self.at, self.read_serial);
+        // A notice goes out before its commit is replicated, so an ending comes from the reader.
+        let awaits_replicas =
+            |ending: &Option<_>| ending.is_some() && shared.store.waits_for_replicas();
         match next {
             Next::Wait => Next::Wait,
             Next::Send(update)
-                if let Some(message) = update.message(&self.game, &self.storage, shared) =>
+                if let Some(message) = update.message(&self.game, &self.storage, shared)
+                    && !awaits_replicas(&message.outcome) =>
             {
                 Next::Send((update.head, message))
             }

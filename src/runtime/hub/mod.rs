@@ -17,7 +17,7 @@ use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 pub(super) use self::announcements::Announcements;
 pub(super) use self::cursor::Cursor;
@@ -44,6 +44,8 @@ pub(super) struct Hub {
     /// partition has its own of both, so that a hung shard delays no other's.
     urgent: Vec<PendingGlances>,
     routine: Vec<PendingGlances>,
+    /// For each partition, when its glances began to fail.
+    failing_since: Vec<Mutex<Option<Instant>>>,
 }
 
 /// Games whose head must be read, because a notice may have been missed.
@@ -62,6 +64,7 @@ impl Hub {
             wake_ups: Topics::new(store.clone()),
             urgent: pending(),
             routine: pending(),
+            failing_since: (0..store.partitions()).map(|_| Mutex::default()).collect(),
             store,
         })
     }
@@ -77,6 +80,12 @@ impl Hub {
     /// For results or notifications, whose notices say only that there may be some.
     pub fn listen_for_wake_ups(&self, topic: Topic) -> Listening<()> {
         self.wake_ups.listen(topic)
+    }
+
+    /// For how long this replica has been unable to tell whether it has missed a change of that game.
+    pub fn blind_for(&self, id: &GameId) -> Duration {
+        let since = *self.failing_since[self.store.partition_of(id)].lock();
+        since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     pub async fn run(self: Arc<Self>, heartbeat: Duration) {
@@ -161,7 +170,9 @@ impl Hub {
     async fn glance_at(&self, id: GameId) -> bool {
         let (glance, topic) = (self.store.glance(&id).await, Topic::Game(id.clone()));
         let is_answered = !matches!(glance, Err(StoreError::Unavailable { .. }));
+        let failing_since = &self.failing_since[self.store.partition_of(&id)];
         if is_answered {
+            *failing_since.lock() = None;
             let Glance { head, attendance } = glance.unwrap_or_default();
             let attendance = Some(attendance).filter(|record| !record.is_empty());
             let attendance = attendance.and_then(|record| stored::read_attendance(&record).ok());
@@ -170,6 +181,7 @@ impl Hub {
                 view.attendance.hear(attendance.map(Arc::new));
             });
         } else if self.games.view(&topic).is_some() {
+            failing_since.lock().get_or_insert_with(Instant::now);
             self.doubt(vec![topic], &self.routine);
         }
         is_answered

@@ -155,7 +155,7 @@ impl Fetcher {
         let (attendances, reader) = (&self.shared.attendances, &self.shared.reader);
         let (found, attendance) = match attendances.load_by_uid(&id.game, id.uid).await? {
             Some(attended) => {
-                reader.confirm_if_ended(&attended.snapshot).await?;
+                reader.clear_to_show(&attended.snapshot).await?;
                 (attended.snapshot, attended.attendance)
             }
             None if id.key.reason == Reason::GameEnded => {

@@ -15,6 +15,9 @@ use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Shared};
 use crate::table::{GameId, Outcome, PlayerId, State, Tag};
 
+/// After that, a player whose clock may be running is better off trying another replica.
+const LONGEST_BLINDNESS: Duration = Duration::from_secs(5);
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resume {
     pub after_version: u32,
@@ -27,6 +30,8 @@ pub(crate) struct Watcher {
     /// Only the log can bring it up to date.
     is_behind: bool,
     has_ended: bool,
+    /// It is a player's, in a game with a clock.
+    is_urgent: bool,
     retry: OutageRetry,
     /// Only in a game that tracks presence.
     presence: Option<Box<StreamPresence>>,
@@ -45,6 +50,7 @@ impl Streams {
         let attendance_serial = listening.view.borrow().attendance.serial;
         let page = self.first_page(id, viewer.reader, resume).await?;
         let (found, mut presence) = (&page.snapshot, None);
+        let is_urgent = viewer.player.is_some() && found.game.terms.clock.is_some();
         if found.game.tracks_presence() {
             let opening = StreamPresence::open(self, found, viewer, attendance_serial);
             presence = Some(Box::pin(opening).await?);
@@ -54,6 +60,7 @@ impl Streams {
             cursor: Cursor::new(listening, read_serial, found),
             is_behind: false,
             has_ended: false,
+            is_urgent,
             retry: OutageRetry::default(),
             presence,
         };
@@ -115,6 +122,11 @@ impl Watcher {
                 let _ = timeout_at(wake, self.notice_or_eviction()).await;
             }
             if Instant::now() >= heartbeat {
+                if self.is_urgent
+                    && self.shared.hub.blind_for(&self.cursor.game.id) >= LONGEST_BLINDNESS
+                {
+                    return Err(Failure::CUT_OFF);
+                }
                 return Ok(Some(Frame::bare(self.shared.store.now())));
             }
         }
@@ -143,15 +155,13 @@ impl Watcher {
     }
 
     fn take_from_view(&mut self) -> Option<Frame> {
-        // A notice goes out before its commit is replicated.
-        let is_ending_guarded = self.shared.reader.guards_ending_of(&self.cursor.game);
         match self.cursor.next(&self.shared, GameView::next) {
-            Next::Send((head, message)) if message.outcome.is_none() || !is_ending_guarded => {
+            Next::Send((head, message)) => {
                 self.cursor.at = head;
                 self.note_sent(message.state, message.outcome);
                 return Some(message.frame);
             }
-            Next::Send(_) | Next::ReadLog => self.is_behind = true,
+            Next::ReadLog => self.is_behind = true,
             Next::Wait => {}
         }
         None
