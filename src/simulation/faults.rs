@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::Parser;
 use futures_util::future::join_all;
 use rand::seq::IndexedRandom;
 use tokio::time::sleep;
@@ -13,6 +14,7 @@ use super::link::Link;
 use super::machine::Machine;
 use super::shard::Shard;
 use super::switch::Switch;
+use crate::server::Flags;
 
 pub const FAULTS_A_RUN: usize = 100;
 
@@ -84,6 +86,18 @@ fn some_length() -> Duration {
 }
 
 impl World {
+    pub async fn start(replicas: usize, shards: usize, has_copies: bool, flag: &str) -> Arc<World> {
+        let clock = Arc::new(StoreClock::new());
+        let shards = Vec::from_iter((0..shards).map(|_| Arc::new(Shard::new(clock.clone()))));
+        let start = |number| Machine::start(number, &shards, has_copies, Flags::parse_from([flag]));
+        let machines = join_all((0..replicas).map(start)).await;
+        Arc::new(World {
+            clock,
+            shards,
+            machines,
+        })
+    }
+
     /// Returns when the fault is over.
     pub async fn suffer(self: Arc<Self>, fault: Fault) {
         let is_restart = matches!(fault, KillReplica | StopReplica);

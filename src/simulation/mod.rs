@@ -12,6 +12,7 @@ mod machine;
 mod notices;
 mod process;
 mod run;
+mod scenarios;
 mod shard;
 mod store;
 mod support;

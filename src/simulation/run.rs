@@ -3,21 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::Parser;
-use futures_util::future::join_all;
 use rand::seq::{IndexedRandom, SliceRandom};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
-use super::clock::StoreClock;
 use super::faults::{FAULTS_A_RUN, Fault, World};
 use super::machine::{Machine, channel_to};
-use super::shard::Shard;
 use super::support::Client;
 use super::workloads::{Allowance, Callers, Conditions, History, Workloads};
 use super::{journal, process};
 use crate::cli::verify::replay;
-use crate::server::Flags;
 use crate::v1::GameRecord;
 
 const SLOWNESS: u64 = 40;
@@ -84,7 +79,13 @@ pub fn run(seed: u64) {
 }
 
 async fn play_through(plan: &Plan, seed: u64) -> History {
-    let world = build_world(plan).await;
+    let world = World::start(
+        plan.replicas,
+        plan.shards,
+        plan.has_copies,
+        &plan.allowance.heartbeat_flag(),
+    )
+    .await;
     let callers = callers_of(&world.machines);
     let conditions = Conditions {
         seed,
@@ -121,20 +122,7 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
     history
 }
 
-async fn build_world(plan: &Plan) -> Arc<World> {
-    let clock = Arc::new(StoreClock::new());
-    let shards = Vec::from_iter((0..plan.shards).map(|_| Arc::new(Shard::new(clock.clone()))));
-    let flags = || Flags::parse_from([plan.allowance.heartbeat_flag()]);
-    let start = |number| Machine::start(number, &shards, plan.has_copies, flags());
-    let machines = join_all((0..plan.replicas).map(start)).await;
-    Arc::new(World {
-        clock,
-        shards,
-        machines,
-    })
-}
-
-fn callers_of(machines: &[Arc<Machine>]) -> Callers {
+pub fn callers_of(machines: &[Arc<Machine>]) -> Callers {
     let client_of = |machine: Arc<Machine>| Client::over(channel_to(move || machine.clone()));
     let all = machines.to_vec();
     let balance = move || {

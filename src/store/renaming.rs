@@ -41,6 +41,6 @@ pub(crate) trait Renaming {
     /// Forgets the pseudonym, and whatever else of the store's own has the id.
     async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<()>;
 
-    /// Replaces the game's records and its queued listing together.
+    /// Replaces the game's records and its queued listing together. The new ones may be the same as the old.
     async fn rename(&self, rename: Rename<'_>) -> StoreResult<Renamed>;
 }

@@ -58,14 +58,11 @@ impl Renamer<'_> {
             }
             return Ok(Step::NothingToRename);
         };
-        if !ended.lineup().names(self.player) {
-            // An earlier call may have stopped just after renaming it.
-            if ended.lineup().names(self.pseudonym) {
-                self.list_under_pseudonym(entry).await?;
-            }
+        // An earlier call may have renamed it, and failed while that could still be lost. It is then written again.
+        let has_id = ended.lineup().names(self.player);
+        if !has_id && !ended.lineup().names(self.pseudonym) {
             return Ok(Step::NothingToRename);
         }
-
         let (game, state) = ended.lineup().with_players(|_, player| {
             let is_erased = player == self.player;
             if is_erased { self.pseudonym } else { player }.clone()
@@ -80,7 +77,11 @@ impl Renamer<'_> {
         Ok(match self.store.rename(rename).await? {
             Renamed::Done => {
                 self.list_under_pseudonym(entry).await?;
-                Step::Renamed
+                if has_id {
+                    Step::Renamed
+                } else {
+                    Step::NothingToRename
+                }
             }
             Renamed::Conflict => Step::TryAgain("the game is contended"),
             Renamed::Unpublished => Step::TryAgain("a result of the player's is not yet published"),

@@ -158,7 +158,11 @@ async fn a_game_is_renamed_only_when_nothing_is_under_way_with_its_old_names(sto
     rename.game = b"other";
     assert_eq!(store.rename(rename).await, Ok(Renamed::Conflict));
     let stored = records(store, "g").await.unwrap();
-    assert_eq!((stored.game, stored.state), (game.into(), state.into()));
+    assert_eq!((&*stored.game, &*stored.state), (&game[..], &state[..]));
+
+    (rename.old_records, rename.old_listing, rename.game) = (&stored, listing, game);
+    assert_eq!(store.rename(rename).await, Ok(Renamed::Done));
+    assert_eq!(queued(store, "g", indexing).await, [listing.to_string()]);
 }
 
 async fn an_unfinished_erasure_keeps_its_pseudonym(store: &dyn Store) {

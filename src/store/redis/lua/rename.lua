@@ -15,7 +15,7 @@ if is_due_or_leased then return 'unindexed' end
 -- The records come last, so that a failure before them brings the erasure back here.
 for _, queue in ipairs({keys.listings, keys.archived_listings, input.indexing}) do
   local due = redis.call('ZSCORE', queue, old.listing)
-  if due then
+  if due and new.listing ~= old.listing then
     redis.call('ZADD', queue, due, new.listing)
     redis.call('ZREM', queue, old.listing)
   end

@@ -1,0 +1,120 @@
+//! Single faults at chosen moments. A seed that has shown a flaw shows something else once the code
+//! changes, so each such flaw gets a scenario.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use tokio::time::{sleep, timeout};
+
+use super::faults::World;
+use super::machine::channel_to;
+use super::run::callers_of;
+use super::support::*;
+use super::workloads::Callers;
+use crate::client::Client as Library;
+use crate::v1::game_event::Kind;
+
+/// It lies on the second of two shards. The results and the indexes of `PLAYER` lie on the first.
+const GAME: &str = "a";
+const PLAYER: &str = "player-2";
+
+async fn start() -> (Arc<World>, Callers) {
+    let world = World::start(2, 2, true, "--heartbeat=15s").await;
+    let callers = callers_of(&world.machines);
+    (world, callers)
+}
+
+fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count)
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_watcher_is_shown_an_ending_that_a_failover_then_loses() {
+    let (world, Callers { clients, .. }) = start().await;
+    clients[0].create(mangala(GAME)).await;
+    let mut watch = clients[1].resume(GAME, Some(1), 0).await.unwrap();
+    let resigning = async {
+        sleep(seconds(1)).await;
+        clients[0].resign(GAME, "bora").await.unwrap_err();
+    };
+    tokio::join!(world.shards[1].fail_over(seconds(5), seconds(1)), resigning);
+    assert!(turn(&clients[0].state(GAME).await).is_some());
+    assert!(timeout(seconds(60), watch.events()).await.is_err());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_player_whose_move_cannot_be_acknowledged_does_not_lose_on_time() {
+    let (world, callers) = start().await;
+    callers
+        .create(&timed(mangala(GAME), sudden_death(10_000)))
+        .await;
+    let dial = callers.dial.clone();
+    let phone = Library::builder_with_channels(move || dial())
+        .build()
+        .unwrap();
+    // It ends in her store, so she is to move again.
+    let moving = phone.make_move(sow(GAME, "ayşe", 4));
+    let ((), moved) = tokio::join!(world.shards[1].lagging.hold_for(seconds(30)), moving);
+    assert_eq!(
+        turn(&moved.unwrap().state.unwrap()).map(|turn| turn.seat),
+        Some(1)
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_replica_that_is_cut_off_sends_a_player_with_a_clock_elsewhere() {
+    let (world, callers) = start().await;
+    callers
+        .create(&timed(mangala(GAME), sudden_death(60_000)))
+        .await;
+    let (machines, has_dialled) = (world.machines.clone(), Arc::new(AtomicBool::new(false)));
+    let first_then_second = move || machines[usize::from(has_dialled.swap(true, Relaxed))].clone();
+    let phone = Library::builder_with_channels(move || channel_to(first_then_second.clone()));
+    let session = phone.build().unwrap().join(GAME, "bora").await.unwrap();
+    let playing = async {
+        callers.clients[1]
+            .make_move(sow(GAME, "ayşe", 1))
+            .await
+            .unwrap();
+        sleep(seconds(30)).await;
+        assert!(session.view().my_turn.is_some());
+    };
+    world.machines[0].links[1].cut.hold_during(playing).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_move_from_a_streamed_state_first_notes_a_step_back_of_the_clock() {
+    let (world, Callers { clients, .. }) = start().await;
+    let state = clients[0].create(mangala(GAME)).await;
+    world.clock.jump_back(seconds(3600));
+    let _watch = clients[0].watch(GAME).await;
+    let request = sow(GAME, "ayşe", 1)
+        .with_expected_version(1_u32)
+        .with_expected_tag(state.tag);
+    clients[0].make_move(request).await.unwrap();
+    assert!(matches!(
+        clients[0].log(GAME).await[1].kind,
+        Some(Kind::ClockRestarted(_))
+    ));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_repeated_erasure_does_not_count_on_a_renaming_that_a_failover_loses() {
+    let (world, callers) = start().await;
+    let client = &callers.clients[0];
+    client
+        .create_ended(mangala(GAME).with_seats(seats(&[PLAYER, "bora"])))
+        .await;
+    until("it is listed as ended", async || {
+        client.count_running(PLAYER).await == 0
+    })
+    .await;
+    let erasing = callers.retry_within(
+        seconds(15),
+        |client| async move { client.erase(PLAYER).await },
+    );
+    let ((), erased) = tokio::join!(world.shards[1].fail_over(seconds(10), seconds(1)), erasing);
+    erased.unwrap();
+    assert!(!format!("{:?}", client.get(GAME).await.unwrap()).contains(PLAYER));
+}
