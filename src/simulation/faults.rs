@@ -75,12 +75,12 @@ pub struct World {
     pub machines: Vec<Arc<Machine>>,
 }
 
-/// Most are brief, and some outlast every timeout and lease.
-fn some_length() -> Duration {
+/// Most are brief, and that share of them outlast every timeout and lease.
+fn some_length(long_share: f64) -> Duration {
     Duration::from_millis(match rand::random_range(0..100) {
-        0 => rand::random_range(20_000..60_000),
-        1..6 => rand::random_range(4000..20_000),
-        6..30 => rand::random_range(400..4000),
+        _ if rand::random_bool(long_share) => rand::random_range(20_000..70_000),
+        0..5 => rand::random_range(4000..20_000),
+        5..30 => rand::random_range(400..4000),
         _ => rand::random_range(10..400),
     })
 }
@@ -99,12 +99,15 @@ impl World {
     }
 
     /// Returns when the fault is over.
-    pub async fn suffer(self: Arc<Self>, fault: Fault) {
+    pub async fn suffer(self: Arc<Self>, fault: Fault, long_share: f64) {
         let is_restart = matches!(fault, KillReplica | StopReplica);
         let machine = self.machines[usize::from(is_restart)..]
             .choose(&mut rand::rng())
             .unwrap();
-        let (at, length) = (rand::random_range(0..self.shards.len()), some_length());
+        let (at, length) = (
+            rand::random_range(0..self.shards.len()),
+            some_length(long_share),
+        );
         let shard = &self.shards[at];
         let links = if rand::random() {
             &machine.links[at..=at]
@@ -133,11 +136,11 @@ impl World {
             CrashShard => shard.down.hold_for(length).await,
             FillShard => shard.full.hold_for(length).await,
             LagShard => shard.lagging.hold_for(length).await,
-            FailOver => shard.fail_over(length, some_length()).await,
+            FailOver => shard.fail_over(length, some_length(long_share)).await,
             JumpClock if rand::random() => self.clock.jump_ahead(length),
             JumpClock => self.clock.jump_back(length),
             SpikeClock => {
-                let height = some_length();
+                let height = some_length(long_share);
                 journal::write(format_args!("FAULT of {height:?}"));
                 self.clock.jump_ahead(height);
                 sleep(length).await;

@@ -25,6 +25,7 @@ struct Plan {
     /// A few kinds at a time reach further than all at once, which mostly just stop play.
     faults: Vec<Fault>,
     longest_calm: Duration,
+    long_share: f64,
     allowance: Allowance,
 }
 
@@ -48,6 +49,7 @@ impl Plan {
         };
         Plan {
             allowance,
+            long_share: *[0.0, 0.01, 0.04].choose(&mut rand::rng()).unwrap(),
             replicas: rand::random_range(2..=4),
             shards: rand::random_range(1..=3),
             has_copies,
@@ -100,7 +102,7 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
         sleep(plan.longest_calm.mul_f64(rand::random())).await;
         match *plan.faults.choose(&mut rand::rng()).unwrap() {
             Fault::CancelCalls => workloads.tables.cancel_calls(20),
-            fault => _ = under_way.spawn(world.clone().suffer(fault)),
+            fault => _ = under_way.spawn(world.clone().suffer(fault, plan.long_share)),
         }
     }
     under_way.join_all().await;

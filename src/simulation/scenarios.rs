@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use tokio::time::{sleep, timeout};
 
 use super::faults::World;
@@ -117,4 +118,36 @@ async fn a_repeated_erasure_does_not_count_on_a_renaming_that_a_failover_loses()
     let ((), erased) = tokio::join!(world.shards[1].fail_over(seconds(10), seconds(1)), erasing);
     erased.unwrap();
     assert!(!format!("{:?}", client.get(GAME).await.unwrap()).contains(PLAYER));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_game_is_listed_though_a_failover_came_between_its_entries_and_itself() {
+    let world = World::start(1, 1, true, "--heartbeat=15s").await;
+    let callers = &callers_of(&world.machines);
+    // One begins each millisecond, so the freeze catches some at each step.
+    let create = async |number| {
+        sleep(ms(number)).await;
+        callers
+            .retry_within(seconds(15), |client| async move {
+                client
+                    .games()
+                    .create_game(mangala(&format!("g{number}")))
+                    .await
+            })
+            .await
+            .unwrap();
+    };
+    let freeze = async {
+        sleep(ms(20)).await;
+        world.machines[0].frozen.hold_for(seconds(1)).await;
+    };
+    tokio::join!(
+        world.shards[0].fail_over(ms(500), ms(100)),
+        freeze,
+        join_all((0..20).map(create))
+    );
+    until("all are listed", async || {
+        callers.list_all("ayşe").await.len() == 20
+    })
+    .await;
 }

@@ -10,7 +10,7 @@ use crate::table::{Game, GameId, Group, Lineup, PlayerId, Time};
 /// A listing whose game has not appeared by then is removed.
 pub(crate) const ORPHAN_AGE: Duration = LONGEST_CREATE.saturating_mul(3);
 
-/// Where indexes lie on other shards than their games, a failover can lose an entry alone. So a
+/// A failover can lose an entry and keep its game. So a
 /// game's listing stays queued for indexing until its entries have outlasted this.
 pub(crate) const INDEX_CHECK_DELAY: Duration = Duration::from_secs(30);
 

@@ -18,8 +18,10 @@ impl dyn Store + '_ {
             .owners()
             .flat_map(|owner| Scope::BOTH.map(|scope| (owner.clone(), scope)));
         let add = async |(owner, scope)| self.add_entry(&owner, scope, &listing.entry).await;
+        // Even on one shard, a failover can come between the entries and the game.
+        let may_be_lost = self.is_sharded() || self.waits_for_replicas();
         match try_all(indexes.map(add)).await {
-            Ok(()) if self.is_sharded() => Ok(Some(created + INDEX_CHECK_DELAY)),
+            Ok(()) if may_be_lost => Ok(Some(created + INDEX_CHECK_DELAY)),
             Err(StoreError::Unavailable { .. }) if self.is_sharded() => Ok(Some(created)),
             added => added.map(|()| None),
         }

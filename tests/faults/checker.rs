@@ -44,7 +44,10 @@ async fn the_checker_catches_each_planted_fault() {
         .find(|game| game.acknowledged.len() > 2)
         .unwrap();
     type Plant = fn(&mut GameHistory);
-    let plants: [(Violation, Plant); 9] = [
+    let plants: [(Violation, Plant); 10] = [
+        (Violation::WatcherMisled, |game| {
+            game.revived.push(game.log[1].clone())
+        }),
         (Violation::NotArchivedOnce, |game| {
             game.times_archived = Some(0)
         }),

@@ -73,6 +73,8 @@ pub struct GameHistory {
     pub acknowledged: Vec<(String, Vec<GameEvent>)>,
     /// What each watcher received, across all of its streams.
     pub watched: Vec<Vec<GameEvent>>,
+    /// Events that a watcher was sent again, after `HISTORY_CHANGED` had told it that they were lost.
+    pub revived: Vec<GameEvent>,
     pub results: Vec<Outcome>,
     /// How many times the archive has it, if there is one. The log then comes from there.
     pub times_archived: Option<usize>,
@@ -225,7 +227,9 @@ impl GameHistory {
             ),
             (
                 Violation::WatcherMisled,
-                has_no_gap && self.watched.iter().all(|seen| *seen == self.log),
+                has_no_gap
+                    && self.revived.is_empty()
+                    && self.watched.iter().all(|seen| *seen == self.log),
             ),
             (Violation::NeverEnded, outcome.is_some()),
             (

@@ -268,7 +268,7 @@ impl Shared {
     }
 
     async fn watch(&self, id: &str) {
-        let mut seen: Vec<GameEvent> = Vec::new();
+        let (mut seen, mut lost): (Vec<GameEvent>, Vec<GameEvent>) = Default::default();
         loop {
             let (version, tag) = seen
                 .last()
@@ -279,6 +279,8 @@ impl Shared {
                     .await?;
                 let mut watch = watch.unbounded();
                 while let Some(message) = watch.message().await? {
+                    let revived = message.events.iter().filter(|event| lost.contains(event));
+                    self.record(id, |game| game.revived.extend(revived.cloned()));
                     seen.extend(message.events);
                 }
                 Ok(())
@@ -287,6 +289,7 @@ impl Shared {
                 Err(status) if is_unknown(&status) => {}
                 Err(status) if status.code() == Code::OutOfRange => {
                     self.history.lock().unwrap().rewinds += 1;
+                    lost.extend(seen.pop());
                     seen.clear();
                 }
                 _ => return self.record(id, |game| game.watched.push(seen)),
