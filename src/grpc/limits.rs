@@ -190,3 +190,27 @@ impl Drop for StreamPermit {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_connection_is_not_retired_while_it_serves_other_calls() {
+        let limits = Limits {
+            request_bytes: 1,
+            calls_in_flight: 1,
+            calls_per_player: NonZeroU32::MIN,
+            streams: 1,
+            streams_per_connection: 1,
+            streams_per_player: 1,
+        };
+        let peer = Peer::new(&limits, false, Default::default(), Default::default());
+        for has_served in [true, true, false] {
+            tokio::time::sleep(RECENT_SUCCESS).await;
+            has_served.then(|| peer.note_success());
+            peer.retire_unless_useful();
+            assert_eq!(peer.closing.is_cancelled(), !has_served);
+        }
+    }
+}

@@ -43,14 +43,10 @@ impl Overload {
         self.tell_operator(too_many);
     }
 
-    pub(super) fn note_slow_arrival(&self, partition: usize) {
-        self.note_stalled_player(partition);
-        self.tell_operator("players arriving at once");
-    }
-
-    /// For a player who is kept from playing, though the partition takes beats.
-    pub(super) fn note_stalled_player(&self, partition: usize) {
+    /// For a player who is kept from playing in that partition, though it takes beats.
+    pub(super) fn note_in(&self, partition: usize, too_many: &str) {
         self.in_partition[partition].notify_one();
+        self.tell_operator(too_many);
     }
 
     fn tell_operator(&self, too_many: &str) {

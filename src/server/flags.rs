@@ -118,12 +118,12 @@ pub(crate) struct LimitFlags {
 }
 
 impl Flags {
-    /// `stores_retention` is how long the store keeps an ended game if nothing says otherwise.
-    pub fn settings(&self, stores_retention: Duration) -> Settings {
+    /// `usual_for_store` is how long the store keeps an ended game if nothing says otherwise.
+    pub fn settings(&self, usual_for_store: Duration) -> Settings {
         let games = &self.games;
         let usual_retention = match self.archive.archive_url {
             Some(_) => RETENTION_WITH_ARCHIVE,
-            None => stores_retention,
+            None => usual_for_store,
         };
         let pace = Pace {
             idle_limit: games.idle_limit,

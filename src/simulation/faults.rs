@@ -1,4 +1,4 @@
-//! What goes wrong. Faults overlap, since each begins without waiting for the last to end.
+//! What goes wrong.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,6 +23,8 @@ pub enum Fault {
     KillReplica,
     StopReplica,
     FreezeReplica,
+    /// From every shard.
+    CutReplica,
     CutLink,
     SlowLink,
     LossyLink,
@@ -40,10 +42,11 @@ pub enum Fault {
 use Fault::*;
 
 impl Fault {
-    pub const ALL: [Fault; 15] = [
+    pub const ALL: [Fault; 16] = [
         KillReplica,
         StopReplica,
         FreezeReplica,
+        CutReplica,
         CutLink,
         SlowLink,
         LossyLink,
@@ -57,15 +60,6 @@ impl Fault {
         SpikeClock,
         CancelCalls,
     ];
-
-    pub fn needs_copies(self) -> bool {
-        matches!(self, LagShard | FailOver)
-    }
-
-    /// It can keep one replica's players waiting while the other replicas run their clocks.
-    pub fn is_partial(self) -> bool {
-        matches!(self, FreezeReplica | CutLink | SlowLink | LossyLink)
-    }
 }
 
 pub struct World {
@@ -109,7 +103,7 @@ impl World {
             some_length(long_share),
         );
         let shard = &self.shards[at];
-        let links = if rand::random() {
+        let links = if fault == CutLink || (fault != CutReplica && rand::random()) {
             &machine.links[at..=at]
         } else {
             &machine.links
@@ -128,7 +122,7 @@ impl World {
         match fault {
             KillReplica | StopReplica => machine.restart(fault == KillReplica, length).await,
             FreezeReplica => machine.frozen.hold_for(length).await,
-            CutLink => on_links(|link| &link.cut).await,
+            CutReplica | CutLink => on_links(|link| &link.cut).await,
             SlowLink => on_links(|link| &link.slow).await,
             LossyLink => on_links(|link| &link.lossy).await,
             DropPubSub => on_links(|link| &link.deaf).await,

@@ -10,6 +10,7 @@ mod journal;
 mod link;
 mod machine;
 mod notices;
+mod plan;
 mod process;
 mod run;
 mod scenarios;

@@ -1,13 +1,17 @@
 //! Each seed runs in a process of its own: this test binary again, with `seeded.c` preloaded.
 
-use std::env;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use tempfile::TempDir;
 
-use crate::testing::servers::Finish;
+use crate::testing::servers::{Finish, Process};
 
+/// A run takes seconds, even in a debug build.
+const LONGEST_RUN: Duration = Duration::from_secs(600);
 const SEED: &str = "SIMULATED_SEED";
 const JOURNAL: &str = "SIMULATED_JOURNAL";
 const ENTRY: &str = "simulation::no_seed_breaks_a_guarantee";
@@ -53,11 +57,22 @@ impl Launcher {
         command
             .env(SEED, seed.to_string())
             .envs(journal.map(|path| (JOURNAL, path)));
-        let finished = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| command.finish()));
-        let output = finished.map_err(|_| "it did not end")?;
-        let report = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+        let mut errors = tempfile::tempfile().unwrap();
+        command
+            .stdout(Stdio::null())
+            .stderr(errors.try_clone().unwrap());
+        let (mut process, start) = (Process(command.spawn().unwrap()), Instant::now());
+        let status = loop {
+            match process.0.try_wait().unwrap() {
+                Some(status) => break status,
+                None if start.elapsed() > LONGEST_RUN => return Err("it did not end".into()),
+                None => thread::sleep(Duration::from_millis(5)),
+            }
+        };
+        errors.rewind().unwrap();
+        let report = io::read_to_string(errors).unwrap().trim().to_owned();
         // Without a report, no test had that name.
-        match output.status.success() && !report.is_empty() {
+        match status.success() && !report.is_empty() {
             true => Ok(report),
             false => Err(report),
         }

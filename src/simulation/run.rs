@@ -1,7 +1,6 @@
 //! One seed's run: a deployment, the workloads, a schedule of faults, and the checks.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use tokio::task::JoinSet;
@@ -9,55 +8,15 @@ use tokio::time::{Instant, sleep};
 
 use super::faults::{FAULTS_A_RUN, Fault, World};
 use super::machine::{Machine, channel_to};
-use super::support::Client;
-use super::workloads::{Allowance, Callers, Conditions, History, Workloads};
+use super::plan::{Plan, Weather};
+use super::shard::Shard;
+use super::support::{Client, until};
+use super::workloads::{Callers, Conditions, Erasure, History, Workloads};
 use super::{journal, process};
 use crate::cli::verify::replay;
 use crate::v1::GameRecord;
 
 const SLOWNESS: u64 = 40;
-
-#[derive(Debug)]
-struct Plan {
-    replicas: usize,
-    shards: usize,
-    has_copies: bool,
-    /// A few kinds at a time reach further than all at once, which mostly just stop play.
-    faults: Vec<Fault>,
-    longest_calm: Duration,
-    long_share: f64,
-    allowance: Allowance,
-}
-
-impl Plan {
-    fn draw() -> Plan {
-        let has_copies = rand::random_bool(0.7);
-        let mut faults = Fault::ALL.to_vec();
-        faults.retain(|fault| has_copies || !fault.needs_copies());
-        faults.shuffle(&mut rand::rng());
-        faults.truncate(rand::random_range(2..=faults.len()));
-        let heartbeat = *[5, 15].choose(&mut rand::rng()).unwrap();
-        let has_partial_faults = faults.iter().any(|fault| fault.is_partial());
-        let allowance = Allowance {
-            heartbeat: Duration::from_secs(heartbeat),
-            turn_seconds: if has_partial_faults {
-                3 * heartbeat + 30
-            } else {
-                15
-            },
-            absence_seconds: if has_partial_faults { 25 } else { 2 },
-        };
-        Plan {
-            allowance,
-            long_share: *[0.0, 0.01, 0.04].choose(&mut rand::rng()).unwrap(),
-            replicas: rand::random_range(2..=4),
-            shards: rand::random_range(1..=3),
-            has_copies,
-            faults,
-            longest_calm: Duration::from_millis(rand::random_range(500..3000)),
-        }
-    }
-}
 
 /// It reports on standard error. A panic in any task ends the process.
 pub fn run(seed: u64) {
@@ -104,6 +63,7 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
             Fault::CancelCalls => workloads.tables.cancel_calls(20),
             fault => _ = under_way.spawn(world.clone().suffer(fault, plan.long_share)),
         }
+        while plan.weather == Weather::OneAtATime && under_way.join_next().await.is_some() {}
     }
     under_way.join_all().await;
 
@@ -121,6 +81,7 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
     }
     journal::write(format_args!("{history:?}"));
     verify_logs(&history, &callers).await;
+    look_for_erased_ids(&history, &world).await;
     history
 }
 
@@ -139,6 +100,29 @@ pub fn callers_of(machines: &[Arc<Machine>]) -> Callers {
         clients: machines.iter().cloned().map(client_of).collect(),
         dial: Arc::new(move || channel_to(balance.clone())),
         slowness: SLOWNESS,
+    }
+}
+
+/// Clients cannot see a stray entry of an index. Only a result may keep an id, which no delivery shows.
+async fn look_for_erased_ids(history: &History, world: &World) {
+    let sql = "SELECT 1 FROM (
+                 SELECT owner AS text FROM entries UNION ALL SELECT owner FROM late_entries
+                 UNION ALL SELECT item FROM jobs UNION ALL SELECT player FROM pseudonyms
+               ) WHERE instr(text, ?)";
+    for Erasure { player, .. } in &history.erasures {
+        let has_id = |shard: &Arc<Shard>| {
+            let engine = shard.engine.lock();
+            engine
+                .connection
+                .prepare(sql)
+                .unwrap()
+                .exists([player])
+                .unwrap()
+        };
+        until(&format!("no shard has {player}"), async || {
+            !world.shards.iter().any(has_id)
+        })
+        .await;
     }
 }
 

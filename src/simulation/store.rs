@@ -306,7 +306,7 @@ implement!(Queues for store {
 
 implement!(Renaming for store {
     pseudonym_for(player: &PlayerId, proposed: &PlayerId) -> PlayerId = store.shard_of(player.as_str()), COPIED;
-    finish_erasure(player: &PlayerId) -> () = store.shard_of(player.as_str()), PLAIN;
+    finish_erasure(player: &PlayerId) -> bool = store.shard_of(player.as_str()), COPIED;
     rename(rename: Rename<'_>) -> Renamed = store.partition_of(&rename.listing.entry.id), COPIED;
 });
 

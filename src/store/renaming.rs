@@ -38,8 +38,9 @@ pub(crate) trait Renaming {
     /// The pseudonym of this player's unfinished erasure, or else `proposed`, which becomes that.
     async fn pseudonym_for(&self, player: &PlayerId, proposed: &PlayerId) -> StoreResult<PlayerId>;
 
-    /// Forgets the pseudonym, and whatever else of the store's own has the id.
-    async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<()>;
+    /// Forgets the pseudonym, and whatever else of the store's own has the id, as safely as a commit is
+    /// kept. False if the player's indexes are not empty, as when a failover has brought an entry back.
+    async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<bool>;
 
     /// Replaces the game's records and its queued listing together. The new ones may be the same as the old.
     async fn rename(&self, rename: Rename<'_>) -> StoreResult<Renamed>;

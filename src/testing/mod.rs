@@ -30,7 +30,7 @@ pub(crate) mod servers {
     mod redis;
     mod wait;
 
-    pub(crate) use self::process::Finish;
+    pub(crate) use self::process::{Finish, Process};
     pub(crate) use self::redis::Redis;
     pub(crate) use self::wait::{in_time, until};
 }

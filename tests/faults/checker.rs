@@ -105,7 +105,7 @@ async fn the_checker_catches_what_is_planted_among_the_other_workloads() {
     fn attended(history: &mut History) -> &mut AttendedGame {
         let mut games = history.attended.values_mut();
         games
-            .find(|game| game.log.len() > game.arrival as usize)
+            .find(|game| game.log.len() > game.arrival as usize && !game.shown.is_empty())
             .unwrap()
     }
     fn end_with(history: &mut History, kind: Kind) {

@@ -112,3 +112,25 @@ async fn a_file_that_takes_no_writes_is_named_and_still_read_and_costs_nobody_a_
         Some(game_event::Kind::ClockRestarted(_))
     ));
 }
+
+#[tokio::test]
+async fn a_disk_that_has_room_for_beats_and_not_for_moves_costs_nobody_a_turn() {
+    const WAL_FRAME: u64 = 4096 + 24;
+    let replica = replica_that_outlives_a_size_limit(&[]).await;
+    let client = replica.client();
+    let state = client.create(timed(mangala("g"), sudden_death(2000))).await;
+    let wal = replica.data_file().with_file_name("meydan.db-wal");
+    limit_file_size(&replica, wal.metadata().unwrap().len() + 4 * WAL_FRAME);
+    let deadline = time(turn(&state).unwrap().deadline);
+    until("the deadline has passed", async || {
+        client.play("g", &state, 0).await.unwrap_err();
+        deadline.elapsed().is_ok()
+    })
+    .await;
+    limit_file_size(&replica, INFINITY);
+    let events = client.resume("g", Some(1), 0).await.unwrap().events().await;
+    assert!(matches!(
+        events[0].kind,
+        Some(game_event::Kind::ClockRestarted(_))
+    ));
+}

@@ -79,6 +79,7 @@ impl Hall {
             }
             games.insert(id, RuledGame { log, acknowledged });
         }
+        assert!(games.values().any(|game| !game.acknowledged.is_empty()));
         until("the newcomer's list has each of their games", async || {
             BTreeSet::from_iter(self.clients.list_all(NEWCOMER).await) == with_newcomer
         })

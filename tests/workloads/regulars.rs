@@ -15,6 +15,7 @@ use super::checker::AttendedGame;
 use super::support::*;
 
 const TABLES: usize = 4;
+const STILL_GAMES: usize = 3;
 /// Nobody of the other workloads.
 const PAIR: [&str; 2] = ["jale", "kaan"];
 
@@ -44,6 +45,7 @@ impl Allowance {
 pub struct Regulars {
     table: Table,
     games: JoinSet<BTreeMap<String, AttendedGame>>,
+    still_games: JoinSet<(String, AttendedGame)>,
 }
 
 #[derive(Clone)]
@@ -63,7 +65,14 @@ impl Regulars {
         let games = (0..TABLES)
             .map(|number| table.clone().run(number))
             .collect();
-        Regulars { table, games }
+        let still_games = (0..STILL_GAMES)
+            .map(|number| table.clone().sit_still(number))
+            .collect();
+        Regulars {
+            table,
+            games,
+            still_games,
+        }
     }
 
     pub async fn finish(self) -> BTreeMap<String, AttendedGame> {
@@ -80,14 +89,7 @@ impl Regulars {
             game.log = callers.log(id).await.unwrap();
         }
 
-        let deserted = mangala("deserted").with_seats(seats(&PAIR));
-        callers
-            .create(&deserted.with_presence(absence_limit(2)))
-            .await;
-        let ending =
-            async || outcome(&callers.any_client().get("deserted").await.ok()?.state?).cloned();
-        let ending = eventually("an absence limit is in force", ending).await;
-        assert_eq!(ending.reason(), EndReason::NoShow);
+        games.extend(self.still_games.join_all().await);
         games
     }
 }
@@ -98,17 +100,7 @@ impl Table {
         let mut games = BTreeMap::new();
         for round in (0..).take_while(|_| !self.is_closing.load(SeqCst)) {
             let id = format!("regular{table}-{round}");
-            let request = self.game(&id);
-            self.callers.create(&request).await;
-            // In a game against a bot, the second only watches.
-            let join = async |seat: usize| phones[seat].join(&id, PAIR[seat]).await.unwrap();
-            let sessions = tokio::join!(join(0), join(1));
-            // A limit runs from the game's creation, so only what follows their arrival counts.
-            let got = self.callers.retry(|client| {
-                let id = &id;
-                async move { client.get(id).await }
-            });
-            let arrival = got.await.unwrap().state.unwrap().version;
+            let (sessions, arrival) = self.sit_down(&phones, &self.game(&id)).await;
             let shown = tokio::join!(self.play(&sessions.0), self.play(&sessions.1));
             let game = AttendedGame {
                 log: Vec::new(),
@@ -118,6 +110,53 @@ impl Table {
             games.insert(id, game);
         }
         games
+    }
+
+    /// Both stay for the whole run without moving. They then leave, and no fault may have left them present.
+    async fn sit_still(self, number: usize) -> (String, AttendedGame) {
+        let (id, phones) = (&format!("still{number}"), PAIR.map(|_| self.phone()));
+        let request = mangala(id)
+            .with_seats(seats(&PAIR))
+            .with_presence(absence_limit(self.allowance.absence_seconds));
+        let (sessions, arrival) = self.sit_down(&phones, &request).await;
+        while !self.is_closing.load(SeqCst) {
+            self.callers.pause(20).await;
+        }
+        let log = self.callers.log(id).await.unwrap();
+        drop(sessions);
+        let callers = &self.callers;
+        let ending = async move {
+            let mut watch = callers
+                .retry(|client| async move { client.visit(id, "").await })
+                .await
+                .unwrap();
+            watch.outcome().await
+        };
+        assert_eq!(ending.await.reason(), EndReason::NoShow);
+        (
+            id.clone(),
+            AttendedGame {
+                log,
+                shown: Vec::new(),
+                arrival,
+            },
+        )
+    }
+
+    /// It also gives the game's version once both have come. A limit runs from the game's creation, so
+    /// only what follows counts. In a game against a bot, the second only watches.
+    async fn sit_down(
+        &self,
+        phones: &[Library; 2],
+        request: &CreateGameRequest,
+    ) -> ((GameSession, GameSession), u32) {
+        let id = &request.game_id;
+        self.callers.create(request).await;
+        let sessions = tokio::try_join!(phones[0].join(id, PAIR[0]), phones[1].join(id, PAIR[1]));
+        let got = self
+            .callers
+            .retry(|client| async move { client.get(id).await });
+        (sessions.unwrap(), got.await.unwrap().state.unwrap().version)
     }
 
     fn phone(&self) -> Library {
@@ -162,7 +201,7 @@ impl Table {
 
     /// Gives the events that the library showed.
     async fn play(&self, session: &GameSession) -> Vec<GameEvent> {
-        let (mut updates, mut shown) = (session.updates(), Vec::new());
+        let (mut updates, mut shown, mut has_played) = (session.updates(), Vec::new(), false);
         while let Some(update) = updates.next().await.unwrap() {
             if update.restarted {
                 shown.clear();
@@ -172,9 +211,9 @@ impl Table {
             while session.view().my_turn.is_some() {
                 sleep(ms(rand::random_range(20..600))).await;
                 let view = session.view();
-                let _ = match &view.my_turn {
+                let played = match &view.my_turn {
                     None => Ok(()),
-                    Some(_) if self.is_closing.load(SeqCst) => {
+                    Some(_) if has_played && self.is_closing.load(SeqCst) => {
                         self.call_off(&view.game.game_id).await
                     }
                     Some(turn) if turn.must_throw => session.throw_sticks(Some(&view.state)).await,
@@ -186,6 +225,7 @@ impl Table {
                             .await
                     }
                 };
+                has_played |= played.is_ok();
             }
         }
         shown

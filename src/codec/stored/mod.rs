@@ -21,6 +21,6 @@ pub(crate) use game::{read_game, write_game};
 pub(crate) use log::{LogWriter, TaggedEvents, read_log};
 pub(crate) use notice::{Heard, Notice};
 pub(crate) use receipt::{Receipt, request_key};
-pub(crate) use result::{GameResult, read_result, rename_in_result};
+pub(crate) use result::{GameResult, bytes_naming, read_result, rename_in_result};
 pub(crate) use state::{read_state, write_state};
 pub(crate) use storage::{Storage, read_records};

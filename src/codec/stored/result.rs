@@ -61,6 +61,13 @@ pub(crate) fn read_result(bytes: &[u8]) -> Read<GameResult> {
     })
 }
 
+/// Every record that names the player has these bytes, and few others do.
+pub(crate) fn bytes_naming(player: &PlayerId) -> Vec<u8> {
+    let (id, mut bytes) = (player.as_str().as_bytes(), Vec::new());
+    prost::encoding::encode_varint(id.len() as u64, &mut bytes);
+    [&bytes, id].concat()
+}
+
 /// `None` if the result does not name the player.
 pub(crate) fn rename_in_result(
     bytes: &[u8],

@@ -76,7 +76,10 @@ impl Eraser {
         // Another replica may have attached an archive meanwhile.
         self.shared.attachment.check().await?;
         store.note_erasure(player, pseudonym).await?;
-        store.finish_erasure(player).await?;
+        if !store.finish_erasure(player).await? {
+            let summary = "a game has joined the player's list meanwhile";
+            return Err(Failure::Unavailable { summary });
+        }
         Ok(changed.len() as u64)
     }
 }

@@ -207,12 +207,14 @@ impl Games {
             0 => page.snapshot.state.head,
             _ => page.events.last().ok_or(Failure::CONTENDED)?.head(),
         };
-        if let Err(error) = self.store.confirm(&game.id, last, Copies::Usual).await {
-            // The game goes on, but a client makes no other move until it has this answer.
+        let confirmed = self.store.confirm(&game.id, last, Copies::Usual).await;
+        if confirmed.is_err() && game.terms.clock.is_some() && !page.snapshot.state.has_ended() {
+            // The clock runs on, but a client makes no other move until it has this answer.
+            let partition = self.store.partition_of(&game.id);
             self.overload
-                .note_stalled_player(self.store.partition_of(&game.id));
-            return Err(error.into());
+                .note_in(partition, "moves that Redis's replicas lack");
         }
+        confirmed?;
         Ok(Applied::replayed(page.snapshot, page.events))
     }
 }

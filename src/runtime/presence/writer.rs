@@ -73,7 +73,7 @@ impl PresenceWriter {
         let reply = loop {
             match timeout(LONGEST_FAIR_WAIT, &mut reply).await {
                 Ok(reply) => break reply.unwrap_or(Err(Failure::Stopping)),
-                Err(_) => self.overload.note_slow_arrival(partition),
+                Err(_) => self.overload.note_in(partition, "players arriving at once"),
             }
         };
         let attendance = reply.inspect_err(|_| guard.cut_short())?;

@@ -173,6 +173,10 @@ async fn an_unfinished_erasure_keeps_its_pseudonym(store: &dyn Store) {
             Ok(first.clone())
         );
     }
-    store.finish_erasure(&player()).await.unwrap();
+    let listed = create(store, "g", Time(0)).await;
+    assert_eq!(store.finish_erasure(&player()).await, Ok(false));
+    assert_eq!(store.pseudonym_for(&player(), &second).await, Ok(first));
+    store.remove_entries(&listed, Scope::All).await.unwrap();
+    assert_eq!(store.finish_erasure(&player()).await, Ok(true));
     assert_eq!(store.pseudonym_for(&player(), &second).await, Ok(second));
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use rusqlite::Result;
+use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{broadcast, mpsc, oneshot};
 use tokio::time::timeout;
 
@@ -78,7 +79,7 @@ impl Database {
         matches!(self.route, Route::Direct(_))
     }
 
-    /// It runs outside any transaction, and so sees only what has been synced.
+    /// It runs outside any transaction, and so sees only what has been synced. A checkpoint needs that too.
     pub async fn read<T: Send + 'static>(
         &self,
         operation: impl FnOnce(&Session) -> Result<T> + Send + 'static,
@@ -127,7 +128,10 @@ impl Database {
             Route::Direct(engine) => engine.lock().run(vec![request]),
             Route::Queued(sender) => {
                 let sent = sender.lock().as_ref().ok_or_else(closed)?.try_send(request);
-                sent.map_err(|_| too_slow("too many operations wait"))?;
+                sent.map_err(|error| match error {
+                    TrySendError::Full(_) => too_slow("too many operations wait"),
+                    TrySendError::Closed(_) => closed(),
+                })?;
             }
         }
         let answer = timeout(LONGEST_WAIT, answer).await;

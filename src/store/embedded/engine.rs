@@ -1,7 +1,7 @@
 //! Runs operations on SQLite. Writes that come together share one transaction, and so one sync.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use rusqlite::{Connection, ErrorCode, Result, Transaction, TransactionBehavior};
@@ -35,6 +35,8 @@ pub(crate) struct Engine {
     pub connection: Connection,
     pub clock: Clock,
     pub notices: broadcast::Sender<Notice>,
+    /// Since the first of the writes that have failed in a row.
+    failing_since: Cell<Option<Time>>,
 }
 
 impl Engine {
@@ -47,6 +49,7 @@ impl Engine {
             connection,
             clock,
             notices: broadcast::Sender::new(NOTICES_QUEUED),
+            failing_since: Cell::default(),
         }
     }
 
@@ -81,11 +84,19 @@ impl Engine {
 
     fn commit(&self, writes: Vec<Operation>) -> Result<Vec<Answer>> {
         let notices = RefCell::default();
+        let failed_since = self.failing_since.get();
+        self.failing_since
+            .set(failed_since.or_else(|| Some((self.clock)())));
         let transaction =
             Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        if let Some(time) = failed_since {
+            // A disk that is nearly full takes beats and refuses moves, so the pulse alone shows no gap.
+            self.session(&notices).record_gap(time)?;
+        }
         let run = |write: Operation| write(&self.session(&notices));
         let answers = writes.into_iter().map(run).collect::<Result<_>>()?;
         transaction.commit()?;
+        self.failing_since.set(None);
         for notice in notices.take() {
             // With no relay yet, the one that starts reports every topic as newly subscribed.
             let _ = self.notices.send(notice);

@@ -16,8 +16,6 @@ const APPLICATION_ID: [u8; 4] = *b"Mydn";
 const APPLICATION_ID_OFFSET: usize = 68;
 const HEADER_BYTES: u64 = 100;
 
-/// For another program, such as a backup. All play waits meanwhile.
-const LONGEST_LOCK_WAIT: Duration = Duration::from_millis(100);
 const STATEMENTS_KEPT: usize = 128;
 
 /// It keeps other servers off the file until it is dropped.
@@ -36,7 +34,6 @@ pub(super) fn open(path: &Path) -> anyhow::Result<(Connection, Lock)> {
     keep_private(path).context("cannot make it private")?;
 
     let mut connection = Connection::open(path)?;
-    connection.busy_timeout(LONGEST_LOCK_WAIT)?;
     // A commit is synced, on macOS too, and whatever is deleted is overwritten.
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;",
@@ -44,6 +41,8 @@ pub(super) fn open(path: &Path) -> anyhow::Result<(Connection, Lock)> {
     // Before the switch to WAL, so that a new file's own header gets the application id.
     migrate(&mut connection)?;
     connection.pragma_update(None, "journal_mode", "WAL")?;
+    // All play would wait too, while this waited for another program such as a backup.
+    connection.busy_timeout(Duration::ZERO)?;
     Ok((connection, lock))
 }
 

@@ -102,9 +102,9 @@ impl Session<'_> {
             .collect())
     }
 
-    fn record_gap(&self, last_beat: Time) -> Result<()> {
+    pub fn record_gap(&self, since: Time) -> Result<()> {
         self.execute("UPDATE pulse SET resumed = ?1, last_shift = ?1", [self.now])?;
-        self.record_outage(last_beat.min(self.now))
+        self.record_outage(since.min(self.now))
     }
 
     /// It ends now, and takes in each outage that it overlaps or that lies in the future.

@@ -3,7 +3,9 @@ use async_trait::async_trait;
 use super::EmbeddedStore;
 use crate::codec::stored;
 use crate::store::renaming::PSEUDONYM_LIFETIME;
-use crate::store::{JobKind, LEASE, Owner, Rename, Renamed, Renaming, StoreError, StoreResult};
+use crate::store::{
+    JobKind, LEASE, Owner, Rename, Renamed, Renaming, Scope, StoreError, StoreResult,
+};
 use crate::table::PlayerId;
 
 /// Moves go on between one step and the next.
@@ -21,11 +23,13 @@ impl EmbeddedStore {
             let (player, pseudonym) = (player.clone(), pseudonym.clone());
             let renaming = self.database.write(move |db| {
                 let sql = "SELECT serial, record FROM results WHERE serial >= ? AND serial < ? AND instr(record, ?)";
-                let values = (first, first + RESULTS_A_STEP, player.as_str().as_bytes());
+                let values = (first, first + RESULTS_A_STEP, stored::bytes_naming(&player));
                 for (serial, record) in db.rows::<(u64, Vec<u8>)>(sql, values)? {
-                    if let Ok(Some(renamed)) = stored::rename_in_result(&record, &player, &pseudonym) {
-                        db.execute("UPDATE results SET record = ? WHERE serial = ?", (renamed, serial))?;
-                    }
+                    match stored::rename_in_result(&record, &player, &pseudonym) {
+Ok(Some(renamed)) => _ = db.execute("UPDATE results SET record = ? WHERE serial = ?", (renamed, serial))?,
+Ok(None) => {}
+Err(error) => tracing::error!(serial, %error, "this result may keep an erased id"),
+}
                 }
                 Ok(())
             });
@@ -63,18 +67,26 @@ impl Renaming for EmbeddedStore {
         Ok(pseudonym)
     }
 
-    async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<()> {
+    async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<bool> {
         let player = player.clone();
-        let forgetting = self.database.write(|db| {
-            db.execute("DELETE FROM pseudonyms WHERE player = ?", [&player])?;
-            db.execute(
-                "DELETE FROM late_entries WHERE owner = ?",
-                [Owner::Player(player)],
-            )
+        let forgetting = self.database.write(move |db| {
+            let owner = &Owner::Player(player.clone());
+            let sql = "SELECT 1 FROM entries WHERE scope IN (?, ?) AND owner = ?";
+            if db
+                .value::<bool>(sql, (Scope::All, Scope::Running, owner))?
+                .is_some()
+            {
+                return Ok(false);
+            }
+            db.execute("DELETE FROM pseudonyms WHERE player = ?", [player])?;
+            db.execute("DELETE FROM late_entries WHERE owner = ?", [owner])?;
+            Ok(true)
         });
-        forgetting.await?;
+        if !forgetting.await? {
+            return Ok(false);
+        }
         while self.database.write(|db| db.delete_some_expired()).await? {}
-        self.empty_wal().await
+        self.empty_wal().await.map(|()| true)
     }
 
     async fn rename(&self, rename: Rename<'_>) -> StoreResult<Renamed> {

@@ -5,7 +5,7 @@ use super::record::record;
 use super::script::script;
 use crate::store::renaming::PSEUDONYM_LIFETIME;
 use crate::store::{
-    GameRecords, JobKind, LEASE, Owner, Rename, Renamed, Renaming, StoreError, StoreResult,
+    GameRecords, JobKind, LEASE, Owner, Rename, Renamed, Renaming, Scope, StoreError, StoreResult,
 };
 use crate::table::PlayerId;
 
@@ -23,16 +23,21 @@ impl Renaming for RedisStore {
         PlayerId::new(&pseudonym).map_err(|_| StoreError::Corrupt("pseudonym"))
     }
 
-    async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<()> {
-        // Late entries can outlast their games, and their key has the id.
-        let late = self.keys.late_entries(&Owner::Player(player.clone()));
-        for key in [late, self.keys.erasure(player)] {
-            let () = self
-                .redis
-                .query("pseudonym", "DEL", &key, None::<u8>)
-                .await?;
+    async fn finish_erasure(&self, player: &PlayerId) -> StoreResult<bool> {
+        let owner = &Owner::Player(player.clone());
+        for (key, may_delete) in [
+            (self.keys.index(owner, Scope::All), false),
+            (self.keys.index(owner, Scope::Running), false),
+            // Late entries can outlast their games, and their key has the id.
+            (self.keys.late_entries(owner), true),
+            (self.keys.erasure(player), true),
+        ] {
+            let script = script!("secure_absence" { key: key, may_delete: may_delete });
+            if !self.redis.run_replicated::<bool>(script).await? {
+                return Ok(false);
+            }
         }
-        Ok(())
+        Ok(true)
     }
 
     async fn rename(&self, rename: Rename<'_>) -> StoreResult<Renamed> {
