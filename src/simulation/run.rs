@@ -128,13 +128,13 @@ async fn look_for_erased_ids(history: &History, world: &World) {
 
 /// As `meydan verify` does.
 async fn verify_logs(history: &History, callers: &Callers) {
-    for (id, log) in history.logs() {
+    for (id, _) in history.logs() {
         let got = callers.retry(|client| async move { client.get(id).await });
         let got = got.await.unwrap();
         let record = GameRecord {
             game: got.game,
             state: got.state,
-            events: log.clone(),
+            events: callers.log(id).await.unwrap(),
         };
         if let Err(flaw) = replay::check(&record) {
             panic!("{id}: {flaw}");

@@ -151,3 +151,21 @@ async fn a_game_is_listed_though_a_failover_came_between_its_entries_and_itself(
     })
     .await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_jump_of_the_clock_just_after_a_beat_costs_nobody_a_turn() {
+    let (world, callers) = start().await;
+    callers
+        .create(&timed(mangala(GAME), sudden_death(10_000)))
+        .await;
+    // A slow link leaves time between a beat and its claim. Each jump is an outage, which gives the turn back.
+    let jumping = async {
+        for _ in 0..30 {
+            sleep(ms(rand::random_range(2500..3500))).await;
+            world.clock.jump_ahead(seconds(60));
+        }
+    };
+    let slowly = world.machines[1].links[1].slow.hold_during(jumping);
+    world.machines[0].links[1].slow.hold_during(slowly).await;
+    assert!(turn(&callers.clients[0].state(GAME).await).is_some());
+}

@@ -33,6 +33,7 @@ pub(crate) enum Visit {
 
 #[derive(Debug, Default)]
 pub(crate) struct Beat {
+    pub time: Time,
     /// The partition's latest outages, oldest first.
     pub outages: Vec<Outage>,
     /// The time since the partition's last beat.

@@ -31,6 +31,7 @@ pub struct RuledGame {
 /// A game whose players kept acting and reconnecting, as the libraries do.
 #[derive(Clone, Debug)]
 pub struct AttendedGame {
+    /// Up to its end, or to when they left.
     pub log: Vec<GameEvent>,
     /// What the library showed each of them.
     pub shown: Vec<Vec<GameEvent>>,

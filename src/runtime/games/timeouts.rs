@@ -23,8 +23,10 @@ impl Handler for Timeouts {
     }
 
     async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
-        let game = self.0.load_if_due(assignment).await?;
-        let Some((game, outages)) = game.zip(assignment.outages()) else {
+        let Some(game) = self.0.load_if_due(assignment).await? else {
+            return Ok(());
+        };
+        let Some(outages) = assignment.outages(game.now) else {
             return Ok(());
         };
         let (_, deadline) = game.next_job();

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use tokio::time::Instant;
-
 use crate::runtime::{Failure, Shared, Snapshot};
 use crate::store::{Item, Job};
-use crate::table::{GameId, Outage, Time};
+use crate::table::{GameId, Outage, SHORTEST_OUTAGE, Time};
 
 pub(in crate::runtime) struct Assignment {
     pub shared: Arc<Shared>,
@@ -24,8 +22,7 @@ pub(in crate::runtime) struct Assignment {
 #[derive(Clone)]
 pub(super) struct KnownOutages {
     pub all: Arc<[Outage]>,
-    /// After this there may have been another.
-    pub complete_until: Instant,
+    pub beat_time: Time,
 }
 
 impl Assignment {
@@ -52,10 +49,11 @@ impl Assignment {
         Ok(None)
     }
 
-    /// `None` if they are out of date. Nobody may then lose for lateness, so the job must wait for
-    /// its next claim. Ask after loading the game, whose time they must cover.
-    pub fn outages(&self) -> Option<&[Outage]> {
+    /// `None` if there may have been another by `now`, since the beat was long ago or the clock has
+    /// jumped. Nobody may then lose for lateness, so the job must wait for its next claim.
+    pub fn outages(&self, now: Time) -> Option<&[Outage]> {
         let known = self.outages.as_ref()?;
-        (Instant::now() <= known.complete_until).then_some(&known.all)
+        let distance = now.since(known.beat_time).max(known.beat_time.since(now));
+        (distance < SHORTEST_OUTAGE).then_some(&known.all)
     }
 }

@@ -185,6 +185,7 @@ mod tests {
         let beat = Beat {
             until_shift: (visit != Visit::Extra).then_some(millis(10_000)),
             unvisited_for: millis(unvisited_for),
+            time: Time(0),
             outages: Vec::new(),
         };
         schedule.visited(0, visit, &beat);

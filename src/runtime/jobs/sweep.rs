@@ -4,12 +4,11 @@
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use tokio::time::Instant;
 
 use super::assignment::KnownOutages;
 use super::{Handler, Streak, Work, Worker};
 use crate::runtime::Shared;
-use crate::store::{Beat, JobKind, LEASE, StoreError, StoreResult, Visit};
+use crate::store::{Beat, JobKind, StoreError, StoreResult, Visit};
 use crate::vocabulary::Format;
 
 pub(in crate::runtime) struct Sweep {
@@ -81,13 +80,11 @@ impl Sweep {
     }
 
     async fn sweep(&self, partition: usize, visit: Visit) -> StoreResult<()> {
-        let complete_until = Instant::now() + LEASE;
         let outages = self.beat(partition, visit).await.map(|beat| {
             self.shared.schedule.visited(partition, visit, &beat);
-            let all = beat.outages.into();
             KnownOutages {
-                all,
-                complete_until,
+                all: beat.outages.into(),
+                beat_time: beat.time,
             }
         });
         let may_claim = |worker: &&Arc<Worker>| outages.is_ok() || worker.policy.makes_room;

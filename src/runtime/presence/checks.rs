@@ -21,7 +21,7 @@ impl Handler for PresenceChecks {
         let (games, attendances) = (&self.0, &assignment.shared.attendances);
         for _ in 0..ATTEMPTS {
             let attended = attendances.load(&id).await?;
-            let Some(outages) = assignment.outages() else {
+            let Some(outages) = assignment.outages(attended.snapshot.now) else {
                 break;
             };
             let game = &attended.snapshot;

@@ -30,7 +30,7 @@ impl Handler for LapsedLeases {
         let (store, attendances) = (&shared.store, &shared.attendances);
         // After an outage, every replica gets a whole lease's time to renew.
         let is_long_past = |outage: &Outage| store.now() >= outage.end + PRESENCE_LEASE;
-        let outages = assignment.outages();
+        let outages = assignment.outages(store.now());
         if !outages.is_some_and(|all| all.iter().all(is_long_past)) {
             return Ok(());
         }

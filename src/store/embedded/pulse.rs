@@ -67,6 +67,7 @@ impl Session<'_> {
             self.delete_some_expired()?;
         }
         Ok(Beat {
+            time: now,
             until_shift: self.book_shift(visit)?,
             outages: self.outages()?,
             unvisited_for,

@@ -34,6 +34,7 @@ impl Pulses for RedisStore {
         let mut output: Output = self.redis.run(script).await?;
         let until_shift: Option<u64> = output.take("until_shift")?;
         Ok(Beat {
+            time: Time::from_millis(output.take("time")?),
             outages: read_outages(&output.take::<Vec<u8>>("outages")?),
             unvisited_for: Duration::from_millis(output.take("unvisited_for")?),
             until_shift: until_shift.map(Duration::from_millis),

@@ -28,4 +28,4 @@ if input.shift then
 elseif last_beat ~= now then
   redis.call('HSET', input.sweep, 'beat', now)
 end
-return record{outages = outages or '', unvisited_for = math.max(unvisited_for, 0), until_shift = until_shift}
+return record{time = now, outages = outages or '', unvisited_for = math.max(unvisited_for, 0), until_shift = until_shift}
