@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use super::{Attendance, Leaving, Lineup, Occupant, Outage, TIME_TO_RETURN, Time};
+use super::{Attendance, Leaving, Lineup, Occupant, Outage, Time};
 use crate::vocabulary::{BotLevel, Side};
 
 /// How long their side's turn lasts before an absent player loses, unless the limit is less.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(10);
 /// How long a game waits at an empty table, once every limit would have run out.
 const EMPTY_TABLE_WAIT: Duration = Duration::from_secs(600);
+/// No limit runs out this soon after an outage. By then a library pauses up to four seconds between
+/// tries, and the first may take its whole ten, since the service is seldom well at once.
+const TIME_AFTER_OUTAGE: Duration = Duration::from_secs(20);
 /// Sides that left within this time of each other may have been cut off by one fault.
 const LEFT_TOGETHER: Duration = Duration::from_secs(10);
 
@@ -144,7 +147,7 @@ impl Attendance {
         let overdue = self.waits(lineup, now).filter(|&(_, end)| end <= now);
         for (wait, _) in overdue.collect::<Vec<_>>() {
             let fair_end = self.deadline(lineup, wait, outages).unwrap_or_default();
-            let fair_end = fair_end.max(last.end + TIME_TO_RETURN);
+            let fair_end = fair_end.max(last.end + TIME_AFTER_OUTAGE);
             match wait {
                 _ if fair_end <= now => {}
                 Wait::ForSeat(seat) => {

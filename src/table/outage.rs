@@ -9,7 +9,7 @@ use crate::vocabulary::Edition;
 /// The shortest gap in a partition's pulse, or step back of its clock, that shows a fault.
 pub(crate) const SHORTEST_OUTAGE: Duration = Duration::from_secs(2);
 
-/// What a player gets to reconnect in, after the service has cut them off or been out of reach.
+/// What a player gets to reconnect in, after the service has cut them off.
 /// So a replica that cannot renew its lease cuts its players off this long before that lapses.
 pub(crate) const TIME_TO_RETURN: Duration = Duration::from_secs(5);
 

@@ -104,9 +104,9 @@ fn one_who_never_played_voids_the_game_on_any_turn_and_at_an_empty_table() {
 #[test]
 fn an_outage_is_given_back_and_leaves_time_to_return() {
     for ((start, end), now, deadline) in [
-        ((5, 60), 60, 75),
-        ((19, 60), 60, 65),
-        ((17, 19), 20, 24),
+        ((5, 60), 60, 80),
+        ((19, 60), 60, 80),
+        ((17, 19), 20, 39),
         ((0, 0), 20, 20),
     ] {
         let (table, mut attendance) = under_way();
