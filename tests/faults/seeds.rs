@@ -109,7 +109,7 @@ async fn a_watcher_is_not_told_the_seed_of_an_ending_that_is_not_replicated() {
 }
 
 #[tokio::test]
-async fn games_whose_ending_is_safe_can_be_read_while_redis_lacks_its_replica() {
+async fn only_games_whose_ending_is_safe_can_be_read_while_redis_lacks_its_replica() {
     let (meydan, standby) = start().await;
     meydan.a.create(kos("old", 2)).await;
     meydan.a.abort("old").await;
@@ -124,9 +124,8 @@ async fn games_whose_ending_is_safe_can_be_read_while_redis_lacks_its_replica() 
         reason(meydan.a.resign("seedless", "bora").await),
         "STORE_UNAVAILABLE"
     );
-    for id in ["old", "seedless"] {
-        assert!(outcome(&meydan.b.state(id).await).is_some());
-    }
+    assert!(outcome(&meydan.b.state("old").await).is_some());
+    assert_eq!(reason(meydan.b.get("seedless").await), "STORE_UNAVAILABLE");
 }
 
 #[tokio::test]

@@ -74,7 +74,7 @@ pub struct GameHistory {
     pub acknowledged: Vec<(String, Vec<GameEvent>)>,
     /// What each watcher received, across all of its streams.
     pub watched: Vec<Vec<GameEvent>>,
-    /// Events that a watcher was sent again, after `HISTORY_CHANGED` had told it that they were lost.
+    /// Events that a watcher was sent as new, after `HISTORY_CHANGED` had told it that they were lost.
     pub revived: Vec<GameEvent>,
     pub results: Vec<Outcome>,
     /// How many times the archive has it, if there is one. The log then comes from there.

@@ -279,8 +279,11 @@ impl Shared {
                     .await?;
                 let mut watch = watch.unbounded();
                 while let Some(message) = watch.message().await? {
-                    let revived = message.events.iter().filter(|event| lost.contains(event));
-                    self.record(id, |game| game.revived.extend(revived.cloned()));
+                    // A stream's first message is a read, perhaps of a former primary that has come back.
+                    if message.game.is_none() {
+                        let revived = message.events.iter().filter(|event| lost.contains(event));
+                        self.record(id, |game| game.revived.extend(revived.cloned()));
+                    }
                     seen.extend(message.events);
                 }
                 Ok(())
