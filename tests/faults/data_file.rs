@@ -59,7 +59,10 @@ async fn nothing_is_lost_or_repeated_in_a_data_file() {
             1 => {
                 // It can fall in the middle of a transaction.
                 let wal = replica.data_file().with_file_name("meydan.db-wal");
-                limit_file_size(&replica, rng.random_range(0..wal.metadata().unwrap().len()));
+                limit_file_size(
+                    &replica,
+                    rng.random_range(0..=wal.metadata().unwrap().len()),
+                );
                 sleep(lasting).await;
                 limit_file_size(&replica, INFINITY);
             }
