@@ -42,6 +42,8 @@ mod renewable;
 #[cfg(feature = "server")]
 mod retry;
 #[cfg(feature = "server")]
+mod room;
+#[cfg(feature = "server")]
 mod runtime;
 #[cfg(feature = "server")]
 pub mod server;

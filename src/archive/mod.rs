@@ -21,7 +21,7 @@ use tokio_postgres::Row;
 
 pub(crate) use address::Address;
 pub(crate) use error::{ArchiveError, ArchiveResult};
-pub(crate) use reads::{Cursor, Selection};
+pub(crate) use reads::{Cursor, Selection, Which};
 pub(crate) use row::{ArchivedGame, ArchivedLog, NewRow};
 
 use self::connections::{Connections, Statement};
@@ -31,7 +31,7 @@ use self::schema::Schema;
 /// Reads and writes have their own connections, so that neither can hold up the other.
 const READ_CONNECTIONS: usize = 6;
 const WRITE_CONNECTIONS: usize = 3;
-const READ_TIMEOUT: Duration = Duration::from_secs(3);
+pub(crate) const READ_TIMEOUT: Duration = Duration::from_secs(3);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Counting a long period's games reads all of them.
 const EXPORT_TIMEOUT: Duration = Duration::from_secs(600);

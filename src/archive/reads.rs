@@ -1,7 +1,6 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 use uuid::Uuid;
 
@@ -25,39 +24,46 @@ pub(crate) struct Selection {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cursor(Time, Uuid);
 
-impl Archive {
+/// How a game is asked for.
+#[derive(Clone)]
+pub(crate) enum Which {
     /// The newest game that had the id, or else the one that has it as its uid.
-    pub async fn game(&self, id: &GameId) -> ArchiveResult<Option<Read<ArchivedGame>>> {
-        let found = self.find(Some(id), id.as_uid(), "").await?;
-        Ok(found.as_ref().map(ArchivedGame::read))
-    }
+    Latest(GameId),
+    Uid(Uuid),
+}
 
-    /// Like [`Archive::game`], with the log.
-    pub async fn log(&self, id: &GameId) -> ArchiveResult<Option<Read<ArchivedLog>>> {
-        let found = self.find(Some(id), id.as_uid(), ", g.log").await?;
-        Ok(found.as_ref().map(ArchivedLog::read))
-    }
-
-    pub async fn log_by_uid(&self, uid: Uuid) -> ArchiveResult<Option<Read<ArchivedLog>>> {
-        let found = self.find(None, Some(uid), ", g.log").await?;
-        Ok(found.as_ref().map(ArchivedLog::read))
-    }
-
-    async fn find(
-        &self,
-        id: Option<&GameId>,
-        uid: Option<Uuid>,
-        more_columns: &'static str,
-    ) -> ArchiveResult<Option<Row>> {
+impl Archive {
+    /// An answer for each, in order.
+    pub async fn games(&self, wanted: &[Which]) -> ArchiveResult<Vec<Option<Read<ArchivedGame>>>> {
         let (schema, columns) = (&self.schema, columns(&self.schema));
+        // The outer LIMIT makes the planner look each game up in the index.
         let sql = format!(
-            "SELECT {columns}{more_columns} FROM {schema}.game_rows g WHERE uid = coalesce(
-                (SELECT uid FROM {schema}.game_rows WHERE game_id = $1 ORDER BY create_time DESC LIMIT 1), $2)"
+            "SELECT place, {columns} FROM unnest($1, $2) WITH ORDINALITY wanted(id, wanted_uid, place),
+            LATERAL (SELECT * FROM {schema}.game_rows WHERE uid = coalesce(
+                (SELECT uid FROM {schema}.game_rows WHERE game_id = id ORDER BY create_time DESC LIMIT 1), wanted_uid
+            ) LIMIT 1) g"
         );
+        let id_and_uid = |which: &Which| match which {
+            Which::Latest(id) => (Some(id.to_string()), id.as_uid()),
+            Which::Uid(uid) => (None, Some(*uid)),
+        };
+        let (ids, uids): (Vec<_>, Vec<_>) = wanted.iter().map(id_and_uid).unzip();
         let statement = Statement::new(sql)
-            .with(Type::TEXT, id.map(GameId::to_string))
-            .with(Type::UUID, uid);
-        Ok(self.read(statement).await?.pop())
+            .with(Type::TEXT_ARRAY, ids)
+            .with(Type::UUID_ARRAY, uids);
+        let mut found = vec![None; wanted.len()];
+        for row in self.read(statement).await? {
+            let place: i64 = row.try_get("place")?;
+            found[place as usize - 1] = Some(ArchivedGame::read(&row));
+        }
+        Ok(found)
+    }
+
+    pub async fn log(&self, uid: Uuid) -> ArchiveResult<Option<Read<ArchivedLog>>> {
+        let (schema, columns) = (&self.schema, columns(&self.schema));
+        let sql = format!("SELECT {columns}, g.log FROM {schema}.game_rows g WHERE uid = $1");
+        let rows = self.read(Statement::new(sql).with(Type::UUID, uid)).await?;
+        Ok(rows.first().map(ArchivedLog::read))
     }
 
     /// Up to `limit` of the owner's games from before that entry, newest first.

@@ -113,7 +113,7 @@ async fn write_games(
         for (uid, log) in page {
             match log.and_then(record) {
                 Ok(record) => {
-                    out.write_all(json::write_line(&record)?.as_bytes())?;
+                    json::write_line(&record, &mut out)?;
                     progress.inc(1);
                 }
                 Err(error) => {

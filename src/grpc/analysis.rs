@@ -5,10 +5,11 @@ use tonic::{Request, Response, Status};
 
 use super::auth::Right;
 use super::generated::analysis_service_server::AnalysisService;
+use super::limits::Purpose;
 use super::service::{Messages, Reply, Service, parse_game_id};
 use crate::codec::api::{self, Subject};
 use crate::games::Board;
-use crate::runtime::{Failure, Findings};
+use crate::runtime::Failure;
 use crate::v1::{AnalyzeRequest, AnalyzeResponse, ReviewGameRequest, ReviewGameResponse};
 use crate::vocabulary::Refusal;
 
@@ -44,15 +45,12 @@ impl AnalysisService for Service {
         &self,
         request: Request<ReviewGameRequest>,
     ) -> Reply<Self::ReviewGameStream> {
-        let (call, ReviewGameRequest { game_id }) = self.admit(request, Right::Read)?;
-        let (id, player) = (parse_game_id(&game_id)?, call.caller.player());
-        let permit = self.open_stream(&call)?;
-        let place = self.runtime.reviews.take_place(player)?;
-        let log = self.runtime.replays.ended_game(&id, player).await?;
-        let reviewing = self.runtime.reviews.start(log, place);
-        let rest = stream::try_unfold(reviewing, |mut reviewing| async {
-            let findings = reviewing.next().await?;
-            Ok(findings.map(|findings| (message(&findings), reviewing)))
+        let (call, ReviewGameRequest { game_id }) = self.admit_bulk_read(request).await?;
+        let id = parse_game_id(&game_id)?;
+        let permit = self.open_stream(&call, Purpose::Reading)?;
+        let review = self.runtime.reviews.open(&id, call.reader()).await?;
+        let rest = stream::try_unfold(review, |mut review| async {
+            Ok(review.next().await?.map(|message| (message, review)))
         });
         Ok(call.stream(permit, ReviewGameResponse::default(), rest))
     }
@@ -69,12 +67,5 @@ impl Service {
             return Err(Failure::from(Refusal::GameOver).into());
         }
         Ok(state.board)
-    }
-}
-
-fn message(findings: &Findings) -> ReviewGameResponse {
-    ReviewGameResponse {
-        moves: findings.moves.iter().map(api::reviewed_move).collect(),
-        seats: findings.seats.iter().map(api::seat_review).collect(),
     }
 }

@@ -13,7 +13,7 @@ use crate::vocabulary::api::Parsed;
 impl Service {
     async fn rule(
         &self,
-        call: &Admitted<'_>,
+        call: &Admitted,
         game_id: &str,
         request_id: String,
         ruling: Parsed<Ruling>,

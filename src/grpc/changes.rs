@@ -37,7 +37,7 @@ pub(super) enum Intervention {
 impl Service {
     pub(super) async fn intervene(
         &self,
-        call: &Admitted<'_>,
+        call: &Admitted,
         game_id: &str,
         request_id: String,
         intervention: Parsed<Intervention>,

@@ -72,11 +72,7 @@ impl Error {
                 }
                 Failure::ArchiveUnavailable => (Unavailable, Reason::ArchiveUnavailable),
                 Failure::Stopping => (Unavailable, Reason::ShuttingDown),
-                Failure::SearchBusy
-                | Failure::TooManyReviews { .. }
-                | Failure::TooManyReplays
-                | Failure::TooManyErasures
-                | Failure::TooManyFollowed => {
+                Failure::SearchBusy | Failure::TooMany(_) => {
                     details.set_retry_info(Some(Duration::from_secs(1)));
                     (ResourceExhausted, Reason::LimitReached)
                 }
@@ -110,9 +106,9 @@ impl Error {
                 }
                 Failure::Refused(Refusal::MustThrow) => (FailedPrecondition, Reason::MustThrow),
                 Failure::Refused(Refusal::MustMove) => (FailedPrecondition, Reason::MustMove),
-                Failure::Refused(Refusal::NoOffer | Refusal::AlreadyOffered) => {
-                    (FailedPrecondition, Reason::DrawNotPossible)
-                }
+                Failure::Refused(
+                    Refusal::NoOffer | Refusal::AlreadyOffered | Refusal::NoRoomForOffer,
+                ) => (FailedPrecondition, Reason::DrawNotPossible),
             },
         }
     }

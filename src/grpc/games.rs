@@ -7,10 +7,11 @@ use super::changes::{Intervention, changed};
 use super::compression::compressed_if_large;
 use super::error::Error;
 use super::generated::game_service_server::GameService;
+use super::limits::Purpose;
 use super::page_token::PageTokens;
 use super::service::{Messages, Reply, Service, field, parse_game_id, size_or};
 use crate::codec::api::{self, Frame, ListFrame};
-use crate::runtime::{Applied, Call, Failure, Resume, Snapshot, Viewer, Who};
+use crate::runtime::{Applied, Call, Failure, ListReader, Resume, Snapshot, Viewer, Who};
 use crate::store::{Owner, Scope};
 use crate::table::{Action, Expected, RequestId, Tag};
 use crate::v1::*;
@@ -212,20 +213,32 @@ impl GameService for Service {
             after_version,
             after_tag,
         });
-        let reader = call.caller.player();
+        let (reader, account) = call.reader();
         let names_player = reader.is_some() || !player_id.is_empty();
         let player = names_player.then(|| call.caller.player_meant_by(&player_id));
         let viewer = Viewer {
             reader,
+            account,
             player: player.transpose()?,
             close_connection: &call.peer.closing,
         };
-        let permit = self.open_stream(&call)?;
+        let may_play = call.caller.check(Right::Play).is_ok();
+        let permit = self.open_stream(
+            &call,
+            if may_play {
+                Purpose::Play
+            } else {
+                Purpose::Reading
+            },
+        )?;
         let watching = self.runtime.streams.watch(&id, viewer, resume).await;
         if names_player && matches!(watching, Err(Failure::Unavailable { .. })) {
             call.peer.retire_unless_useful();
         }
         let (first, watcher) = watching?;
+        if watcher.is_spectators() {
+            self.limiter.admit_spectator(&call.peer)?;
+        }
         let watching_player = watcher.watching_player();
         let rest = stream::try_unfold(watcher, |mut watcher| async {
             Ok(watcher.next().await?.map(|frame| (frame, watcher)))
@@ -245,14 +258,27 @@ impl GameService for Service {
         request: Request<FollowGamesRequest>,
     ) -> Reply<Messages<ListFrame>> {
         use follow_games_request::Subject;
-        let (call, FollowGamesRequest { subject }) = self.admit(request, Right::Read)?;
+        let (call, FollowGamesRequest { subject }) = self.admit_bulk_read(request).await?;
         let owner = match subject.unwrap_or(Subject::PlayerId(String::new())) {
             Subject::PlayerId(player_id) => Owner::Player(call.caller.player_meant_by(&player_id)?),
             Subject::Group(group) => Owner::Group(api::parse_group(&group)?),
         };
-        let permit = self.open_stream(&call)?;
-        let reader = call.caller.player().cloned();
-        let (first, follower) = self.runtime.followers.follow(owner, reader).await?;
+        let (player, account) = call.reader();
+        let (purpose, reader) = match owner {
+            // That is how players learn of their games.
+            Owner::Player(_) => (Purpose::Play, None),
+            Owner::Group(_) => (Purpose::Reading, player.zip(call.player.as_ref())),
+        };
+        let reader = reader.map(|(player, limits)| ListReader {
+            player: player.clone(),
+            room: limits.followed_games.clone(),
+        });
+        let permit = self.open_stream(&call, purpose)?;
+        let (first, follower) = self
+            .runtime
+            .followers
+            .follow(owner, reader, account)
+            .await?;
         let rest = stream::try_unfold(follower, |mut follower| async {
             Ok(Some((follower.next().await?, follower)))
         });
@@ -269,7 +295,7 @@ impl GameService for Service {
                 page_token,
                 group,
             },
-        ) = self.admit(request, Right::Read)?;
+        ) = self.admit_bulk_read(request).await?;
         let owner = parse_owner(&call.caller, &player_id, &group)?;
         let scope = if active_only {
             Scope::Running
@@ -285,7 +311,7 @@ impl GameService for Service {
         let before = tokens.parse(&page_token)?;
         let page_size = size_or(page_size, 20, 100) as usize;
         let (games, next) = game_pages
-            .page(&owner, reader, scope, before, page_size)
+            .page(&owner, call.reader(), scope, before, page_size)
             .await?;
         let listed = |Snapshot { game, state, .. }: &Snapshot| ListedGame {
             game: Some(api::game(game)),
@@ -306,23 +332,17 @@ impl GameService for Service {
                 page_size,
                 with_states,
             },
-        ) = self.admit(request, Right::Read)?;
+        ) = self.admit_bulk_read(request).await?;
         let (id, limit) = (parse_game_id(&game_id)?, size_or(page_size, 1000, 1000));
-        let (runtime, player) = (&self.runtime, call.caller.player());
+        let (runtime, reader) = (&self.runtime, call.reader());
         let (page, states) = if with_states {
             runtime
                 .replays
-                .page(&id, player, after_version, limit)
+                .page(&id, reader, after_version, limit)
                 .await?
         } else {
-            (
-                runtime
-                    .shared
-                    .reader
-                    .events(&id, player, after_version, limit)
-                    .await?,
-                Vec::new(),
-            )
+            let page = runtime.log_pages.page(&id, reader, after_version, limit);
+            (page.await?, Vec::new())
         };
         let shown = |state| api::past_state(&page.snapshot.game, state);
         Ok(compressed_if_large(ListEventsResponse {

@@ -27,17 +27,22 @@ use super::generated::game_service_server::GameServiceServer;
 use super::generated::notification_service_server::NotificationServiceServer;
 use super::generated::result_service_server::ResultServiceServer;
 use super::health::Health;
-use super::limits::{Limiter, Limits, Peer};
-use super::methods::{DESCRIPTOR_SETS, code_name, names_of};
+use super::limits::{Limiter, Limits};
+use super::methods::{DESCRIPTOR_SETS, code_name, is_bulk_read, names_of};
+use super::peer::Peer;
+use super::player_limits::PlayerLimits;
 use super::service::{Origin, Service};
 use super::{compression, headers, trace, web};
-use crate::runtime::Runtime;
+use crate::room::Taken;
+use crate::runtime::{Runtime, Traffic, Work};
 use crate::vocabulary::api::InvalidField;
 
 /// From a request's headers to its answer, or to the opening of its stream.
 const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 /// The size of a health or reflection request.
 const TOKENLESS_BYTES: usize = 1024;
+/// A player's further calls in flight wait in the lane, so that they cannot all come ahead of a move.
+const CALLS_BEFORE_A_BURST: usize = 8;
 const HEALTH: &str = "grpc.health.v1.Health";
 
 type Route = Box<
@@ -90,7 +95,7 @@ impl Gate {
             draining,
         };
         let open_streams = runtime.shared.metrics.open_streams.clone();
-        let limiter = Arc::new(Limiter::new(limits, open_streams, runtime.overload.clone()));
+        let limiter = Limiter::new(limits, open_streams, runtime.overload.clone());
         let service = Arc::new(Service { runtime, limiter });
         let reflection = || {
             let builder =
@@ -189,10 +194,15 @@ impl Gate {
         // This drops the handler as a cancellation does, and a commit that has begun goes on.
         let answer = timeout(
             time_limit,
-            self.dispatch(service, peer.clone(), deadline, request),
+            self.dispatch((service, method), peer.clone(), deadline, request),
         );
         let answer = answer.instrument(span.clone()).await;
         let answer = answer.unwrap_or_else(|_| match time_limit {
+            CALL_TIMEOUT
+                if is_bulk_read(method) && self.service.runtime.shared.lane.has_waiters() =>
+            {
+                Err(Error::too_many("reads on this replica").into())
+            }
             CALL_TIMEOUT => Err(Status::deadline_exceeded(
                 "the request did not arrive in time",
             )),
@@ -224,7 +234,7 @@ impl Gate {
 
     async fn dispatch(
         &self,
-        service: &str,
+        (service, method): (&str, &str),
         peer: Arc<Peer>,
         deadline: Option<Instant>,
         mut request: Request<Body>,
@@ -246,11 +256,15 @@ impl Gate {
             }
             None => Caller::TRUSTED,
         };
-        let start_call = |player| self.service.limiter.start_players_call(player);
-        let _permit = caller.player().map(start_call).transpose()?;
+        let player = caller.player().map(|id| self.service.limiter.of_player(id));
+        let _in_flight = match &player {
+            Some(player) => Some(self.start_players_call(player, method).await?),
+            None => None,
+        };
         headers::shed(request.headers_mut(), header_bytes);
         request.extensions_mut().insert(Origin {
             caller,
+            player: player.clone(),
             peer,
             deadline,
         });
@@ -271,8 +285,25 @@ impl Gate {
             Some(status) if status.code() == Code::Internal => {
                 Err(InvalidField::new("request", "must be one whole gRPC message").into())
             }
+            None if let Some(player) = player => {
+                Ok(response.map(|body| player.count_until_read(body)))
+            }
             _ => Ok(response),
         }
+    }
+
+    async fn start_players_call(
+        &self,
+        player: &PlayerLimits,
+        method: &str,
+    ) -> Result<Taken, Error> {
+        let is_bulk_read = is_bulk_read(method);
+        let in_flight = player.start_call(is_bulk_read)?;
+        if !is_bulk_read && player.calls_in_flight.used() > CALLS_BEFORE_A_BURST {
+            let lane = &self.service.runtime.shared.lane;
+            Box::pin(lane.enter(Traffic::Bursts, Work::CALL)).await;
+        }
+        Ok(in_flight)
     }
 
     /// Health and reflection. Anyone may open their streams, so those are few and end with their connection.

@@ -11,7 +11,7 @@ use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse, health_server};
 
 use super::error::Error;
-use super::limits::Peer;
+use super::peer::Peer;
 use super::service::{Messages, Reply};
 
 pub(crate) const READINESS: &str = "meydan.v1.GameService";

@@ -1,31 +1,22 @@
-//! What one replica lets its callers use. Past a limit the refusal is immediate: nothing queues.
+//! What one replica lets its callers use. Past a limit the refusal is immediate.
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::time::Duration;
 
-use governor::clock::Clock;
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
 use prometheus_client::metrics::gauge::Gauge;
-use quick_cache::sync::Cache;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
-use tokio::time::Instant;
-use tokio_util::sync::CancellationToken;
 
 use super::error::Error;
+use super::peer::Peer;
+use super::player_limits::{PlayerLimits, Quota};
+use crate::room::{Room, Taken};
 use crate::runtime::Overload;
 use crate::table::PlayerId;
 
-/// A player may use this many seconds' worth of calls at once.
-const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
-/// Far fewer than fill a replica, which would stop every clock.
 const CALLS_IN_FLIGHT_A_PLAYER: usize = 128;
-/// Health and reflection streams on one connection.
-const TOKENLESS_STREAMS: usize = 16;
-const RECENT_SUCCESS: Duration = Duration::from_secs(1);
-const PLAYERS_RATED: usize = 100_000;
+/// Four streams of the longest list.
+const FOLLOWED_GAMES_A_PLAYER: usize = 20_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -35,70 +26,23 @@ pub(crate) struct Limits {
     pub streams: usize,
     pub streams_per_connection: usize,
     pub streams_per_player: usize,
+    pub followed_games: usize,
 }
 
-/// One client connection.
-pub(crate) struct Peer {
-    streams: Arc<Semaphore>,
-    tokenless_streams: Arc<Semaphore>,
-    /// It is past the limit on connections, and is open only to be told so.
-    pub(super) is_surplus: bool,
-    /// Has the client make its next calls on a new connection.
-    pub(super) closing: CancellationToken,
-    /// Ends its streams, because it is too old or the replica is stopping.
-    pub(super) ending: CancellationToken,
-    last_success: Mutex<Instant>,
-}
-
-impl Peer {
-    pub fn new(
-        limits: &Limits,
-        is_surplus: bool,
-        closing: CancellationToken,
-        ending: CancellationToken,
-    ) -> Peer {
-        let [streams, tokenless_streams] = [limits.streams_per_connection, TOKENLESS_STREAMS]
-            .map(Semaphore::new)
-            .map(Arc::new);
-        Peer {
-            streams,
-            tokenless_streams,
-            is_surplus,
-            closing,
-            ending,
-            last_success: Mutex::new(Instant::now()),
-        }
-    }
-
-    pub(super) fn note_success(&self) {
-        *self.last_success.lock() = Instant::now();
-    }
-
-    /// For a player who cannot be served here, and would retry on this connection for ever. A proxy's
-    /// connection stays while it serves others, as when only one shard is away.
-    pub(super) fn retire_unless_useful(&self) {
-        if self.last_success.lock().elapsed() >= RECENT_SUCCESS {
-            self.closing.cancel();
-        }
-    }
-
-    pub(super) fn open_tokenless_stream(&self) -> Result<OwnedSemaphorePermit, Error> {
-        let permit = self.tokenless_streams.clone().try_acquire_owned();
-        permit.map_err(|_| Error::too_many("health and reflection streams on this connection"))
-    }
-}
-
-struct PlayerCalls {
-    rate: DefaultDirectRateLimiter,
-    in_flight: Arc<Semaphore>,
+/// What a call or a stream is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// A game may depend on it, so to refuse it is an outage.
+    Play,
+    /// It is refused while there is still room for play.
+    Reading,
 }
 
 pub(super) struct Limiter {
     pub limits: Limits,
-    calls: Semaphore,
-    player_calls: Cache<PlayerId, Arc<PlayerCalls>>,
-    streams: Arc<Semaphore>,
-    player_streams: Mutex<HashMap<PlayerId, usize>>,
+    calls: Arc<Room>,
+    streams: Arc<Room>,
+    players: Mutex<HashMap<PlayerId, Arc<PlayerLimits>>>,
     open_streams: Gauge,
     overload: Arc<Overload>,
 }
@@ -106,111 +50,94 @@ pub(super) struct Limiter {
 impl Limiter {
     pub fn new(limits: Limits, open_streams: Gauge, overload: Arc<Overload>) -> Limiter {
         Limiter {
-            calls: Semaphore::new(limits.calls_in_flight),
-            player_calls: Cache::new(PLAYERS_RATED),
-            streams: Arc::new(Semaphore::new(limits.streams)),
-            player_streams: Mutex::default(),
+            calls: Room::new(limits.calls_in_flight),
+            streams: Room::new(limits.streams),
+            players: Mutex::default(),
             limits,
             open_streams,
             overload,
         }
     }
 
-    /// For a limit of the whole replica, which the caller may have done nothing to reach.
-    fn turn_away(&self, what: &'static str) -> Error {
-        self.overload.note(what);
-        Error::too_many(what)
+    pub fn of_player(&self, player: &PlayerId) -> Arc<PlayerLimits> {
+        let mut players = self.players.lock();
+        if let Some(known) = players.get(player) {
+            return known.clone();
+        }
+        if players.len() == players.capacity() {
+            players.retain(|_, limits| Arc::strong_count(limits) > 1 || !limits.are_unused());
+            // So that it is cleared out again only after as many more players.
+            let kept = players.len();
+            players.reserve(kept);
+        }
+        let limits = Arc::new(PlayerLimits::new(self.quota()));
+        players.insert(player.clone(), limits.clone());
+        limits
     }
 
-    pub fn start_call(&self) -> Result<SemaphorePermit<'_>, Error> {
-        self.calls
-            .try_acquire()
-            .map_err(|_| self.turn_away("calls in flight on this replica"))
+    /// It is a part of each limit of the replica's, however low those are set.
+    fn quota(&self) -> Quota {
+        let limits = &self.limits;
+        Quota {
+            calls_a_second: limits.calls_per_player,
+            calls_in_flight: CALLS_IN_FLIGHT_A_PLAYER.min(limits.calls_in_flight.div_ceil(4)),
+            streams: limits.streams_per_player.min(limits.streams.div_ceil(2)),
+            followed_games: FOLLOWED_GAMES_A_PLAYER.min(limits.followed_games.div_ceil(2)),
+        }
     }
 
-    /// From its headers on, so that a player cannot hold many calls back and then release them together.
-    pub fn start_players_call(&self, player: &PlayerId) -> Result<OwnedSemaphorePermit, Error> {
-        let rate = self.limits.calls_per_player;
-        let quota = Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
-        let calls = self.player_calls.get_or_insert_with(player, || {
-            Ok::<_, Error>(Arc::new(PlayerCalls {
-                rate: RateLimiter::direct(quota),
-                in_flight: Arc::new(Semaphore::new(CALLS_IN_FLIGHT_A_PLAYER)),
-            }))
-        })?;
-        calls.rate.check().map_err(|denied| Error::LimitReached {
-            what: "calls a second from this player",
-            retry_after: denied.wait_time_from(calls.rate.clock().now()),
-        })?;
-        let permit = calls.in_flight.clone().try_acquire_owned();
-        permit.map_err(|_| Error::too_many("calls in flight from this player"))
+    fn take(&self, room: &Arc<Room>, purpose: Purpose, what: &'static str) -> Result<Taken, Error> {
+        let taken = room.take(1);
+        if taken.is_none() && purpose == Purpose::Play {
+            self.overload.note(what);
+        }
+        let fits = purpose == Purpose::Play || !room.is_crowded();
+        taken.filter(|_| fits).ok_or_else(|| Error::too_many(what))
+    }
+
+    pub fn start_call(&self, purpose: Purpose) -> Result<Taken, Error> {
+        self.take(&self.calls, purpose, "calls in flight on this replica")
     }
 
     pub fn open_stream(
-        self: &Arc<Self>,
+        &self,
         peer: &Peer,
-        player: Option<&PlayerId>,
+        player: Option<&PlayerLimits>,
+        purpose: Purpose,
     ) -> Result<StreamPermit, Error> {
-        let take = |from: &Arc<Semaphore>| from.clone().try_acquire_owned();
-        let _permits = [
-            take(&peer.streams).map_err(|_| Error::too_many("streams on this connection"))?,
-            take(&self.streams).map_err(|_| self.turn_away("streams on this replica"))?,
-        ];
-        if let Some(player) = player {
-            let mut players = self.player_streams.lock();
-            let open = players.entry(player.clone()).or_default();
-            if *open >= self.limits.streams_per_player {
-                return Err(Error::too_many("streams for this player"));
-            }
-            *open += 1;
-        }
+        let take = |room: &Arc<Room>, what| room.take(1).ok_or_else(|| Error::too_many(what));
+        let of_player = player.map(|player| take(&player.streams, "streams for this player"));
+        let _taken = (
+            of_player.transpose()?,
+            take(&peer.streams, "streams on this connection")?,
+            self.take(&self.streams, purpose, "streams on this replica")?,
+        );
         self.open_streams.inc();
+        let open_streams = self.open_streams.clone();
         Ok(StreamPermit {
-            limiter: self.clone(),
-            player: player.cloned(),
-            _permits,
+            open_streams,
+            _taken,
         })
+    }
+
+    /// For a stream that was opened for play, and has turned out to be a spectator's.
+    pub fn admit_spectator(&self, peer: &Peer) -> Result<(), Error> {
+        if !self.streams.is_crowded() {
+            return Ok(());
+        }
+        // Its connection would take a player's room too.
+        peer.retire_unless_useful();
+        Err(Error::too_many("spectators on this replica"))
     }
 }
 
 pub(super) struct StreamPermit {
-    limiter: Arc<Limiter>,
-    player: Option<PlayerId>,
-    _permits: [OwnedSemaphorePermit; 2],
+    open_streams: Gauge,
+    _taken: (Option<Taken>, Taken, Taken),
 }
 
 impl Drop for StreamPermit {
     fn drop(&mut self) {
-        self.limiter.open_streams.dec();
-        let Some(player) = &self.player else { return };
-        let mut players = self.limiter.player_streams.lock();
-        match players.get_mut(player) {
-            Some(open @ 2..) => *open -= 1,
-            _ => _ = players.remove(player),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test(start_paused = true)]
-    async fn a_connection_is_not_retired_while_it_serves_other_calls() {
-        let limits = Limits {
-            request_bytes: 1,
-            calls_in_flight: 1,
-            calls_per_player: NonZeroU32::MIN,
-            streams: 1,
-            streams_per_connection: 1,
-            streams_per_player: 1,
-        };
-        let peer = Peer::new(&limits, false, Default::default(), Default::default());
-        for has_served in [true, true, false] {
-            tokio::time::sleep(RECENT_SUCCESS).await;
-            has_served.then(|| peer.note_success());
-            peer.retire_unless_useful();
-            assert_eq!(peer.closing.is_cancelled(), !has_served);
-        }
+        self.open_streams.dec();
     }
 }

@@ -39,6 +39,11 @@ pub(super) fn names_of(path: &str) -> (&'static str, &'static str) {
         .map_or(("", "unknown"), |(service, method)| (service, method))
 }
 
+/// Whether its cost depends on how much there is to read.
+pub(super) fn is_bulk_read(method: &str) -> bool {
+    ["ListGames", "ListEvents", "FollowGames", "ReviewGame"].contains(&method)
+}
+
 pub(super) fn code_name(code: Code) -> &'static str {
     const NAMES: [&str; 17] = [
         "OK",

@@ -16,6 +16,8 @@ mod limits;
 mod methods;
 mod notifications;
 mod page_token;
+mod peer;
+mod player_limits;
 mod results;
 mod service;
 mod trace;
@@ -31,5 +33,6 @@ pub(crate) use auth::{Auth, Explanation, FlagSettings, Holder, Issuer, Role, rea
 pub(crate) use gate::Gate;
 pub(crate) use headers::MOST_HEADER_BYTES;
 pub(crate) use health::READINESS;
-pub(crate) use limits::{Limits, Peer};
+pub(crate) use limits::Limits;
+pub(crate) use peer::Peer;
 pub(crate) use web::parse_origin;

@@ -3,6 +3,7 @@ use tonic::{Request, Response};
 
 use super::auth::Right;
 use super::generated::notification_service_server::NotificationService;
+use super::limits::Purpose;
 use super::service::{Messages, Reply, Service, parse_acks, size_or};
 use crate::codec::api;
 use crate::runtime;
@@ -19,7 +20,7 @@ impl NotificationService for Service {
     ) -> Reply<Self::StreamNotificationsStream> {
         let (call, StreamNotificationsRequest { max_unacked }) =
             self.admit(request, Right::Consume)?;
-        let permit = self.open_stream(&call)?;
+        let permit = self.open_stream(&call, Purpose::Play)?;
         let max_unacked = size_or(max_unacked, 100, 1000) as usize;
         let inbox = self.runtime.notifications.open(max_unacked);
         let rest = stream::unfold(inbox, |mut inbox| async {

@@ -6,6 +6,7 @@ use tonic::{Request, Response};
 use super::audit::AuditLine;
 use super::auth::Right;
 use super::generated::result_service_server::ResultService;
+use super::limits::Purpose;
 use super::service::{Messages, Reply, Service, field, parse_acks, size_or};
 use crate::codec::{api, stored};
 use crate::store::{self, ResultId, SubscriptionName};
@@ -72,7 +73,7 @@ impl ResultService for Service {
             },
         ) = self.admit(request, Right::Consume)?;
         let (name, max_unacked) = (parse_name(subscription)?, size_or(max_unacked, 100, 1000));
-        let permit = self.open_stream(&call)?;
+        let permit = self.open_stream(&call, Purpose::Play)?;
         let (first, consumer) = self
             .runtime
             .subscriptions

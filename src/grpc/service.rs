@@ -5,15 +5,18 @@ use std::task::Poll;
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, Stream, StreamExt};
-use tokio::sync::SemaphorePermit;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, sleep};
 use tonic::{Request, Response, Status};
 
 use super::auth::{Caller, Right};
 use super::error::{Error, deadline_exceeded};
-use super::limits::{Limiter, Peer, StreamPermit};
-use crate::runtime::{Failure, Runtime};
-use crate::table::{GameId, InvalidId, Time};
+use super::limits::{Limiter, Purpose, StreamPermit};
+use super::peer::Peer;
+use super::player_limits::PlayerLimits;
+use crate::room::Taken;
+use crate::runtime::{Account, Failure, Runtime};
+use crate::table::{GameId, InvalidId, PlayerId, Time};
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 const MOST_ACKS: usize = 1000;
@@ -23,59 +26,94 @@ pub(super) type Messages<T> = BoxStream<'static, Result<T, Status>>;
 
 pub(super) struct Service {
     pub runtime: Arc<Runtime>,
-    pub limiter: Arc<Limiter>,
+    pub limiter: Limiter,
 }
 
 /// Put on each request by the gate.
 #[derive(Clone)]
 pub(super) struct Origin {
     pub caller: Caller,
+    /// For a player's token.
+    pub player: Option<Arc<PlayerLimits>>,
     pub peer: Arc<Peer>,
     /// From `grpc-timeout`.
     pub deadline: Option<Instant>,
 }
 
 /// A call in flight.
-pub(super) struct Admitted<'a> {
+pub(super) struct Admitted {
     pub caller: Caller,
+    pub player: Option<Arc<PlayerLimits>>,
     pub peer: Arc<Peer>,
     deadline: Option<Instant>,
-    _permit: SemaphorePermit<'a>,
+    _in_flight: Taken,
+    _players_bulk_read: Option<OwnedSemaphorePermit>,
 }
 
 impl Service {
     /// A call counts as in flight only once all of it has arrived, so slow senders take no room.
-    pub fn admit<T>(&self, request: Request<T>, right: Right) -> Result<(Admitted<'_>, T), Status> {
-        let (_, mut extensions, message) = request.into_parts();
-        let Origin {
-            caller,
-            peer,
-            deadline,
-        } = extensions
-            .remove()
-            .ok_or(Error::BadToken("the call has no token"))?;
-        caller.check(right)?;
-        if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
-            return Err(deadline_exceeded());
-        }
-        let call = Admitted {
-            caller,
-            peer,
-            deadline,
-            _permit: self.limiter.start_call()?,
-        };
-        Ok((call, message))
+    pub fn admit<T>(&self, request: Request<T>, right: Right) -> Result<(Admitted, T), Status> {
+        let (origin, message) = Origin::of(request, right)?;
+        Ok((self.start_call(origin, Purpose::Play, None)?, message))
     }
 
-    pub fn open_stream(&self, call: &Admitted<'_>) -> Result<StreamPermit, Error> {
+    pub async fn admit_bulk_read<T>(&self, request: Request<T>) -> Result<(Admitted, T), Status> {
+        let (origin, message) = Origin::of(request, Right::Read)?;
+        let permit = match &origin.player {
+            Some(player) => Some(player.start_bulk_read().await?),
+            None => None,
+        };
+        Ok((self.start_call(origin, Purpose::Reading, permit)?, message))
+    }
+
+    fn start_call(
+        &self,
+        origin: Origin,
+        purpose: Purpose,
+        players_bulk_read: Option<OwnedSemaphorePermit>,
+    ) -> Result<Admitted, Error> {
+        Ok(Admitted {
+            _in_flight: self.limiter.start_call(purpose)?,
+            _players_bulk_read: players_bulk_read,
+            caller: origin.caller,
+            player: origin.player,
+            peer: origin.peer,
+            deadline: origin.deadline,
+        })
+    }
+
+    pub fn open_stream(&self, call: &Admitted, purpose: Purpose) -> Result<StreamPermit, Error> {
         if call.peer.ending.is_cancelled() {
             return Err(Error::SHUTTING_DOWN);
         }
-        self.limiter.open_stream(&call.peer, call.caller.player())
+        self.limiter
+            .open_stream(&call.peer, call.player.as_deref(), purpose)
     }
 }
 
-impl Admitted<'_> {
+impl Origin {
+    fn of<T>(request: Request<T>, right: Right) -> Result<(Origin, T), Status> {
+        let (_, mut extensions, message) = request.into_parts();
+        let origin: Option<Origin> = extensions.remove();
+        let origin = origin.ok_or(Error::BadToken("the call has no token"))?;
+        origin.caller.check(right)?;
+        if origin
+            .deadline
+            .is_some_and(|deadline| deadline <= Instant::now())
+        {
+            return Err(deadline_exceeded());
+        }
+        Ok((origin, message))
+    }
+}
+
+impl Admitted {
+    /// Who reads, unless they have a role, and what their reading is charged to.
+    pub fn reader(&self) -> (Option<&PlayerId>, &Account) {
+        let account = self.player.as_ref().map(|player| &player.reading);
+        (self.caller.player(), account.unwrap_or(Account::UNLIMITED))
+    }
+
     /// Sends `first` and then `rest`, until the token expires, the deadline passes or the connection
     /// is to close.
     pub fn stream<T: Send + 'static>(

@@ -29,20 +29,14 @@ pub(crate) enum Failure {
     SubscriptionNotFound,
     #[error("there are {MOST_SUBSCRIPTIONS} subscriptions already")]
     TooManySubscriptions,
-    #[error("too many long games are being replayed on this replica")]
-    TooManyReplays,
-    #[error("too many erasures are under way on this replica")]
-    TooManyErasures,
+    #[error("too many {0}")]
+    TooMany(&'static str),
     #[error("the list has more than {MOST_FOLLOWED} running games, which is too many to follow")]
     ListTooLong,
-    #[error("too many games are being followed on this replica")]
-    TooManyFollowed,
     #[error("this replica is stopping, or closing this connection; try again")]
     Stopping,
     #[error("every search thread of this replica is busy")]
     SearchBusy,
-    #[error("too many reviews are under way {whose}")]
-    TooManyReviews { whose: &'static str },
     #[error("{summary}; try again")]
     Unavailable { summary: &'static str },
     #[error("the archive is away; try again")]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 
+use super::bulk::{Account, Traffic, Work};
 use super::{Failure, Shared, Snapshot, report_unreadable, traced};
 use crate::store::{Entry, Fact, Owner, Scope, Span};
 use crate::table::PlayerId;
@@ -44,7 +45,7 @@ impl GamePages {
     pub async fn page(
         &self,
         owner: &Owner,
-        reader: Option<&PlayerId>,
+        (reader, account): (Option<&PlayerId>, &Account),
         scope: Scope,
         mut before: Option<Entry>,
         page_size: usize,
@@ -52,6 +53,7 @@ impl GamePages {
         let shared = &*self.0;
         let list = List {
             shared,
+            account,
             owner,
             scope,
         };
@@ -83,6 +85,7 @@ impl GamePages {
 /// One list, with the games that a reader may not read too.
 struct List<'a> {
     shared: &'a Shared,
+    account: &'a Account,
     owner: &'a Owner,
     scope: Scope,
 }
@@ -94,8 +97,16 @@ impl List<'_> {
         if self.scope == Scope::All
             && let Some(history) = self.shared.reader.history_if_any()?
         {
-            let found = history.games_of(self.owner, before.as_ref(), size + 1);
-            return Ok(merge(stored, self.archived_page(found.await?, size)?, size));
+            let _pass = self
+                .shared
+                .lane
+                .enter(Traffic::Reads, Work::CALL + Work::states(size))
+                .await;
+            let found = history
+                .games_of(self.owner, before.as_ref(), size + 1)
+                .await?;
+            self.account.charge(Work::CALL + Work::states(found.len()));
+            return Ok(merge(stored, self.archived_page(found, size)?, size));
         }
         Ok(stored)
     }
@@ -149,6 +160,8 @@ impl List<'_> {
     }
 
     async fn listed(&self, entry: &Entry) -> Result<Option<Snapshot>, Failure> {
+        self.account.charge(Work::states(1));
+        let _pass = self.shared.lane.enter(Traffic::Reads, Work::MESSAGE).await;
         let found = match self.shared.reader.load_entry(entry).await {
             Ok(Some(found)) => found,
             Ok(None) => return Ok(None),

@@ -1,6 +1,7 @@
 //! Running games. Each part owns its state and is given what it needs, in `wiring.rs`.
 
 mod archive;
+mod bulk;
 mod erasure;
 mod error;
 mod followers;
@@ -9,6 +10,7 @@ mod games;
 mod hub;
 mod indexing;
 mod jobs;
+mod log_pages;
 mod notifications;
 mod outage_retry;
 mod overload;
@@ -27,11 +29,12 @@ mod tasks;
 mod wiring;
 
 pub(crate) use archive::{ArchiveSetup, detach_archive};
+pub(crate) use bulk::{Account, Traffic, Work};
 pub(crate) use error::Failure;
+pub(crate) use followers::ListReader;
 pub(crate) use games::{Applied, Call, Who};
 pub(crate) use notifications::DueNotification;
 pub(crate) use overload::Overload;
-pub(crate) use search::Findings;
 pub(crate) use shared::{Settings, Shared};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use streams::{Resume, Viewer};

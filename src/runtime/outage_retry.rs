@@ -18,7 +18,9 @@ pub(super) struct OutageRetry {
 impl OutageRetry {
     /// Gives `None` after a pause if the read is worth another try. A failure must end the stream.
     pub async fn outlast<T>(&mut self, read: Result<T, Failure>) -> Result<Option<T>, Failure> {
-        let Err(Failure::Unavailable { .. } | Failure::ArchiveUnavailable) = read else {
+        let Err(Failure::Unavailable { .. } | Failure::ArchiveUnavailable | Failure::TooMany(_)) =
+            read
+        else {
             self.failing_since = None;
             return read.map(Some);
         };

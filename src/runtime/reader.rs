@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::archive::{Attachment, History, Which};
+use super::archive::{Attachment, History};
+use super::bulk::{Account, Work};
 use super::replicated_endings::ReplicatedEndings;
 use super::snapshot::LogPage;
 use super::{Failure, Snapshot, traced};
+use crate::archive::Which;
 use crate::codec::stored::Receipt;
-use crate::store::{Entry, RequestKey, Store};
+use crate::store::{Entry, Log, RequestKey, Store};
 use crate::table::{Game, GameId, PlayerId};
 
 pub(crate) struct Reader {
@@ -54,23 +56,24 @@ impl Reader {
         id: &GameId,
         reader: Option<&PlayerId>,
     ) -> Result<Snapshot, Failure> {
-        let snapshot = Box::pin(self.history()?.game(id)).await?;
+        let snapshot = Box::pin(self.history()?.game(Which::Latest(id.clone()))).await?;
         snapshot.check_reader(reader)?;
         Ok(snapshot)
     }
 
-    pub async fn events(
+    pub(super) async fn events(
         &self,
         id: &GameId,
-        reader: Option<&PlayerId>,
+        (reader, account): (Option<&PlayerId>, &Account),
         after: u32,
         limit: u32,
     ) -> Result<LogPage, Failure> {
-        let log = traced("read_log", self.store.read_log(id, after, limit)).await?;
+        let log = self.read_log(id, account, after, limit).await?;
         if log.records.is_none() {
+            let which = Which::Latest(id.clone());
             return Box::pin(
                 self.history()?
-                    .events(Which::Latest(id), reader, after, limit),
+                    .events(which, (reader, account), after, limit),
             )
             .await;
         }
@@ -83,10 +86,11 @@ impl Reader {
     pub(super) async fn events_of(
         &self,
         game: &Game,
+        account: &Account,
         after: u32,
         limit: u32,
     ) -> Result<LogPage, Failure> {
-        let log = traced("read_log", self.store.read_log(&game.id, after, limit)).await?;
+        let log = self.read_log(&game.id, account, after, limit).await?;
         match Snapshot::read(log.records, log.now) {
             Ok(stored) if stored.game.uid == game.uid => {
                 let page = LogPage::of(stored, log.tag_before, &log.events, after, limit)?;
@@ -94,20 +98,29 @@ impl Reader {
                 Ok(page)
             }
             Ok(_) | Err(Failure::GameNotFound) => {
-                Box::pin(
-                    self.history()?
-                        .events(Which::Uid(game.uid), None, after, limit),
-                )
-                .await
+                let which = Which::Uid(game.uid);
+                Box::pin(self.history()?.events(which, (None, account), after, limit)).await
             }
             Err(failure) => Err(failure),
         }
     }
 
+    /// The events are charged even if the reader turns out not to be allowed them.
+    async fn read_log(
+        &self,
+        id: &GameId,
+        account: &Account,
+        after: u32,
+        limit: u32,
+    ) -> Result<Log, Failure> {
+        let log = traced("read_log", self.store.read_log(id, after, limit)).await?;
+        account.charge(Work::MESSAGE + Work::events(log.events.len()));
+        Ok(log)
+    }
+
     /// A game that has left the store.
     pub(super) async fn archived_by_uid(&self, uid: Uuid) -> Result<Snapshot, Failure> {
-        let page = Box::pin(self.history()?.events(Which::Uid(uid), None, 0, 0)).await?;
-        Ok(page.snapshot)
+        Box::pin(self.history()?.game_for_feed(uid)).await
     }
 
     fn history(&self) -> Result<&History, Failure> {

@@ -1,40 +1,35 @@
-//! Reads a game's log from its start, and gives its past states.
+//! Works out a game's past states from its log.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use quick_cache::sync::Cache;
+use uuid::Uuid;
 
+use super::bulk::{Account, Work};
+use super::log_pages::{EVENTS_A_READ, LogPages};
 use super::snapshot::LogPage;
-use super::{Failure, Shared};
-use crate::table::{self, GameId, PlayerId, State};
+use super::{Failure, Shared, Snapshot};
+use crate::table::{self, Event, GameId, PlayerId, State, Tag};
 use crate::vocabulary::Refusal;
 
 /// The latest version whose state is worked out. A usual game has a few hundred.
 const MOST_RETRACED: u32 = 20_000;
-const EVENTS_A_READ: u32 = 1000;
-/// No call makes more: a chain has at most 255 throws, and a move for each.
-const MOST_EVENTS_A_CALL: u32 = 520;
-/// Replays at once of logs that take more than one read.
-const MOST_LONG_REPLAYS: usize = 4;
+const CHECKPOINTS_KEPT: usize = 4096;
 
 pub(crate) struct Replays {
     shared: Arc<Shared>,
-    long_replays: Arc<Semaphore>,
-}
-
-/// A game's first events.
-struct LogStart {
-    page: LogPage,
-    /// A long log holds it until it has been retraced, even if its caller has gone.
-    permit: Option<OwnedSemaphorePermit>,
+    log_pages: LogPages,
+    /// States from which a later page can start, by the game, its last tag and their stretch of the log.
+    /// They are without their replacements, which name players who may be erased.
+    checkpoints: Cache<(Uuid, Tag, u32), State>,
 }
 
 impl Replays {
     pub(super) fn new(shared: Arc<Shared>) -> Replays {
         Replays {
+            log_pages: LogPages(shared.clone()),
+            checkpoints: Cache::new(CHECKPOINTS_KEPT),
             shared,
-            long_replays: Arc::new(Semaphore::new(MOST_LONG_REPLAYS)),
         }
     }
 
@@ -42,104 +37,111 @@ impl Replays {
     pub async fn page(
         &self,
         id: &GameId,
-        player: Option<&PlayerId>,
+        (reader, account): (Option<&PlayerId>, &Account),
         after: u32,
         limit: u32,
     ) -> Result<(LogPage, Vec<State>), Failure> {
-        let last = after.saturating_add(limit);
-        // The next event shows whether the last one ends its call.
-        let log = self.log(id, player, last.min(MOST_RETRACED) + 1).await?;
-        let latest = log.page.snapshot.state.head.version;
+        let snapshot = self.shared.reader.get(id, reader).await?;
+        let latest = snapshot.state.head.version;
         if after > latest {
             return Err(Failure::HistoryChanged);
         }
-        check_reach("with_states", last.min(latest))?;
-        let (mut page, states) = states_in(log, after + 1..=last).await?;
-        page.events.truncate(last as usize);
-        page.events.drain(..after as usize);
+        let last = after.saturating_add(limit).min(latest);
+        check_reach("with_states", last)?;
+        let (mut events, mut states) = self.retrace(&snapshot, account, after, last).await?;
+        events.retain(|event| event.version <= last);
+        states.retain(|state| state.head.version <= last);
+        account.charge(Work::states(states.len()));
+        let page = LogPage {
+            snapshot,
+            tag_before: None,
+            events,
+        };
         Ok((page, states))
     }
 
     /// The state after the call that made that event.
     pub async fn state_at(&self, id: &GameId, version: u32) -> Result<State, Failure> {
         check_reach("at_version", version)?;
-        let log = self.log(id, None, version + MOST_EVENTS_A_CALL).await?;
-        let latest = log.page.snapshot.state.head.version;
-        let (_, states) = states_in(log, version..=u32::MAX).await?;
-        let found = states.into_iter().next().filter(|_| version > 0);
-        let unknown = || Refusal::unfit("at_version", format!("must be 1 to {latest}"));
-        Ok(found.ok_or_else(unknown)?)
-    }
-
-    /// The whole log of an ended game.
-    pub async fn ended_game(
-        &self,
-        id: &GameId,
-        player: Option<&PlayerId>,
-    ) -> Result<LogPage, Failure> {
-        let reader = &self.shared.reader;
-        let first = reader.events(id, player, 0, EVENTS_A_READ).await?;
-        if !first.snapshot.state.has_ended() {
-            return Err(Failure::TooSoonToReview(id.clone()));
+        let found = self.shared.reader.get(id, None).await?;
+        let latest = found.state.head.version;
+        if !(1..=latest).contains(&version) {
+            return Err(Refusal::unfit("at_version", format!("must be 1 to {latest}")).into());
         }
-        check_reach("game_id", first.snapshot.state.head.version)?;
-        Ok(self.read_on(first, MOST_RETRACED).await?.page)
+        let (_, states) = self
+            .retrace(&found, Account::UNLIMITED, version - 1, version)
+            .await?;
+        states.into_iter().next().ok_or(Failure::CONTENDED)
     }
 
-    /// The first `count` events, or all that there are.
-    async fn log(
+    /// The events and states after the version `after`, to the end of the call that made `last` or a little further.
+    async fn retrace(
         &self,
-        id: &GameId,
-        player: Option<&PlayerId>,
-        count: u32,
-    ) -> Result<LogStart, Failure> {
-        let limit = count.min(EVENTS_A_READ);
-        let first = self.shared.reader.events(id, player, 0, limit).await?;
-        self.read_on(first, count).await
-    }
-
-    async fn read_on(&self, mut log: LogPage, count: u32) -> Result<LogStart, Failure> {
-        let is_long = count.min(log.snapshot.state.head.version) > EVENTS_A_READ;
-        let permit = is_long.then(|| self.long_replays.clone().try_acquire_owned());
-        let permit = permit.transpose().map_err(|_| Failure::TooManyReplays)?;
-        while let Some(last) = log.events.last()
-            && last.version < count.min(log.snapshot.state.head.version)
-        {
-            let limit = EVENTS_A_READ.min(count - last.version);
-            let (reader, game) = (&self.shared.reader, &log.snapshot.game);
-            match reader.events_of(game, last.version, limit).await {
-                Ok(more) if more.tag_before == Some(last.tag) => {
-                    log.events.extend(more.events);
-                    log.snapshot = more.snapshot;
-                }
-                // A failover has set the game back since the first read.
-                Ok(_) | Err(Failure::HistoryChanged) => return Err(Failure::CONTENDED),
-                Err(failure) => return Err(failure),
+        of: &Snapshot,
+        account: &Account,
+        after: u32,
+        last: u32,
+    ) -> Result<(Vec<Event>, Vec<State>), Failure> {
+        let (mut events, mut states) = (Vec::new(), Vec::new());
+        let mut reached = self.checkpoint(of, after);
+        // The start of a call whose end is still to be read.
+        let mut pending: Vec<Event> = Vec::new();
+        while reached.as_ref().is_none_or(|it| it.head.version < last) {
+            let reached_head = reached.as_ref().map(|state| state.head);
+            let at = pending.last().map(Event::head).or(reached_head);
+            let more = self
+                .log_pages
+                .next_events(of, account, at, u32::MAX)
+                .await?;
+            events.extend(more.iter().filter(|it| it.version > after).cloned());
+            pending.extend(more);
+            for call in table::retrace(of.lineup(), reached.clone(), &pending) {
+                let state = reached.insert(call?.state);
+                states.extend((state.head.version > after).then(|| state.clone()));
+            }
+            if let Some(state) = &reached {
+                pending.retain(|event| event.version > state.head.version);
+                self.keep_checkpoint(of, state);
             }
         }
-        Ok(LogStart { page: log, permit })
+        Ok((events, states))
+    }
+
+    fn keep_checkpoint(&self, of: &Snapshot, state: &State) {
+        if of.state.head.version > EVENTS_A_READ {
+            let key = (
+                of.game.uid,
+                of.state.head.tag,
+                state.head.version / EVENTS_A_READ,
+            );
+            let replacements = Vec::new();
+            self.checkpoints.insert(
+                key,
+                State {
+                    replacements,
+                    ..state.clone()
+                },
+            );
+        }
+    }
+
+    /// The latest that is kept, up to that version.
+    fn checkpoint(&self, of: &Snapshot, version: u32) -> Option<State> {
+        let in_stretch = |stretch| {
+            self.checkpoints
+                .get(&(of.game.uid, of.state.head.tag, stretch))
+        };
+        let mut kept = (0..=version / EVENTS_A_READ).rev().filter_map(in_stretch);
+        let mut state = kept.find(|state| state.head.version <= version)?;
+        state.replacements = of.state.replacements.clone();
+        state
+            .replacements
+            .retain(|it| it.version <= state.head.version);
+        Some(state)
     }
 }
 
-/// A long log would hold up moves, so it is retraced on another thread.
-async fn states_in(
-    LogStart { page: log, permit }: LogStart,
-    versions: RangeInclusive<u32>,
-) -> Result<(LogPage, Vec<State>), Failure> {
-    let retrace = move || {
-        let mut states = Vec::new();
-        for call in table::retrace(log.snapshot.lineup(), &log.events) {
-            states.extend(Some(call?.state).filter(|state| versions.contains(&state.head.version)));
-        }
-        drop(permit);
-        Ok((log, states))
-    };
-    tokio::task::spawn_blocking(retrace)
-        .await
-        .map_err(|_| Failure::Stopping)?
-}
-
-fn check_reach(field: &'static str, version: u32) -> Result<(), Refusal> {
+pub(super) fn check_reach(field: &'static str, version: u32) -> Result<(), Refusal> {
     if version > MOST_RETRACED {
         let problem = format!("only a game's first {MOST_RETRACED} events can be replayed");
         return Err(Refusal::unfit(field, problem));

@@ -6,6 +6,7 @@ use std::time::Duration;
 use tokio::sync::watch;
 
 use super::archive::Attachment;
+use super::bulk::Lane;
 use super::hub::Hub;
 use super::jobs::{StuckWork, SweepSchedule};
 use super::presence::Attendances;
@@ -33,6 +34,7 @@ pub(crate) struct Settings {
 pub(crate) struct Shared {
     pub reader: Reader,
     pub attendances: Attendances,
+    pub lane: Arc<Lane>,
     pub tasks: Tasks,
     pub metrics: Arc<Metrics>,
     /// Whether the store takes writes.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::archive::{ArchiveSetup, Attachment, History};
 use super::erasure::Eraser;
@@ -13,6 +14,7 @@ use super::games::{Games, Timeouts, Writer};
 use super::hub::Hub;
 use super::indexing::{Indexer, Unlister};
 use super::jobs::{StuckWork, Sweep, SweepSchedule};
+use super::log_pages::LogPages;
 use super::notifications::Notifications;
 use super::overload::Overload;
 use super::presence::{Attendances, LapsedLeases, PresenceChecks, PresenceWriter};
@@ -35,15 +37,17 @@ pub(crate) struct Runtime {
     pub shared: Arc<Shared>,
     pub games: Arc<Games>,
     pub game_pages: GamePages,
+    pub log_pages: LogPages,
     pub eraser: Eraser,
     pub streams: Streams,
-    pub followers: Arc<Followers>,
+    pub followers: Followers,
     pub notifications: Notifications,
     pub subscriptions: Subscriptions,
     pub analysis: Analysis,
     pub replays: Replays,
     pub reviews: Arc<Reviews>,
     pub overload: Arc<Overload>,
+    _lane: AbortOnDropHandle<()>,
 }
 
 impl Runtime {
@@ -64,6 +68,7 @@ impl Runtime {
             attendances: Attendances::new(store.clone(), schedule.clone()),
             tasks: Tasks::new(stopping.clone()),
             hub: Hub::new(store.clone()),
+            lane: Arc::default(),
             recent: Recent::new(),
             is_ready: watch::Sender::new(true),
             stuck_work: StuckWork::new(metrics.clone()),
@@ -82,12 +87,15 @@ impl Runtime {
         sweep.start().await;
 
         let tasks = &shared.tasks;
+        // Calls in flight need it while the replica stops.
+        let lane = AbortOnDropHandle::new(tokio::spawn(shared.lane.clone().run()));
         tasks.spawn_until_stop(Attachment::keep_following(shared.clone()));
         tasks.spawn_until_stop(shared.hub.clone().run(settings.heartbeat));
         tasks.spawn_until_stop(Subscriptions(shared.clone()).keep_trimming());
         let presence_writer = PresenceWriter::start(shared.clone(), overload.clone());
         Ok(Runtime {
             game_pages: GamePages(shared.clone()),
+            log_pages: LogPages(shared.clone()),
             eraser: Eraser::new(shared.clone(), archiver),
             streams: Streams {
                 shared: shared.clone(),
@@ -98,10 +106,11 @@ impl Runtime {
             subscriptions: Subscriptions(shared.clone()),
             analysis: Analysis::new(settings.analysis_threads, stopping.clone())?,
             replays: Replays::new(shared.clone()),
-            reviews: Reviews::new(settings.review_threads, settings.heartbeat, stopping)?,
+            reviews: Reviews::new(shared.clone(), stopping)?,
             shared,
             games,
             overload,
+            _lane: lane,
         })
     }
 }

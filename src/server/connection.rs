@@ -23,8 +23,8 @@ use crate::renewable::Renewable;
 
 /// Past the limit on headers a call is told why it fails, and past this it gets a bare 431.
 const MOST_HEADER_BYTES_READ: u32 = 2 * MOST_HEADER_BYTES as u32;
-/// What a stream may have queued for a reader that has stopped, besides one message.
-const SEND_BUFFER_BYTES: usize = 32 * 1024;
+/// What a stream may have queued for a reader that has stopped, besides two messages.
+const SEND_BUFFER_BYTES: usize = 4096;
 /// Clients queue silently at HTTP/2's own limit, so it leaves room for calls and for refusals.
 const CALLS_PER_CONNECTION: usize = 4096;
 const MOST_RESETS: usize = 1024;
@@ -59,7 +59,7 @@ impl Connections {
         http1
             .timer(TokioTimer::new())
             .header_read_timeout(handshake_timeout)
-            .max_buf_size(MOST_HEADER_BYTES + SEND_BUFFER_BYTES);
+            .max_buf_size(MOST_HEADER_BYTES_READ as usize);
         let mut http2 = http2::Builder::new(TokioExecutor::new());
         http2
             .timer(TokioTimer::new())
@@ -123,7 +123,7 @@ impl Connections {
 
         let gate = self.gate.clone();
         let peer = Peer::new(
-            gate.limits(),
+            gate.limits().streams_per_connection,
             is_surplus,
             send_goaway.clone(),
             end_streams.clone(),

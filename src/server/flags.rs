@@ -103,10 +103,10 @@ pub(crate) struct LimitFlags {
     /// Open streams under one player's tokens
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = count())]
     max_streams_per_player: usize,
-    /// Games that are being followed, counted once for each FollowGames stream
+    /// Games that are being followed, counted once for each list that has them
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = count())]
     max_followed_games: usize,
-    /// Calls a second under one player's tokens, in bursts of up to ten seconds' worth
+    /// Calls a second under one player's tokens, and as much again for reading lists and logs, by what that costs
     #[arg(long, value_name = "N", default_value = "200")]
     max_calls_per_player: NonZeroU32,
     /// Calls being worked on
@@ -153,6 +153,7 @@ impl LimitFlags {
             streams: self.max_streams,
             streams_per_connection: self.max_streams_per_connection,
             streams_per_player: self.max_streams_per_player,
+            followed_games: self.max_followed_games,
         }
     }
 }

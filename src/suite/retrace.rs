@@ -16,7 +16,7 @@ fn a_log_gives_back_the_state_after_every_call() {
             shown.push(api::past_state(&table.game, &table.state));
             if table.state.has_ended() {
                 shown.dedup();
-                let calls = retrace(table.lineup(), &table.log);
+                let calls = retrace(table.lineup(), None, &table.log);
                 let states = calls.map(|call| api::past_state(&table.game, &call.unwrap().state));
                 assert_eq!(states.collect::<Vec<_>>(), shown);
             }
@@ -29,7 +29,7 @@ fn part_of_a_log_gives_only_the_calls_that_are_known_to_be_whole() {
     for kind in kinds() {
         for ended in random_games(kind, 5, |_| {}) {
             let ends = |length: usize| {
-                let calls = retrace(ended.lineup(), &ended.log[..length]);
+                let calls = retrace(ended.lineup(), None, &ended.log[..length]);
                 calls.map(|call| call.unwrap().state.head.version as usize)
             };
             let all: Vec<usize> = ends(ended.log.len()).collect();
@@ -45,7 +45,7 @@ fn a_decision_is_the_occupants_own_unless_the_clock_or_a_stand_in_made_it() {
     for kind in kinds() {
         let mut seen = [0; 3];
         for ended in random_games(kind, 60, |_| {}) {
-            for call in retrace(ended.lineup(), &ended.log).map(Result::unwrap) {
+            for call in retrace(ended.lineup(), None, &ended.log).map(Result::unwrap) {
                 for decision in call.decisions {
                     let event = &ended.log[decision.version as usize - 1];
                     let played = decision
@@ -81,7 +81,7 @@ fn a_log_that_lacks_a_call_is_corrupt() {
         let first_tag = log.iter().find(|event| is_on_board(event)).unwrap().tag;
         log.retain(|event| event.tag != first_tag);
         let Sitting { game, state, .. } = longest;
-        let mut calls = retrace(state.lineup(game), &log);
+        let mut calls = retrace(state.lineup(game), None, &log);
         assert_eq!(
             calls.find_map(Result::err),
             Some(Unreadable::Corrupt("log"))

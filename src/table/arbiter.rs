@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::step::Step;
+use super::step::{FULL_LOG, Step};
 use super::{
     Adjustment, EventKind, MOST_REPLACEMENTS, Occupant, Outage, Replacement, Status, Time, Turn,
 };
@@ -32,6 +32,11 @@ pub(crate) struct Pause {
 impl Step<'_> {
     pub fn rule(&mut self, ruling: &Ruling, turn: Turn) -> Result<(), Refusal> {
         match *ruling {
+            Ruling::Pause { .. } | Ruling::AdjustClock { .. } if self.is_log_full() => {
+                let problem =
+                    format!("a game takes no pause or adjustment after {FULL_LOG} events");
+                return Err(Refusal::unfit("game_id", problem));
+            }
             Ruling::Pause { limit } => self.pause(limit),
             Ruling::Resume => self.resume(),
             Ruling::AdjustClock { seat, change } => self.adjust_clock(seat, change, turn)?,

@@ -162,6 +162,9 @@ impl Step<'_> {
     }
 
     fn offer_draw(&mut self, side: Side) -> Result<(), Refusal> {
+        if self.is_log_full() {
+            return Err(Refusal::NoRoomForOffer);
+        }
         if std::mem::replace(&mut self.state.has_offered[side], true) {
             return Err(Refusal::AlreadyOffered);
         }

@@ -26,18 +26,21 @@ pub(crate) struct Decision {
     pub is_own: bool,
 }
 
-/// Each call that `log` holds whole, oldest first. The log begins with the game's first event, and
-/// `latest` is of its last event or a later one.
+/// Each call that `log` holds whole, oldest first. The log follows `before`, or else begins with the
+/// game's first event. `latest` is of its last event or a later one.
 pub(crate) fn retrace<'a>(
     latest: Lineup<'a>,
+    mut before: Option<State>,
     log: &'a [Event],
 ) -> impl Iterator<Item = Read<Retraced>> + use<'a> {
     let mut calls = log.chunk_by(|one, next| one.tag == next.tag);
-    if log.len() < latest.state.head.version as usize {
+    if log
+        .last()
+        .is_some_and(|last| last.version < latest.state.head.version)
+    {
         // The last call may go on past the end.
         calls.next_back();
     }
-    let mut before: Option<State> = None;
     calls.map(move |events| {
         let retrace_by = |edition| retrace_call(latest, before.as_ref(), events, edition);
         let retraced = retrace_by(Edition::Current).or_else(|_| retrace_by(Edition::Earlier))?;

@@ -10,6 +10,9 @@ use crate::vocabulary::{
     BySide, Edition, EndReason, Entropy, Played, Progress, Refusal, Score, Side, Verdict,
 };
 
+/// In events. A game of Kös has about 800.
+pub(super) const FULL_LOG: u32 = 20_000;
+
 /// What a step needs from the outside world.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Context<'a> {
@@ -96,6 +99,11 @@ impl<'a> Step<'a> {
             actor,
             events: Vec::new(),
         }
+    }
+
+    /// Then it takes only what brings the game nearer its end, so that nobody gains by filling it.
+    pub fn is_log_full(&self) -> bool {
+        self.state.head.version >= FULL_LOG && self.context.edition == Edition::Current
     }
 
     pub fn lineup(&self) -> Lineup<'_> {

@@ -10,6 +10,7 @@ pub(crate) enum Edition {
     /// - A leaver loses on any turn, and at an empty table without the further wait.
     /// - A side may waive past the default waive limit of Kös.
     /// - A `ClockRestarted` always follows an outage, and never a clock that was set back.
+    /// - A log is never full.
     Earlier,
 }
 

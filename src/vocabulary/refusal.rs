@@ -36,6 +36,8 @@ pub(crate) enum Refusal {
     NoOffer,
     #[error("this side may offer a draw again only after it has thrown or moved")]
     AlreadyOffered,
+    #[error("the game's log is too long for another draw offer")]
+    NoRoomForOffer,
 }
 
 impl Refusal {

@@ -60,10 +60,22 @@ async fn a_newcomer_to_an_old_game_finds_it_after_a_gap_in_pubsub() {
 
 #[tokio::test]
 async fn a_game_that_a_cluster_lists_only_after_its_end_reaches_a_stream_that_opened_between() {
+    listed_after_its_end(false).await;
+}
+
+#[tokio::test]
+async fn so_it_does_if_an_earlier_stream_of_the_list_was_sent_that_end() {
+    listed_after_its_end(true).await;
+}
+
+async fn listed_after_its_end(has_earlier_stream: bool) {
     let cluster = Cluster::without_replicas().await;
     let replica = cluster.serve(&["--heartbeat", "1s"]).await;
     let client = replica.client();
+    let mut earlier = client.follow(of_player("ayşe")).await.unwrap();
     client.create_ended(mangala("g")).await;
+    earlier.await_version("g", 2).await;
+    let _earlier = has_earlier_stream.then_some(earlier);
     for node in &cluster.nodes {
         for index in node.keys("meydan:*:ayşe") {
             node.run::<()>(&format!("DEL {index}"));

@@ -7,7 +7,7 @@ use tonic_types::StatusExt;
 
 use crate::support::*;
 
-fn assert_limited<T: std::fmt::Debug>(result: Result<T, Status>, what: &str) {
+pub fn assert_limited<T: std::fmt::Debug>(result: Result<T, Status>, what: &str) {
     let status = result.unwrap_err();
     assert!(
         status.message().contains(what) && status.get_details_retry_info().is_some(),
@@ -41,7 +41,9 @@ async fn streams_are_limited_by_connection_and_in_all() {
 }
 
 /// Gives a replica that takes tokens, and a way to call it as whoever those flags of `meydan token` name.
-async fn with_tokens(flags: &[&str]) -> (Replica, impl Fn(&Replica, &[&str]) -> Client) {
+pub async fn with_tokens(
+    flags: &[&str],
+) -> (Replica, impl Fn(&Replica, &[&str]) -> Client + use<>) {
     let secret = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&secret, [7; 32]).unwrap();
     let key = ["--jwt-secret-file", secret.path().to_str().unwrap()];
@@ -63,7 +65,7 @@ async fn with_tokens(flags: &[&str]) -> (Replica, impl Fn(&Replica, &[&str]) -> 
 async fn one_player_cannot_fill_a_replica() {
     let redis = Redis::start();
     let proxy = Proxy::to(&redis).await;
-    let flags = ["--redis-url", &proxy.url, "--max-calls-in-flight", "200"];
+    let flags = ["--redis-url", &proxy.url, "--max-calls-in-flight", "512"];
     let (replica, caller) = with_tokens(&flags).await;
     caller(&replica, &["--backend"]).create(mangala("g")).await;
     let greedy = caller(&replica, &["--player", "ayşe"]);

@@ -171,7 +171,7 @@ async fn a_follow_past_either_limit_is_refused() {
     create_round(&client, 5000).await;
     let mut list = client.follow(of_group("round")).await.unwrap();
     assert_eq!(list.catch_up().await.len(), 5000);
-    let (code, cause, _) = refusal(client.follow(of_group("round")).await);
+    let (code, cause, _) = refusal(client.follow(of_player("ayşe")).await);
     assert_eq!((code, &*cause), (Code::ResourceExhausted, "LIMIT_REACHED"));
 
     client.create(in_round("one-more")).await;

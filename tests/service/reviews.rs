@@ -105,22 +105,28 @@ async fn one_player_cannot_fill_the_queue_and_a_review_that_is_dropped_gives_up_
     let [ayse, bora] =
         ["ayşe", "bora"].map(|name| replica.client().with_token(&sign(&claims(name, 600))));
     let sets = v1::MangalaRules::default()
-        .with_sets(15)
+        .with_sets(7)
         .with_play_all_sets(true);
     let long_match = v1::MangalaSetup::default().with_rules(sets);
-    backend
-        .create(mangala("long").with_mangala(long_match))
-        .await;
-    backend.play_out("long").await;
+    let ids: Vec<String> = (0..17).map(|n| n.to_string()).collect();
+    let play = async |id: &String| {
+        backend
+            .create(mangala(id).with_mangala(long_match.clone()))
+            .await;
+        backend.play_out(id).await;
+    };
+    futures_util::future::join_all(ids.iter().map(play)).await;
 
-    let _running = ayse.start_review("long").await.unwrap();
-    let mut waiting = ayse.start_review("long").await.unwrap();
-    assert_eq!(reason(ayse.start_review("long").await), "LIMIT_REACHED");
-    let mut others = vec![bora.start_review("long").await.unwrap()];
-    while others.len() < 14 {
-        others.push(backend.start_review("long").await.unwrap());
+    let _running = ayse.start_review("0").await.unwrap();
+    let mut waiting = ayse.start_review("1").await.unwrap();
+    assert_eq!(reason(ayse.start_review("2").await), "LIMIT_REACHED");
+    let mut others = vec![bora.start_review("2").await.unwrap()];
+    for id in &ids[3..16] {
+        others.push(backend.start_review(id).await.unwrap());
     }
-    assert_eq!(reason(bora.start_review("long").await), "LIMIT_REACHED");
+    assert_eq!(reason(bora.start_review("16").await), "LIMIT_REACHED");
+    // A review that is under way needs no other place.
+    others.push(ayse.start_review("2").await.unwrap());
 
     for _ in 0..3 {
         let heartbeat = in_time(others[13].message()).await;
@@ -128,10 +134,19 @@ async fn one_player_cannot_fill_the_queue_and_a_review_that_is_dropped_gives_up_
     }
     assert!(waiting.message().await.unwrap().is_some());
     drop(others);
-    eventually("there is room", async || {
-        bora.start_review("long").await.ok()
-    })
-    .await;
+    eventually("there is room", async || bora.start_review("16").await.ok()).await;
+}
+
+#[tokio::test]
+async fn a_review_is_worked_out_once_for_those_who_ask_together_and_later() {
+    let meydan = Deployment::start(Store::Redis, &[]).await;
+    meydan.a.create(short_mangala("g")).await;
+    meydan.a.play_out("g").await;
+    let reads_before = meydan.redis().calls_of("lrange");
+    let together = futures_util::future::join_all((0..40).map(|_| meydan.a.review("g"))).await;
+    let later = meydan.a.review("g").await.unwrap();
+    assert_eq!(meydan.redis().calls_of("lrange"), reads_before + 1);
+    assert!(!later.moves.is_empty() && together.into_iter().all(|it| it.unwrap() == later));
 }
 
 #[tokio::test]

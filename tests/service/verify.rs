@@ -344,3 +344,15 @@ fn a_newer_release_is_blamed_for_no_other_fault() {
         assert!(text(&verify_file(other).stderr).contains("not an exported game"));
     }
 }
+
+#[test]
+fn a_part_of_a_file_that_would_fill_the_memory_is_refused() {
+    let filler = vec![0; 1 << 20];
+    for part in ["/game/labels", "/events/3/version"] {
+        let (_, said) = verify_edited(|record| {
+            record["game"]["labels"] = serde_json::json!({});
+            *record.pointer_mut(part).unwrap() = filler.clone().into();
+        });
+        assert!(said.contains("is over 1048576 bytes"), "{said}");
+    }
+}

@@ -7,7 +7,7 @@ use meydan::v1::*;
 use tonic::Status;
 
 use super::streams::{Message, Stream};
-use super::{Client, Watch};
+use super::{Client, Watch, mangala, timed};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Ruling {
@@ -38,6 +38,16 @@ pub fn bank_of(state: &GameState, seat: usize) -> Duration {
 }
 
 impl Client {
+    /// Creates a game of Mangala if need be, and adjusts its clock until it has that many events.
+    pub async fn create_long(&self, id: &str, events: u32) {
+        let request = timed(mangala(id), chess_clock(3600)).with_allow_spectators(true);
+        for _ in self.create(request).await.version..events {
+            self.rule(id, Ruling::Adjust { seat: 2, millis: 1 })
+                .await
+                .unwrap();
+        }
+    }
+
     pub async fn rule(&self, id: &str, ruling: Ruling) -> Result<Ruled, Status> {
         self.rule_once(id, "", ruling).await
     }

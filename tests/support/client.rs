@@ -59,6 +59,28 @@ impl Client {
         }
     }
 
+    /// With the same token.
+    pub fn moved_to(&self, endpoint: Endpoint) -> Client {
+        Client {
+            channel: Client::on(endpoint).channel,
+            ..self.clone()
+        }
+    }
+
+    /// Makes a call of `GameService`, and leaves its answer unread.
+    pub async fn call_without_reading(
+        &self,
+        method: &str,
+        request: impl prost::Message + 'static,
+    ) -> Result<tonic::Streaming<()>, Status> {
+        let mut grpc = tonic::client::Grpc::new(self.service());
+        grpc.ready().await.unwrap();
+        let path = format!("/meydan.v1.GameService/{method}").parse().unwrap();
+        let codec = tonic_prost::ProstCodec::default();
+        let answer = grpc.server_streaming(tonic::Request::new(request), path, codec);
+        Ok(answer.await?.into_inner())
+    }
+
     pub fn service(&self) -> InterceptedService<Channel, Client> {
         InterceptedService::new(self.channel.clone(), self.clone())
     }

@@ -9,7 +9,6 @@ use crate::cli::json::{self, TooNew};
 use crate::files;
 use crate::v1::GameRecord;
 
-/// Several times the longest game that the rules allow.
 const MOST_GAME_BYTES: u64 = 512 << 20;
 
 pub(super) struct ExportedFile<'a> {

@@ -7,7 +7,7 @@ mod luck;
 pub(crate) mod replay;
 mod times;
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -69,9 +69,11 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
     };
     if let Some(path) = &arguments.export {
-        let text = json::write(&record)?;
         let mut draft = Draft::begin(path, arguments.force)?;
-        let written = draft.file.write_all(text.as_bytes());
+        let written = {
+            let mut out = BufWriter::new(&mut draft.file);
+            json::write(&record, &mut out).and_then(|()| out.flush())
+        };
         written.with_context(|| format!("cannot write {path:?}"))?;
         draft.finish()?;
     }
@@ -101,7 +103,7 @@ fn verify_one(record: &GameRecord, is_from_file: bool) -> anyhow::Result<ExitCod
         .as_ref()
         .err()
         .map_or(record.events.len(), |flaw| flaw.sound_events);
-    let mut out = std::io::BufWriter::new(std::io::stdout());
+    let mut out = BufWriter::new(std::io::stdout());
     let mut seated = game.clone();
     for event in &record.events[..sound] {
         writeln!(

@@ -18,7 +18,22 @@ pub(crate) struct ListFrame {
 }
 
 impl ListFrame {
-    pub const MOST_GAMES: usize = 100;
+    const MOST_GAMES: usize = 100;
+    /// Small, since a stream that is not being read holds two messages.
+    const FULL_BYTES: usize = 4096;
+
+    /// As many of the games as fit, and at least one. It takes no others from the iterator.
+    pub fn fill(mut games: impl Iterator<Item = EncodedGame>) -> Vec<EncodedGame> {
+        let (mut taken, mut bytes) = (Vec::new(), 0);
+        while taken.len() < ListFrame::MOST_GAMES
+            && bytes < ListFrame::FULL_BYTES
+            && let Some(game) = games.next()
+        {
+            bytes += game.encoded_len();
+            taken.push(game);
+        }
+        taken
+    }
 }
 
 /// A `ListedGame`.

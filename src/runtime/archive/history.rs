@@ -2,30 +2,39 @@
 //! use up the room for calls in flight, which play needs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use tokio::sync::{Semaphore, SemaphorePermit};
-use tokio::task::spawn_blocking;
-use tracing::instrument::{Instrument, Instrumented};
+use parking_lot::Mutex;
+use tokio::time::{Instant, timeout};
+use tracing::Instrument;
 use uuid::Uuid;
 
 use super::ArchiveSetup;
-use crate::archive::{Archive, ArchivedGame};
+use super::unpacked_logs::UnpackedLogs;
+use crate::archive::{Archive, ArchiveError, ArchivedGame, READ_TIMEOUT, Which};
+use crate::batch::Batches;
+use crate::room::Room;
+use crate::runtime::bulk::{Account, Work};
 use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{Entry, Owner, Store};
-use crate::table::{GameId, PlayerId};
+use crate::table::PlayerId;
 use crate::vocabulary::stored::Read;
 
-pub(in crate::runtime) enum Which<'a> {
-    /// Of the games that have had that id.
-    Latest(&'a GameId),
-    Uid(Uuid),
-}
+/// Fewer than the connections, so that pages and logs find one.
+const LOOKUPS_AT_ONCE: usize = 3;
+/// An archive that has answered this lately is busy, and not away.
+const LATELY: Duration = Duration::from_secs(1);
+
+type Answer<T> = Result<T, ArchiveError>;
 
 pub(in crate::runtime) struct History {
     archive: Arc<Archive>,
     store: Arc<dyn Store>,
-    room: Semaphore,
+    room: Arc<Room>,
+    lookups: Batches<Which, Answer<Option<Read<ArchivedGame>>>>,
+    logs: UnpackedLogs,
+    last_answer: Mutex<Option<Instant>>,
 }
 
 impl History {
@@ -33,43 +42,44 @@ impl History {
         History {
             archive: setup.archive.clone(),
             store,
-            room: Semaphore::new(setup.most_readers),
+            room: Room::new(setup.most_readers),
+            lookups: Batches::new(LOOKUPS_AT_ONCE, Duration::ZERO),
+            logs: UnpackedLogs::new(),
+            last_answer: Mutex::default(),
         }
     }
 
-    pub async fn game(&self, id: &GameId) -> Result<Snapshot, Failure> {
-        let _permit = self.enter()?;
-        let found = traced("game", self.archive.game(id)).await?;
+    pub async fn game(&self, which: Which) -> Result<Snapshot, Failure> {
+        let found = self.ask_for_call("game", self.look_up(which)).await?;
+        Ok(self.snapshot(found.ok_or(Failure::GameNotFound)??))
+    }
+
+    /// For notifications and followed lists, which have limits of their own and are no calls in flight.
+    pub async fn game_for_feed(&self, uid: Uuid) -> Result<Snapshot, Failure> {
+        let found = self.ask("game", self.look_up(Which::Uid(uid))).await?;
         Ok(self.snapshot(found.ok_or(Failure::GameNotFound)??))
     }
 
     pub async fn events(
         &self,
-        which: Which<'_>,
-        reader: Option<&PlayerId>,
+        which: Which,
+        (reader, account): (Option<&PlayerId>, &Account),
         after: u32,
         limit: u32,
     ) -> Result<LogPage, Failure> {
-        let _permit = self.enter()?;
-        let found = match which {
-            Which::Latest(id) => traced("log", self.archive.log(id)).await?,
-            Which::Uid(uid) => traced("log", self.archive.log_by_uid(uid)).await?,
-        };
-        let log = found.ok_or(Failure::GameNotFound)??;
-        let snapshot = self.snapshot(log.of.clone());
+        let snapshot = self.game(which).await?;
         snapshot.check_reader(reader)?;
-        // The whole log is unpacked, which for a long game would hold up moves.
-        let unpack = move || {
-            let records = log.records()?;
-            let split = records.split_at_checked(after as usize);
-            let (earlier, later) = split.ok_or(Failure::HistoryChanged)?;
-            let tag_before = earlier.last().map(|(tag, _)| *tag);
-            let wanted = &later[..later.len().min(limit as usize)];
-            LogPage::of(snapshot, tag_before, wanted, after, limit)
+        let fetch = async {
+            let found = self.ask_for_call("log", self.archive.log(snapshot.game.uid));
+            Ok(found.await?.ok_or(Failure::GameNotFound)??)
         };
-        spawn_blocking(unpack)
-            .await
-            .map_err(|_| Failure::ArchiveUnavailable)?
+        let records = self.logs.get(&snapshot, account, fetch).await?;
+        let split = records.split_at_checked(after as usize);
+        let (earlier, later) = split.ok_or(Failure::HistoryChanged)?;
+        let tag_before = earlier.last().map(|(tag, _)| *tag);
+        let wanted = &later[..later.len().min(limit as usize)];
+        account.charge(Work::MESSAGE + Work::events(wanted.len()));
+        LogPage::of(snapshot, tag_before, wanted, after, limit)
     }
 
     /// Up to `limit` of a list's games from before that entry, newest first.
@@ -79,17 +89,63 @@ impl History {
         before: Option<&Entry>,
         limit: usize,
     ) -> Result<Vec<(Entry, Read<Snapshot>)>, Failure> {
-        let _permit = self.enter()?;
-        let found = traced("page", self.archive.page(owner, before, limit)).await?;
+        let page = self.archive.page(owner, before, limit);
+        let found = self.ask_for_call("page", page).await?;
         let listed =
             |(entry, game): (Entry, Read<_>)| (entry, game.map(|game| self.snapshot(game)));
         Ok(found.into_iter().map(listed).collect())
     }
 
-    fn enter(&self) -> Result<SemaphorePermit<'_>, Failure> {
-        self.room
-            .try_acquire()
-            .map_err(|_| Failure::ArchiveUnavailable)
+    /// Lookups that come together share a statement.
+    async fn look_up(&self, which: Which) -> Answer<Option<Read<ArchivedGame>>> {
+        loop {
+            let send = |wanted: Vec<Which>| async move {
+                match self.archive.games(&wanted).await {
+                    Ok(found) => found.into_iter().map(Ok).collect(),
+                    Err(error) => vec![Err(error); wanted.len()],
+                }
+            };
+            if let Some(answer) = self.lookups.submit(which.clone(), send).await {
+                return answer;
+            }
+        }
+    }
+
+    async fn ask_for_call<T>(
+        &self,
+        operation: &'static str,
+        question: impl Future<Output = Answer<T>>,
+    ) -> Result<T, Failure> {
+        let no_room = || self.busy().unwrap_or(Failure::ArchiveUnavailable);
+        let _taken = self.room.take(1).ok_or_else(no_room)?;
+        self.ask(operation, question).await
+    }
+
+    async fn ask<T>(
+        &self,
+        operation: &'static str,
+        question: impl Future<Output = Answer<T>>,
+    ) -> Result<T, Failure> {
+        let question = question.instrument(tracing::debug_span!("archive", operation));
+        let answer = timeout(READ_TIMEOUT, question).await;
+        match answer.unwrap_or_else(|_| Err(ArchiveError::too_slow())) {
+            Ok(answer) => {
+                *self.last_answer.lock() = Some(Instant::now());
+                Ok(answer)
+            }
+            Err(error)
+                if error == ArchiveError::too_slow()
+                    && let Some(busy) = self.busy() =>
+            {
+                Err(busy)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn busy(&self) -> Option<Failure> {
+        let has_answered = (*self.last_answer.lock())?.elapsed() < LATELY;
+        has_answered.then_some(Failure::TooMany("reads of the archive on this replica"))
     }
 
     fn snapshot(&self, archived: ArchivedGame) -> Snapshot {
@@ -100,8 +156,4 @@ impl History {
             now: self.store.now(),
         }
     }
-}
-
-fn traced<F: Future>(operation: &'static str, work: F) -> Instrumented<F> {
-    work.instrument(tracing::debug_span!("archive", operation))
 }

@@ -7,6 +7,7 @@ mod expiring;
 mod history;
 mod purge;
 mod removals;
+mod unpacked_logs;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,7 +15,7 @@ use std::time::Duration;
 pub(super) use archiver::Archiver;
 pub(super) use attachment::Attachment;
 pub(crate) use detach::detach_archive;
-pub(super) use history::{History, Which};
+pub(super) use history::History;
 
 use super::Shared;
 use super::error::ArchivingError;

@@ -48,7 +48,10 @@ impl Eraser {
     /// Gives the number of games that it changed.
     pub async fn erase(&self, player: &PlayerId) -> Result<u64, Failure> {
         let (store, archiver) = (&*self.shared.store, self.archiver.as_deref());
-        let _permit = self.room.try_acquire().or(Err(Failure::TooManyErasures))?;
+        let _permit = self
+            .room
+            .try_acquire()
+            .or(Err(Failure::TooMany("erasures on this replica")))?;
         // Before the index: a listing leaves that queue only once its entries are there.
         let unindexed = queued_listings::unindexed(store, player).await?;
         refuse_if_playing(store, player, &unindexed).await?;

@@ -1,4 +1,4 @@
-//! Finds a list's games for one follower. Announcements are the fast path, and the indexes are the
+//! Finds a list's games. Announcements are the fast path, and the indexes are the
 //! truth: it reads them after any gap, and once a heartbeat.
 
 use std::pin::Pin;
@@ -10,13 +10,15 @@ use tokio::time::{Instant, Sleep, sleep};
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
+use super::list::List;
 use super::moment::Moment;
-use super::{Followers, MOST_FOLLOWED};
 use crate::retry;
 use crate::runtime::Failure;
+use crate::runtime::bulk::{Account, Traffic, Work};
+use crate::runtime::error::MOST_FOLLOWED;
 use crate::runtime::hub::{Announcements, Listening};
 use crate::runtime::outage_retry::OutageRetry;
-use crate::store::{Entry, LONGEST_CREATE, Owner, Scope, Span, Store};
+use crate::store::{Entry, LONGEST_CREATE, Scope, Span};
 use crate::table::Time;
 
 pub(super) const ENTRIES_A_READ: usize = 256;
@@ -45,8 +47,7 @@ enum Read {
 }
 
 pub(super) struct Finder {
-    followers: Arc<Followers>,
-    owner: Owner,
+    list: Arc<List>,
     listening: Listening<Announcements>,
     /// Of the announcements that have been taken.
     serial: u64,
@@ -54,32 +55,31 @@ pub(super) struct Finder {
     searched: Moment,
     /// A search that is under way: its next read, and when it began.
     search: Option<(Read, Moment)>,
+    pub searches_done: u64,
     wants_search: bool,
     wants_running: bool,
     heartbeats_since_running: usize,
     heartbeat: Pin<Box<Sleep>>,
-    /// A task of its own, so that a stream which is not being read holds nothing up.
+    /// A task of its own, so that it holds nothing up while the tracker is busy with loads.
     reading: Option<AbortOnDropHandle<Result<Found, Failure>>>,
 }
 
 impl Finder {
-    /// With the games that are running now.
-    pub async fn open(
-        followers: Arc<Followers>,
-        owner: Owner,
-    ) -> Result<(Finder, Vec<Entry>), Failure> {
-        let listening = followers.shared.hub.listen_to_list(&owner);
+    /// With the games that are running now, whose loading is charged to `account`.
+    pub async fn open(list: Arc<List>, account: &Account) -> Result<(Finder, Vec<Entry>), Failure> {
+        let shared = &list.lists.shared;
+        let listening = shared.hub.listen_to_list(&list.owner);
         let serial = listening.view.borrow().serial();
-        let searched = Moment::at(followers.shared.store.now());
-        let running = read_running(&*followers.shared.store, &owner).await?;
+        let searched = Moment::at(shared.store.now());
+        let running = read_running(&list, account).await?;
         let finder = Finder {
-            heartbeat: Box::pin(sleep(retry::jittered(followers.shared.settings.heartbeat))),
-            followers,
-            owner,
+            heartbeat: Box::pin(sleep(retry::jittered(shared.settings.heartbeat))),
+            list,
             listening,
             serial,
             searched,
             search: None,
+            searches_done: 0,
             wants_search: false,
             wants_running: false,
             heartbeats_since_running: 0,
@@ -90,8 +90,14 @@ impl Finder {
 
     /// Every game that was created or noted before this time has been found, so no search goes further back.
     pub fn floor(&self) -> Time {
-        let searched = self.searched.time(self.followers.shared.store.now());
+        let searched = self.searched.time(self.list.lists.shared.store.now());
         searched.earlier_by(SETTLING_TIME)
+    }
+
+    /// Gives what `searches_done` will be once a search that begins after now has ended.
+    pub fn search_again(&mut self) -> u64 {
+        self.wants_search = true;
+        self.searches_done + 1 + u64::from(self.search.is_some())
     }
 
     /// It may be dropped at any point without losing anything.
@@ -129,7 +135,7 @@ impl Finder {
     fn beat(&mut self, games_followed: usize) {
         self.heartbeat
             .as_mut()
-            .reset(Instant::now() + self.followers.shared.settings.heartbeat);
+            .reset(Instant::now() + self.list.lists.shared.settings.heartbeat);
         self.wants_search = true;
         self.heartbeats_since_running += 1;
         if self.heartbeats_since_running > games_followed / RUNNING_A_HEARTBEAT {
@@ -145,12 +151,12 @@ impl Finder {
                 let start = Entry::just_before(self.floor(), Uuid::nil());
                 self.search = Some((
                     Read::NewAfter(start),
-                    Moment::at(self.followers.shared.store.now()),
+                    Moment::at(self.list.lists.shared.store.now()),
                 ));
             }
             self.search.as_ref()?.0.clone()
         };
-        let reading = keep_reading(self.followers.clone(), self.owner.clone(), read);
+        let reading = keep_reading(self.list.clone(), read);
         Some(AbortOnDropHandle::new(tokio::spawn(reading)))
     }
 
@@ -172,19 +178,16 @@ impl Finder {
         self.search = next.map(|read| (read, began));
         if self.search.is_none() {
             self.searched = began;
+            self.searches_done += 1;
         }
     }
 }
 
-async fn keep_reading(
-    followers: Arc<Followers>,
-    owner: Owner,
-    read: Read,
-) -> Result<Found, Failure> {
+async fn keep_reading(list: Arc<List>, read: Read) -> Result<Found, Failure> {
     let mut retry = OutageRetry::default();
     loop {
-        let permit = followers.scans.acquire().await;
-        let found = read_once(&*followers.shared.store, &owner, &read).await;
+        let permit = list.lists.scans.acquire().await;
+        let found = read_once(&list, &read).await;
         drop(permit);
         if let Some(found) = retry.outlast(found).await? {
             return Ok(found);
@@ -192,27 +195,24 @@ async fn keep_reading(
     }
 }
 
-async fn read_once(store: &dyn Store, owner: &Owner, read: &Read) -> Result<Found, Failure> {
+async fn read_once(list: &List, read: &Read) -> Result<Found, Failure> {
+    let store = &list.lists.shared.store;
     Ok(match read {
-        Read::NewAfter(entry) => Found::New(
+        Read::NewAfter(entry) => Found::New(read_page(list, Scope::All, Span::After(entry)).await?),
+        Read::LateAfter(time) => Found::Late(
             store
-                .entries(owner, Scope::All, Span::After(entry), ENTRIES_A_READ)
+                .late_entries(&list.owner, *time, ENTRIES_A_READ)
                 .await?,
         ),
-        Read::LateAfter(time) => {
-            Found::Late(store.late_entries(owner, *time, ENTRIES_A_READ).await?)
-        }
-        Read::Running => Found::Running(read_running(store, owner).await?),
+        Read::Running => Found::Running(read_running(list, Account::UNLIMITED).await?),
     })
 }
 
-async fn read_running(store: &dyn Store, owner: &Owner) -> Result<Vec<Entry>, Failure> {
+async fn read_running(list: &List, account: &Account) -> Result<Vec<Entry>, Failure> {
     let mut running = Vec::new();
     loop {
-        let span = Span::Before(running.last());
-        let page = store
-            .entries(owner, Scope::Running, span, ENTRIES_A_READ)
-            .await?;
+        let page = read_page(list, Scope::Running, Span::Before(running.last())).await?;
+        account.charge(Work::states(page.len()));
         let is_last = page.len() < ENTRIES_A_READ;
         running.extend(page);
         if running.len() > MOST_FOLLOWED {
@@ -222,4 +222,20 @@ async fn read_running(store: &dyn Store, owner: &Owner) -> Result<Vec<Entry>, Fa
             return Ok(running);
         }
     }
+}
+
+/// After a full page it waits in the lane, since more will be read.
+async fn read_page(list: &List, scope: Scope, span: Span<'_>) -> Result<Vec<Entry>, Failure> {
+    let shared = &list.lists.shared;
+    let page = shared
+        .store
+        .entries(&list.owner, scope, span, ENTRIES_A_READ)
+        .await?;
+    if page.len() == ENTRIES_A_READ {
+        shared
+            .lane
+            .enter(Traffic::Reads, Work::events(page.len()))
+            .await;
+    }
+    Ok(page)
 }

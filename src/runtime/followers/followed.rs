@@ -1,104 +1,93 @@
-//! One game of one follower.
+//! One game of one list.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio_util::task::AbortOnDropHandle;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::Followers;
+use super::audience::Sighting;
+use super::list::List;
 use crate::codec::api::EncodedGame;
+use crate::runtime::bulk::{Pass, Traffic, Work};
 use crate::runtime::hub::{Cursor, GameView, Next};
 use crate::runtime::outage_retry::OutageRetry;
 use crate::runtime::{Failure, Shared, Snapshot, report_unreadable};
-use crate::store::{Entry, Owner, Scope};
+use crate::store::{Entry, Scope};
 use crate::table::{Lineup, PlayerId, State, Time};
 use crate::vocabulary::stored::Unreadable;
 
-/// What all the games of one follower share.
-pub(super) struct Subject {
-    pub followers: Arc<Followers>,
-    pub shared: Arc<Shared>,
-    pub owner: Owner,
-    /// `None` for a caller with a role.
-    pub reader: Option<PlayerId>,
-    pub loads: Semaphore,
+const LOADS_AT_ONCE: usize = 64;
+
+/// Loads the games of one list.
+pub(super) struct Loader {
+    list: Arc<List>,
+    loads: Semaphore,
+    /// Of the list's games, loaded or not.
+    pub count: AtomicUsize,
 }
 
-/// One game's place within the replica's limits.
-pub(super) type Room = (OwnedSemaphorePermit, Option<OwnedSemaphorePermit>);
+/// The right to one try at a load.
+type Clearance<'a> = (Option<SemaphorePermit<'a>>, Option<Pass>);
 
 /// What the first look at an entry finds.
 pub(super) enum FirstLook {
-    Running(Box<Followed>, EncodedGame),
-    Ended(Time, EncodedGame),
-    /// It is not the reader's to see, or cannot be read.
-    Hidden,
+    Running(Box<Followed>, Sighting),
+    Ended(Time, Sighting),
+    Unreadable,
     /// Its create has yet to arrive, or never will, or its player has no seat in it for now.
     Missing,
 }
 
-pub(super) enum Sighting {
-    Moved(EncodedGame),
-    Ended(EncodedGame),
-    /// The player whose list it is has been replaced.
-    Unseated(EncodedGame),
-}
-
 pub(super) struct Followed {
-    subject: Arc<Subject>,
+    loader: Arc<Loader>,
     pub cursor: Cursor,
     encoded_game: Bytes,
-    _room: Room,
+    open_to: Option<Arc<[PlayerId]>>,
+    pub has_ended: bool,
 }
 
 impl Followed {
-    pub async fn open(
-        subject: Arc<Subject>,
-        entry: &Entry,
-        room: Room,
-    ) -> Result<FirstLook, Failure> {
-        let listening = subject.shared.hub.listen_to_game(&entry.id);
+    pub async fn open(loader: Arc<Loader>, entry: &Entry) -> Result<FirstLook, Failure> {
+        // First, so that a long list's subscriptions are spread out as its loads are.
+        let clearance = loader.clear_to_load().await;
+        let listening = loader.shared().hub.listen_to_game(&entry.id);
         let read_serial = listening.view.borrow().serial();
-        let found = match subject.load(entry, false).await {
+        // Boxed, so that a game which awaits its clearance does not take the room of a load.
+        let found = match Box::pin(loader.load(clearance, entry, false)).await {
             Err(Failure::GameNotFound) => return Ok(FirstLook::Missing),
             Err(Failure::Unreadable(error @ Unreadable::Corrupt(_))) => {
-                report_unreadable(&subject.shared.metrics, &entry.id, error);
-                return Ok(FirstLook::Hidden);
+                report_unreadable(&loader.shared().metrics, &entry.id, error);
+                return Ok(FirstLook::Unreadable);
             }
             found => found?,
         };
-        if !subject.has(found.lineup()) {
+        if !loader.list.owner.has(found.lineup(), Scope::Running) {
             return Ok(FirstLook::Missing);
         }
-        if found.check_reader(subject.reader.as_ref()).is_err() {
-            return Ok(FirstLook::Hidden);
-        }
         let encoded = EncodedGame::new(&found.game, &found.state);
-        if let Some(outcome) = found.state.outcome() {
-            return Ok(FirstLook::Ended(outcome.end_time, encoded));
-        }
-        let followed = Followed {
-            subject,
+        let mut followed = Followed {
+            loader,
             cursor: Cursor::new(listening, read_serial, &found),
-            encoded_game: encoded.game.clone(),
-            _room: room,
+            encoded_game: encoded.game,
+            open_to: None,
+            has_ended: found.state.has_ended(),
         };
-        Ok(FirstLook::Running(followed.into(), encoded))
+        let sighting = followed.sighting(encoded.state, Some(&found.state));
+        Ok(match found.state.outcome() {
+            Some(outcome) => FirstLook::Ended(outcome.end_time, sighting),
+            None => FirstLook::Running(followed.into(), sighting),
+        })
     }
 
-    /// Waits until the game is not as it was last sent, and gives it as it stands.
+    /// Waits until the game is not as it was last seen, and gives it as it stands.
     pub async fn next(&mut self) -> Result<Sighting, Failure> {
         loop {
-            let shared = &self.subject.shared;
-            match self.cursor.next(shared, GameView::newest) {
+            match self.cursor.next(self.loader.shared(), GameView::newest) {
                 Next::Wait => _ = self.cursor.listening.view.changed().await,
                 Next::Send((head, message)) => {
-                    self.cursor.at = head;
-                    let (game, state) = (self.encoded_game.clone(), message.frame.state());
-                    let (encoded, has_ended) =
-                        (EncodedGame { game, state }, message.outcome.is_some());
-                    return Ok(self.sighting(encoded, has_ended, message.state.as_deref()));
+                    (self.cursor.at, self.has_ended) = (head, message.outcome.is_some());
+                    return Ok(self.sighting(message.frame.state(), message.state.as_deref()));
                 }
                 // Boxed, so that an idle game does not keep the room that a read takes.
                 Next::ReadLog => {
@@ -110,78 +99,92 @@ impl Followed {
         }
     }
 
-    /// `None` if the game is as it was last sent.
+    /// `None` if the game is as it was last seen.
     async fn read(&mut self) -> Result<Option<Sighting>, Failure> {
+        let clearance = self.loader.clear_to_load().await;
         self.cursor.begin_read();
         let entry = Entry::of(&self.cursor.game);
-        let Snapshot { game, state, .. } = match self.subject.load(&entry, true).await {
+        let Snapshot { game, state, .. } = match self.loader.load(clearance, &entry, true).await {
             Err(Failure::GameNotFound) => return Err(Failure::HistoryChanged),
             found => found?,
         };
         if self.cursor.at == state.head {
             return Ok(None);
         }
-        self.cursor.at = state.head;
+        (self.cursor.at, self.has_ended) = (state.head, state.has_ended());
         let encoded = EncodedGame::new(&game, &state);
-        Ok(Some(self.sighting(
-            encoded,
-            state.has_ended(),
-            Some(&state),
-        )))
+        self.encoded_game = encoded.game;
+        Ok(Some(self.sighting(encoded.state, Some(&state))))
     }
 
-    /// `state` is given at least if a seat has been replaced.
-    fn sighting(&self, game: EncodedGame, has_ended: bool, state: Option<&State>) -> Sighting {
-        let is_unseated = |state: &State| !self.subject.has(state.lineup(&self.cursor.game));
-        match (has_ended, state.is_some_and(is_unseated)) {
-            (true, _) => Sighting::Ended(game),
-            (false, true) => Sighting::Unseated(game),
-            (false, false) => Sighting::Moved(game),
+    /// `state` is given at the first look, and at least once a seat has been replaced.
+    fn sighting(&mut self, encoded_state: Bytes, state: Option<&State>) -> Sighting {
+        let (game, owner) = (&self.cursor.game, &self.loader.list.owner);
+        let lineup = state.map(|state| state.lineup(game));
+        if let Some(lineup) = lineup.filter(|_| !game.terms.allow_spectators) {
+            self.open_to = Some(lineup.players().cloned().collect());
+        }
+        let is_owners = |lineup: Lineup| owner.has(lineup, Scope::Running);
+        Sighting {
+            uid: game.uid,
+            game: EncodedGame {
+                game: self.encoded_game.clone(),
+                state: encoded_state,
+            },
+            open_to: self.open_to.clone(),
+            is_listed: !self.has_ended && lineup.is_none_or(is_owners),
         }
     }
 }
 
-impl Subject {
-    fn has(&self, lineup: Lineup) -> bool {
-        self.owner.has(lineup, Scope::Running)
+impl Loader {
+    pub fn new(list: Arc<List>) -> Arc<Loader> {
+        Arc::new(Loader {
+            list,
+            loads: Semaphore::new(LOADS_AT_ONCE),
+            count: AtomicUsize::new(0),
+        })
     }
 
-    pub fn take_room(&self) -> Result<Room, Failure> {
-        let take = |room: &Arc<Semaphore>| {
-            room.clone()
-                .try_acquire_owned()
-                .map_err(|_| Failure::TooManyFollowed)
-        };
-        let is_onlooker = self.reader.is_some() && matches!(self.owner, Owner::Group(_));
-        let as_onlooker = is_onlooker.then(|| take(&self.followers.onlookers_room));
-        Ok((take(&self.followers.room)?, as_onlooker.transpose()?))
+    fn shared(&self) -> &Shared {
+        &self.list.lists.shared
     }
 
-    async fn load(&self, entry: &Entry, may_be_archived: bool) -> Result<Snapshot, Failure> {
+    async fn clear_to_load(&self) -> Clearance<'_> {
+        let permit = self.loads.acquire().await.ok();
+        if !self.list.is_bulk(self.count.load(Relaxed)) {
+            return (permit, None);
+        }
+        let pass = self
+            .shared()
+            .lane
+            .enter(Traffic::Reads, Work::MESSAGE + Work::states(1));
+        (permit, Some(pass.await))
+    }
+
+    async fn load<'a>(
+        &'a self,
+        mut clearance: Clearance<'a>,
+        entry: &Entry,
+        may_be_archived: bool,
+    ) -> Result<Snapshot, Failure> {
         let mut retry = OutageRetry::default();
         loop {
-            let permit = self.loads.acquire().await;
-            // A task of its own, so that a stream which is not being read holds nothing up.
-            let load = tokio::spawn(load(self.shared.clone(), entry.clone(), may_be_archived));
-            let loaded = AbortOnDropHandle::new(load).await;
-            drop(permit);
-            let loaded = loaded.unwrap_or(Err(Failure::Stopping));
+            let loaded = self.load_once(entry, may_be_archived).await;
+            drop(clearance);
             if let Some(found) = retry.outlast(loaded).await? {
                 return Ok(found);
             }
+            clearance = self.clear_to_load().await;
         }
     }
-}
 
-async fn load(
-    shared: Arc<Shared>,
-    entry: Entry,
-    may_be_archived: bool,
-) -> Result<Snapshot, Failure> {
-    let reader = &shared.reader;
-    match reader.load_entry(&entry).await? {
-        Some(found) => reader.clear_to_show(&found).await.map(|()| found),
-        None if may_be_archived => reader.archived_by_uid(entry.uid).await,
-        None => Err(Failure::GameNotFound),
+    async fn load_once(&self, entry: &Entry, may_be_archived: bool) -> Result<Snapshot, Failure> {
+        let reader = &self.shared().reader;
+        match reader.load_entry(entry).await? {
+            Some(found) => reader.clear_to_show(&found).await.map(|()| found),
+            None if may_be_archived => reader.archived_by_uid(entry.uid).await,
+            None => Err(Failure::GameNotFound),
+        }
     }
 }

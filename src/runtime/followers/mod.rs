@@ -1,40 +1,57 @@
-//! Streams of a player's or a group's games. A follower hears of new games on the list's channel and
-//! of changes on each game's own, so a move is published once. It keeps no queue: for each game it
-//! knows only what it sent last.
+//! Streams of a player's or a group's games. A replica tracks each list once, however many follow it.
+//!
+//! ```text
+//! finder ── entries ──▶ tracker ── each game as it stands ──▶ audience ──▶ follower, follower, …
+//!                          ▲
+//!                    followed games
+//! ```
 
+mod audience;
 mod finder;
 mod followed;
 mod follower;
+mod list;
 mod moment;
+mod tracker;
 
 use std::sync::Arc;
 
-use tokio::sync::Semaphore;
-
-use super::Shared;
-use super::error::MOST_FOLLOWED;
-
-/// Reads of indexes on a replica, apart from each stream's first.
-const SCANS_AT_ONCE: usize = 64;
+pub(crate) use self::audience::ListReader;
+use self::follower::Follower;
+use self::list::Lists;
+use super::bulk::Account;
+use super::{Failure, Shared, traced};
+use crate::codec::api::ListFrame;
+use crate::store::{Owner, Scope, Span};
 
 /// Opens followers.
-pub(crate) struct Followers {
-    shared: Arc<Shared>,
-    /// A permit for each game of each follower.
-    room: Arc<Semaphore>,
-    /// Any player may follow any group, so those streams together may take only half of the room.
-    onlookers_room: Arc<Semaphore>,
-    scans: Semaphore,
-}
+pub(crate) struct Followers(Arc<Lists>);
 
 impl Followers {
-    pub(super) fn new(shared: Arc<Shared>) -> Arc<Followers> {
-        let most_games = shared.settings.most_followed_games;
-        Arc::new(Followers {
-            shared,
-            room: Arc::new(Semaphore::new(most_games)),
-            onlookers_room: Arc::new(Semaphore::new(most_games.div_ceil(2))),
-            scans: Semaphore::new(SCANS_AT_ONCE),
-        })
+    pub(super) fn new(shared: Arc<Shared>) -> Followers {
+        Followers(Lists::new(shared))
+    }
+
+    /// The stream's first message, and the source of the rest. `reader` is given for a player who follows a group.
+    pub async fn follow(
+        &self,
+        owner: Owner,
+        reader: Option<ListReader>,
+        account: &Account,
+    ) -> Result<(ListFrame, Follower), Failure> {
+        let Shared { store, tasks, .. } = &*self.0.shared;
+        let (member, new_list) = self.0.join(&owner, reader)?;
+        match new_list {
+            Some(list) => tasks.spawn_until_stop(tracker::track(list, account.clone())),
+            // A replica that is cut off must say so, and not answer from memory.
+            None => {
+                _ = traced(
+                    "page",
+                    store.entries(&owner, Scope::Running, Span::Before(None), 1),
+                )
+                .await?
+            }
+        }
+        Follower::open(member, account.clone()).await
     }
 }

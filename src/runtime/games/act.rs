@@ -6,7 +6,7 @@ use super::tolerance::Tolerance;
 use super::writer::Attempt;
 use super::{ATTEMPTS, Applied, Call, Games};
 use crate::codec::stored::{self, Receipt};
-use crate::runtime::{Failure, Snapshot, traced};
+use crate::runtime::{Account, Failure, Snapshot, traced};
 use crate::store::{Copies, RequestKey, Timing};
 use crate::table::{
     self, Change, Command, Expected, Game, GameId, Outage, RequestId, Ruling, SHORTEST_OUTAGE,
@@ -198,7 +198,11 @@ impl Games {
             return Err(Failure::RequestIdReused);
         }
         let (after, count) = (receipt.after_version, receipt.events);
-        let page = match self.shared.reader.events_of(game, after, count).await {
+        let reader = &self.shared.reader;
+        let page = match reader
+            .events_of(game, Account::UNLIMITED, after, count)
+            .await
+        {
             // Since the load, a failover has taken the events away, or the game has expired.
             Err(Failure::HistoryChanged | Failure::GameNotFound) => return Err(Failure::CONTENDED),
             page => page?,

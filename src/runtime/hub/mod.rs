@@ -17,7 +17,7 @@ use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep_until};
 
 pub(super) use self::announcements::Announcements;
 pub(super) use self::cursor::Cursor;
@@ -33,6 +33,7 @@ use crate::table::{Event, GameId, Head};
 
 /// In each partition.
 const GLANCES_AT_ONCE: usize = 4;
+const DOUBTS_AT_ONCE: usize = 16;
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) struct Hub {
@@ -89,19 +90,28 @@ impl Hub {
     }
 
     pub async fn run(self: Arc<Self>, heartbeat: Duration) {
-        // Followers read their lists at times of their own, so that they do not all read at once.
-        let doubt_regularly = async {
-            loop {
-                sleep(heartbeat).await;
-                self.interrupted([self.games.all(), self.wake_ups.all()].concat());
-            }
-        };
         let pending = self.urgent.iter().chain(&self.routine);
         tokio::join!(
             self.store.relay(self.clone()),
             join_all(pending.map(|pending| self.keep_glancing(pending))),
-            doubt_regularly
+            self.doubt_regularly(heartbeat)
         );
+    }
+
+    /// Goes through the topics once a heartbeat, a few at a time. Lists are read at times of their own.
+    async fn doubt_regularly(&self, heartbeat: Duration) {
+        loop {
+            let (start, topics) = (
+                Instant::now(),
+                [self.games.all(), self.wake_ups.all()].concat(),
+            );
+            let steps = topics.len().div_ceil(DOUBTS_AT_ONCE) as u32;
+            for (few, step) in topics.chunks(DOUBTS_AT_ONCE).zip(0..) {
+                sleep_until(start + heartbeat * step / steps).await;
+                self.interrupted(few.to_vec());
+            }
+            sleep_until(start + heartbeat).await;
+        }
     }
 
     /// Tells this replica's own watchers without waiting for pub/sub, so that the mover's stream

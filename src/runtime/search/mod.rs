@@ -3,9 +3,9 @@
 mod analysis;
 mod bots;
 mod pool;
+mod review_stream;
 mod reviews;
 
 pub(super) use analysis::Analysis;
 pub(super) use bots::{Bots, MOST_BOT_TURNS};
-pub(crate) use reviews::Findings;
 pub(super) use reviews::Reviews;

@@ -1,165 +1,180 @@
-//! The queue of reviews. Each runs whole on one thread, in the order in which they came.
+//! The queue of reviews. Each runs whole on one thread, in the order in which they came, and once for
+//! all who ask for it.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use tokio::sync::mpsc;
-use tokio_util::sync::{CancellationToken, DropGuard};
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 use super::pool::Pool;
-use crate::runtime::Failure;
-use crate::runtime::snapshot::LogPage;
-use crate::table::{self, PlayerId, Review, ReviewedMove, SeatReview};
+use super::review_stream::{Findings, ReviewStream, SharedReview};
+use crate::runtime::bulk::{Account, Work};
+use crate::runtime::log_pages::LogPages;
+use crate::runtime::replays::check_reach;
+use crate::runtime::{Failure, Shared, Snapshot};
+use crate::table::{self, Event, GameId, PlayerId, Review, SeatReview, Tag};
 
 /// Running or waiting.
 const PLACES_A_THREAD: usize = 16;
-/// The second is for a player who asks again before a lost connection has been noticed.
 const PLACES_A_PLAYER: usize = 2;
+/// Of finished reviews. They take about 16 MiB.
+const MOVES_KEPT: u64 = 200_000;
+
+/// A game's uid and last tag. A review names no player, so an erasure leaves it as it is.
+type Key = (Uuid, Tag);
 
 pub(crate) struct Reviews {
+    shared: Arc<Shared>,
     pool: Pool,
-    /// How many places each player has. Callers with a role count under `None`.
-    places: Mutex<HashMap<Option<PlayerId>, usize>>,
-    heartbeat: Duration,
+    places: Mutex<HashMap<Key, Place>>,
+    finished: Cache<Key, Arc<SharedReview>, ByMoves>,
     stopping: CancellationToken,
 }
 
-/// What a review has found since it was last asked. In a heartbeat, nothing.
-#[derive(Debug, Default)]
-pub(crate) struct Findings {
-    pub moves: Vec<ReviewedMove>,
-    /// Only in the last.
-    pub seats: Vec<SeatReview>,
+struct Place {
+    /// The player who asked first.
+    holder: Option<PlayerId>,
+    /// The place is free once nobody reads it.
+    review: Weak<SharedReview>,
 }
 
-/// Dropping it stops the review.
-pub(crate) struct Reviewing {
-    /// It holds at most one for each event, so a slow reader never holds up a thread.
-    found: mpsc::UnboundedReceiver<Result<Findings, Failure>>,
-    heartbeat: Duration,
-    is_complete: bool,
-    _cancel_on_drop: DropGuard,
+#[derive(Clone)]
+struct ByMoves;
+
+impl Weighter<Key, Arc<SharedReview>> for ByMoves {
+    fn weight(&self, _: &Key, review: &Arc<SharedReview>) -> u64 {
+        // The rest of it takes the room of a few moves.
+        review.findings.borrow().moves.len() as u64 + 8
+    }
 }
 
 impl Reviews {
     pub(in crate::runtime) fn new(
-        threads: usize,
-        heartbeat: Duration,
+        shared: Arc<Shared>,
         stopping: CancellationToken,
     ) -> std::io::Result<Arc<Reviews>> {
         Ok(Arc::new(Reviews {
-            pool: Pool::new(threads)?,
+            pool: Pool::new(shared.settings.review_threads)?,
             places: Mutex::default(),
-            heartbeat,
+            finished: Cache::with_weighter(2000, MOVES_KEPT, ByMoves),
+            shared,
             stopping,
         }))
     }
 
-    /// `log` is the whole of an ended game's.
-    pub fn start(self: &Arc<Self>, log: LogPage, place: Place) -> Reviewing {
-        let (sender, found) = mpsc::unbounded_channel();
-        let cancelled = self.stopping.child_token();
-        let reviewing = Reviewing {
-            found,
-            heartbeat: self.heartbeat,
-            is_complete: false,
-            _cancel_on_drop: cancelled.clone().drop_guard(),
-        };
-        let reviews = self.clone();
-        tokio::spawn(async move {
-            let slot = cancelled
-                .run_until_cancelled(reviews.pool.next_slot())
-                .await??;
-            let work = move || {
-                let send = |findings| _ = sender.send(findings);
-                let last = review(&log, &cancelled, |findings| send(Ok(findings)));
-                // Freed first, so that whoever gets the answer finds room for another review.
-                drop(place);
-                send(last);
-            };
-            slot.run(work).await
-        });
-        reviewing
+    pub async fn open(
+        self: &Arc<Self>,
+        id: &GameId,
+        (reader, account): (Option<&PlayerId>, &Account),
+    ) -> Result<ReviewStream, Failure> {
+        let game = self.shared.reader.get(id, reader).await?;
+        if !game.state.has_ended() {
+            return Err(Failure::TooSoonToReview(id.clone()));
+        }
+        check_reach("game_id", game.state.head.version)?;
+        let review = self.join_or_start(game, reader, account)?;
+        Ok(ReviewStream::new(
+            self.shared.clone(),
+            account.clone(),
+            review,
+        ))
     }
 
-    pub fn take_place(self: &Arc<Self>, player: Option<&PlayerId>) -> Result<Place, Failure> {
-        let holder = player.cloned();
+    fn join_or_start(
+        self: &Arc<Self>,
+        game: Snapshot,
+        reader: Option<&PlayerId>,
+        account: &Account,
+    ) -> Result<Arc<SharedReview>, Failure> {
+        let (key, mut places) = ((game.game.uid, game.state.head.tag), self.places.lock());
+        places.retain(|_, place| place.review.strong_count() > 0);
+        let under_way = places.get(&key).and_then(|place| place.review.upgrade());
+        if let Some(review) = under_way.or_else(|| self.finished.get(&key)) {
+            return Ok(review);
+        }
+        let held = places.values().filter(|it| it.holder.as_ref() == reader);
+        if reader.is_some() && held.count() >= PLACES_A_PLAYER {
+            return Err(Failure::TooMany("reviews for this player"));
+        }
+        if places.len() >= PLACES_A_THREAD * self.pool.size {
+            return Err(Failure::TooMany("reviews on this replica"));
+        }
+        account.charge(Work::REVIEW);
+        let (findings, cancelled) = (watch::Sender::default(), self.stopping.child_token());
+        let review = Arc::new(SharedReview {
+            findings: findings.clone(),
+            _cancel_on_drop: cancelled.clone().drop_guard(),
+        });
+        let place = Place {
+            holder: reader.cloned(),
+            review: Arc::downgrade(&review),
+        };
+        let (reviews, account, weak) = (self.clone(), account.clone(), place.review.clone());
+        places.insert(key, place);
+        tokio::spawn(async move {
+            let work = reviews.work_out(game, &account, findings, cancelled.clone());
+            let ending = cancelled.run_until_cancelled(work).await;
+            if let Some(review) = weak.upgrade() {
+                reviews.finish(key, review, ending.unwrap_or(Err(Failure::Stopping)));
+            }
+        });
+        Ok(review)
+    }
+
+    async fn work_out(
+        &self,
+        game: Snapshot,
+        account: &Account,
+        findings: watch::Sender<Findings>,
+        cancelled: CancellationToken,
+    ) -> Result<Vec<SeatReview>, Failure> {
+        let slot = self.pool.next_slot().await.ok_or(Failure::Stopping)?;
+        let log = LogPages(self.shared.clone()).whole(&game, account).await?;
+        let judged = slot.run(move || judge(&game, &log, &findings, &cancelled));
+        judged.await.ok_or(Failure::Stopping)?
+    }
+
+    fn finish(
+        &self,
+        key: Key,
+        review: Arc<SharedReview>,
+        ending: Result<Vec<SeatReview>, Failure>,
+    ) {
+        // The place is freed first, so that whoever gets the answer finds room for another review.
         let mut places = self.places.lock();
-        if holder.is_some() && places.get(&holder) >= Some(&PLACES_A_PLAYER) {
-            return Err(Failure::TooManyReviews {
-                whose: "for this player",
-            });
+        places.remove(&key);
+        if ending.is_ok() {
+            self.finished.insert(key, review.clone());
         }
-        if places.values().sum::<usize>() >= PLACES_A_THREAD * self.pool.size {
-            return Err(Failure::TooManyReviews {
-                whose: "on this replica",
-            });
-        }
-        *places.entry(holder.clone()).or_default() += 1;
-        Ok(Place {
-            reviews: self.clone(),
-            holder,
-        })
+        drop(places);
+        review.findings.send_modify(|it| it.ending = Some(ending));
     }
 }
 
-/// Reports each move, and gives the last findings.
-fn review(
-    log: &LogPage,
+/// Reports each move, and gives the seats' summaries.
+fn judge(
+    game: &Snapshot,
+    log: &[Event],
+    findings: &watch::Sender<Findings>,
     cancelled: &CancellationToken,
-    report: impl Fn(Findings),
-) -> Result<Findings, Failure> {
-    let opening = &log.snapshot.game.terms.opening;
+) -> Result<Vec<SeatReview>, Failure> {
+    let opening = &game.game.terms.opening;
     let mut review = Review::new(opening, opening.kind().review_positions());
-    for call in table::retrace(log.snapshot.lineup(), &log.events) {
+    for call in table::retrace(game.lineup(), None, log) {
         for decision in call?.decisions {
             let reviewed = review.judge(&decision, &|| cancelled.is_cancelled());
             if cancelled.is_cancelled() {
                 return Err(Failure::Stopping);
             }
             if let Some(reviewed) = reviewed {
-                report(Findings {
-                    moves: vec![reviewed],
-                    seats: Vec::new(),
-                });
+                findings.send_modify(|findings| findings.moves.push(reviewed));
             }
         }
     }
-    Ok(Findings {
-        moves: Vec::new(),
-        seats: review.seats,
-    })
-}
-
-impl Reviewing {
-    /// `None` after the last findings.
-    pub async fn next(&mut self) -> Result<Option<Findings>, Failure> {
-        if self.is_complete {
-            return Ok(None);
-        }
-        let Ok(found) = tokio::time::timeout(self.heartbeat, self.found.recv()).await else {
-            return Ok(Some(Findings::default()));
-        };
-        let findings = found.ok_or(Failure::Stopping)??;
-        self.is_complete = !findings.seats.is_empty();
-        Ok(Some(findings))
-    }
-}
-
-/// A place in the queue.
-pub(crate) struct Place {
-    reviews: Arc<Reviews>,
-    holder: Option<PlayerId>,
-}
-
-impl Drop for Place {
-    fn drop(&mut self) {
-        let mut places = self.reviews.places.lock();
-        match places.get_mut(&self.holder) {
-            Some(held @ 2..) => *held -= 1,
-            _ => _ = places.remove(&self.holder),
-        }
-    }
+    Ok(review.seats)
 }

@@ -10,7 +10,7 @@ use super::shown_presence::ShownPresence;
 use crate::codec::api::Frame;
 use crate::runtime::hub::HeardAttendance;
 use crate::runtime::presence::{PresenceGuard, PresenceWriter};
-use crate::runtime::{Failure, Shared, Snapshot};
+use crate::runtime::{Account, Failure, Shared, Snapshot};
 use crate::store::{Entry, JobKind, NotificationId};
 use crate::table::{Attendance, Game, NotificationKey, Outcome, PlayerId, Reason, State};
 
@@ -18,6 +18,7 @@ use crate::table::{Attendance, Game, NotificationKey, Outcome, PlayerId, Reason,
 pub(crate) struct Viewer<'a> {
     /// `None` for a caller with a role.
     pub reader: Option<&'a PlayerId>,
+    pub account: &'a Account,
     /// The player whom the stream makes present, if they have a seat.
     pub player: Option<PlayerId>,
     /// Has the client make its next calls on a new connection.

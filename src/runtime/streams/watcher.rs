@@ -9,6 +9,7 @@ use tokio::time::{Instant, timeout_at};
 use super::Streams;
 use super::presence::{StreamPresence, Viewer, WatchingPlayer};
 use crate::codec::api::Frame;
+use crate::runtime::bulk::{Account, Pass, Traffic, Work};
 use crate::runtime::hub::{Cursor, GameView, Next};
 use crate::runtime::outage_retry::OutageRetry;
 use crate::runtime::snapshot::LogPage;
@@ -17,6 +18,9 @@ use crate::table::{GameId, Outcome, PlayerId, State, Tag};
 
 /// After that, a player whose clock may be running is better off trying another replica.
 const LONGEST_BLINDNESS: Duration = Duration::from_secs(5);
+
+/// The first page of a player whose reading has used up its credit. It is enough to return to a game.
+const FEW_EVENTS: u32 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resume {
@@ -27,8 +31,13 @@ pub(crate) struct Resume {
 pub(crate) struct Watcher {
     shared: Arc<Shared>,
     cursor: Cursor,
+    account: Account,
+    /// Whose stream it is, for as long as they have no seat.
+    spectator: Option<PlayerId>,
     /// Only the log can bring it up to date.
     is_behind: bool,
+    /// The last read of the log did not.
+    is_far_behind: bool,
     has_ended: bool,
     /// It is a player's, in a game with a clock.
     is_urgent: bool,
@@ -48,9 +57,10 @@ impl Streams {
         let listening = self.shared.hub.listen_to_game(id);
         let read_serial = listening.view.borrow().serial();
         let attendance_serial = listening.view.borrow().attendance.serial;
-        let page = self.first_page(id, viewer.reader, resume).await?;
+        let page = self.first_page(id, &viewer, resume).await?;
         let (found, mut presence) = (&page.snapshot, None);
         let is_urgent = viewer.player.is_some() && found.game.terms.clock.is_some();
+        let (account, reader) = (viewer.account.clone(), viewer.reader.cloned());
         if found.game.tracks_presence() {
             let opening = StreamPresence::open(self, found, viewer, attendance_serial);
             presence = Some(Box::pin(opening).await?);
@@ -58,7 +68,10 @@ impl Streams {
         let mut watcher = Watcher {
             shared: self.shared.clone(),
             cursor: Cursor::new(listening, read_serial, found),
+            account,
+            spectator: reader,
             is_behind: false,
+            is_far_behind: false,
             has_ended: false,
             is_urgent,
             retry: OutageRetry::default(),
@@ -72,7 +85,9 @@ impl Streams {
     async fn first_page(
         &self,
         id: &GameId,
-        reader: Option<&PlayerId>,
+        &Viewer {
+            reader, account, ..
+        }: &Viewer<'_>,
         resume: Option<Resume>,
     ) -> Result<LogPage, Failure> {
         let Some(resume) = resume else {
@@ -82,8 +97,17 @@ impl Streams {
                 events: Vec::new(),
             });
         };
-        let (after, limit) = (resume.after_version, Frame::MOST_EVENTS);
-        let page = self.shared.reader.events(id, reader, after, limit).await?;
+        let limit = if account.has_credit() {
+            Frame::MOST_EVENTS
+        } else {
+            FEW_EVENTS
+        };
+        let after = resume.after_version;
+        let page = self
+            .shared
+            .reader
+            .events(id, (reader, account), after, limit)
+            .await?;
         if resume.after_tag.is_some() && resume.after_tag != page.tag_before {
             return Err(Failure::HistoryChanged);
         }
@@ -96,8 +120,21 @@ impl Watcher {
         self.presence.as_ref()?.player.clone()
     }
 
+    pub fn is_spectators(&self) -> bool {
+        self.spectator.is_some()
+    }
+
     /// The next message, or `None` after the game's end.
     pub async fn next(&mut self) -> Result<Option<Frame>, Failure> {
+        let frame = self.next_frame().await?;
+        if self.is_spectators() {
+            self.account.charge(Work::MESSAGE);
+            Box::pin(self.wait_in_lane(Work::MESSAGE)).await;
+        }
+        Ok(frame)
+    }
+
+    async fn next_frame(&mut self) -> Result<Option<Frame>, Failure> {
         let heartbeat = Instant::now() + self.shared.settings.heartbeat;
         while !self.has_ended {
             if let Some(presence) = &self.presence {
@@ -133,6 +170,11 @@ impl Watcher {
         Ok(None)
     }
 
+    async fn wait_in_lane(&self, work: Work) -> Pass {
+        self.account.await_credit().await;
+        self.shared.lane.enter(Traffic::Streams, work).await
+    }
+
     async fn notice_or_eviction(&mut self) {
         let changed = self.cursor.listening.view.changed();
         match self.presence.as_ref().and_then(|it| it.eviction()) {
@@ -149,6 +191,10 @@ impl Watcher {
     /// For a frame that brings the stream up to that state.
     fn note_sent(&mut self, state: Option<Arc<State>>, outcome: Option<Outcome>) {
         self.has_ended = outcome.is_some();
+        if let Some(state) = &state {
+            let lineup = state.lineup(&self.cursor.game);
+            self.spectator.take_if(|player| lineup.names(player));
+        }
         if let Some(presence) = &mut self.presence {
             presence.sent(self.cursor.at.version, state, outcome);
         }
@@ -168,12 +214,19 @@ impl Watcher {
     }
 
     async fn read_log(&mut self) -> Result<Option<Frame>, Failure> {
+        let (limit, mut _pass) = (Frame::MOST_EVENTS, None);
+        if self.is_far_behind {
+            _pass = Some(
+                self.wait_in_lane(Work::CALL + Work::events(limit as usize))
+                    .await,
+            );
+        }
         self.cursor.begin_read();
-        let (after, limit) = (self.cursor.at.version, Frame::MOST_EVENTS);
+        let after = self.cursor.at.version;
         let read = match self
             .shared
             .reader
-            .events_of(&self.cursor.game, after, limit)
+            .events_of(&self.cursor.game, &self.account, after, limit)
             .await
         {
             Err(Failure::GameNotFound) => Err(Failure::HistoryChanged),
@@ -185,7 +238,7 @@ impl Watcher {
         if page.tag_before != Some(self.cursor.at.tag) {
             return Err(Failure::HistoryChanged);
         }
-        self.is_behind = false;
+        (self.is_behind, self.is_far_behind) = (false, false);
         Ok((!page.events.is_empty()).then(|| self.send_page(&page, false)))
     }
 
@@ -196,10 +249,9 @@ impl Watcher {
             self.cursor.at = last.head();
         }
         self.is_behind = self.cursor.at.version < snapshot.state.head.version;
-        let state = self
-            .presence
-            .as_ref()
-            .map(|_| snapshot.state.clone().into());
+        self.is_far_behind = self.is_behind;
+        let is_state_needed = self.presence.is_some() || self.is_spectators();
+        let state = is_state_needed.then(|| snapshot.state.clone().into());
         self.note_sent(state, snapshot.state.outcome().filter(|_| !self.is_behind));
         Frame::new(snapshot.lineup(), is_first, events, snapshot.now)
     }

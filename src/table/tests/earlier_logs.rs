@@ -8,7 +8,7 @@ use crate::vocabulary::Edition::{self, Current, Earlier};
 fn assert_holds_with_a_warning(table: &Sitting) {
     let warnings = check(&table.record()).unwrap().warnings;
     assert!(warnings.concat().contains("earlier release"));
-    assert!(retrace(table.lineup(), &table.log).all(|call| call.is_ok()));
+    assert!(retrace(table.lineup(), None, &table.log).all(|call| call.is_ok()));
 }
 
 /// For each edition, the mover stays away, takes the turn back and then draws on their bank.

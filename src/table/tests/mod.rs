@@ -6,6 +6,7 @@ mod clocks;
 mod earlier_logs;
 mod empty_table;
 mod endings;
+mod full_log;
 mod notifications;
 mod set_back;
 mod stand_ins;

@@ -134,7 +134,12 @@ impl Link {
         let start = Instant::now();
         let outcome = timeout(node.time_limit(), operation).await;
         self.metrics.redis_operation(name, start.elapsed());
-        outcome.map_err(|_| StoreError::unavailable("Redis is away", "no answer in time"))?
+        let summary = || match node.is_silent() {
+            true => "Redis is away",
+            // It answers others, so the delay may as well be this replica's.
+            false => "no answer came in time",
+        };
+        outcome.map_err(|_| StoreError::unavailable(summary(), "no answer in time"))?
     }
 
     /// [`Link::operate`] for an item of a batch.

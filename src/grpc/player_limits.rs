@@ -1,0 +1,113 @@
+//! What one player may use on a replica, across all their tokens and connections. Their bulk reads are
+//! counted apart from their other calls, so that reading never costs them a move.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use http_body::Frame;
+use http_body_util::BodyExt;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tonic::body::Body;
+
+use super::error::Error;
+use crate::room::{Room, Taken};
+use crate::runtime::Account;
+
+/// A read's cost is known only afterwards. This bounds how far their reads can run past their credit.
+const BULK_READS_AT_ONCE: usize = 4;
+const MOST_UNREAD_BYTES: usize = 16 << 20;
+/// What HTTP/2 keeps beside a message.
+const BYTES_A_MESSAGE: usize = 1024;
+
+/// The sizes of one player's limits.
+#[derive(Clone, Copy)]
+pub(super) struct Quota {
+    pub calls_a_second: NonZeroU32,
+    /// Of bulk reads, and again of other calls.
+    pub calls_in_flight: usize,
+    pub streams: usize,
+    pub followed_games: usize,
+}
+
+pub(super) struct PlayerLimits {
+    pub reading: Account,
+    pub streams: Arc<Room>,
+    pub followed_games: Arc<Room>,
+    pub calls_in_flight: Arc<Room>,
+    playing: Account,
+    bulk_reads_in_flight: Arc<Room>,
+    bulk_reads_at_work: Arc<Semaphore>,
+    unread_bytes: Arc<Room>,
+}
+
+impl PlayerLimits {
+    pub fn new(quota: Quota) -> PlayerLimits {
+        PlayerLimits {
+            reading: Account::new(quota.calls_a_second),
+            streams: Room::new(quota.streams),
+            followed_games: Room::new(quota.followed_games),
+            calls_in_flight: Room::new(quota.calls_in_flight),
+            playing: Account::new(quota.calls_a_second),
+            bulk_reads_in_flight: Room::new(quota.calls_in_flight),
+            bulk_reads_at_work: Arc::new(Semaphore::new(BULK_READS_AT_ONCE)),
+            unread_bytes: Room::new(MOST_UNREAD_BYTES),
+        }
+    }
+
+    /// Whether new ones would be the same, given that no call is in flight.
+    pub fn are_unused(&self) -> bool {
+        let is_paid = self.reading.owed().is_zero() && self.playing.owed().is_zero();
+        is_paid && self.streams.used() == 0 && self.unread_bytes.used() == 0
+    }
+
+    /// From its headers on, so that a player cannot hold many calls back and then release them together.
+    pub fn start_call(&self, is_bulk_read: bool) -> Result<Taken, Error> {
+        if self.unread_bytes.is_full() {
+            return Err(Error::too_many("answers that this player has not read"));
+        }
+        let in_flight = if is_bulk_read {
+            &self.bulk_reads_in_flight
+        } else {
+            charge_call(&self.playing, "calls a second from this player")?;
+            &self.calls_in_flight
+        };
+        let taken = in_flight.take(1);
+        taken.ok_or_else(|| Error::too_many("calls in flight from this player"))
+    }
+
+    pub async fn start_bulk_read(&self) -> Result<OwnedSemaphorePermit, Error> {
+        let permit = self.bulk_reads_at_work.clone().acquire_owned().await;
+        if self.unread_bytes.is_crowded() {
+            return Err(Error::too_many("answers that this player has not read"));
+        }
+        charge_call(&self.reading, "games and events read by this player")?;
+        permit.map_err(|_| Error::SHUTTING_DOWN)
+    }
+
+    /// Each part of the answer counts as unread until it has been written to the socket.
+    pub fn count_until_read(&self, answer: Body) -> Body {
+        let room = self.unread_bytes.clone();
+        let count = move |bytes: Bytes| {
+            let _taken = room.overfill(bytes.len() + BYTES_A_MESSAGE);
+            Bytes::from_owner(Unread { bytes, _taken })
+        };
+        Body::new(answer.map_frame(move |frame: Frame<Bytes>| frame.map_data(&count)))
+    }
+}
+
+fn charge_call(account: &Account, what: &'static str) -> Result<(), Error> {
+    let charged = account.charge_call();
+    charged.map_err(|retry_after| Error::LimitReached { what, retry_after })
+}
+
+struct Unread {
+    bytes: Bytes,
+    _taken: Taken,
+}
+
+impl AsRef<[u8]> for Unread {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
