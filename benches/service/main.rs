@@ -11,6 +11,7 @@ mod fleet;
 mod growth;
 mod measure;
 mod memory;
+mod neighbours;
 mod players;
 mod search;
 mod timing;
@@ -58,6 +59,13 @@ async fn main() {
         players::stalled_follower,
         players::waiting_news,
         players::mass_return,
+        neighbours::crowds,
+        neighbours::archived_notifications,
+        neighbours::one_token,
+        neighbours::shared_list,
+        neighbours::long_logs,
+        neighbours::long_export,
+        neighbours::full_replica,
         archive::archived_games,
         archive::archive_cost,
         archive::archive_backlog,

@@ -38,19 +38,11 @@ impl Rig {
     }
 
     pub fn resident_kib(&self) -> f64 {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", self.replica.process.0.id()))
-                .unwrap();
-        status
-            .lines()
-            .find_map(|line| {
-                line.strip_prefix("VmRSS:")?
-                    .trim_end_matches("kB")
-                    .trim()
-                    .parse()
-                    .ok()
-            })
-            .unwrap()
+        memory_kib(&self.replica.process, "VmRSS")
+    }
+
+    pub fn peak_kib(&self) -> f64 {
+        memory_kib(&self.replica.process, "VmHWM")
     }
 
     pub async fn bench(&self, flags: &str) -> Value {
@@ -67,6 +59,12 @@ pub async fn bench(replica: &Replica, flags: &str) -> Value {
         .unwrap();
     assert!(output.status.success(), "{output:?}");
     serde_json::from_slice(&output.stdout).unwrap()
+}
+
+pub fn memory_kib(process: &Process, field: &str) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.0.id())).unwrap();
+    let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
 }
 
 pub fn cpu_of(process: &Process) -> Duration {

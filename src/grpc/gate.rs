@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt};
-use http::{HeaderValue, Request, Response, Version, header};
+use http::{HeaderMap, HeaderValue, Request, Response, Version, header};
 use http_body_util::{BodyExt, BodyStream, StreamBody};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
@@ -30,7 +30,6 @@ use super::health::Health;
 use super::limits::{Limiter, Limits};
 use super::methods::{DESCRIPTOR_SETS, code_name, is_bulk_read, names_of};
 use super::peer::Peer;
-use super::player_limits::PlayerLimits;
 use super::service::{Origin, Service};
 use super::{compression, headers, trace, web};
 use crate::room::Taken;
@@ -41,8 +40,7 @@ use crate::vocabulary::api::InvalidField;
 const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 /// The size of a health or reflection request.
 const TOKENLESS_BYTES: usize = 1024;
-/// A player's further calls in flight wait in the lane, so that they cannot all come ahead of a move.
-const CALLS_BEFORE_A_BURST: usize = 8;
+const LONGEST_DISCARDING: Duration = Duration::from_secs(2);
 const HEALTH: &str = "grpc.health.v1.Health";
 
 type Route = Box<
@@ -249,25 +247,17 @@ impl Gate {
             headers::shed(request.headers_mut(), header_bytes);
             return self.call_tokenless(route, &peer, request).await;
         }
-        let caller = match &self.auth {
-            Some(auth) => {
-                auth.identify(request.headers().get(header::AUTHORIZATION))
-                    .await?
+        let let_in = self.let_in(request.headers(), method, peer, deadline).await;
+        let (origin, _in_flight) = match let_in {
+            Ok(let_in) => let_in,
+            Err(refusal) => {
+                discard(request.into_body()).await;
+                return Err(refusal.into());
             }
-            None => Caller::TRUSTED,
         };
-        let player = caller.player().map(|id| self.service.limiter.of_player(id));
-        let _in_flight = match &player {
-            Some(player) => Some(self.start_players_call(player, method).await?),
-            None => None,
-        };
+        let player = origin.player.clone();
         headers::shed(request.headers_mut(), header_bytes);
-        request.extensions_mut().insert(Origin {
-            caller,
-            player: player.clone(),
-            peer,
-            deadline,
-        });
+        request.extensions_mut().insert(origin);
         let Ok(response) = route(request).await;
         // tonic refuses an oversized or badly framed message itself, without the contract's details.
         match response
@@ -292,18 +282,34 @@ impl Gate {
         }
     }
 
-    async fn start_players_call(
+    /// Checks the token. A player's call counts as in flight until what this gives is dropped.
+    async fn let_in(
         &self,
-        player: &PlayerLimits,
+        headers: &HeaderMap,
         method: &str,
-    ) -> Result<Taken, Error> {
-        let is_bulk_read = is_bulk_read(method);
-        let in_flight = player.start_call(is_bulk_read)?;
-        if !is_bulk_read && player.calls_in_flight.used() > CALLS_BEFORE_A_BURST {
-            let lane = &self.service.runtime.shared.lane;
-            Box::pin(lane.enter(Traffic::Bursts, Work::CALL)).await;
+        peer: Arc<Peer>,
+        deadline: Option<Instant>,
+    ) -> Result<(Origin, Option<Taken>), Error> {
+        let Service { runtime, limiter } = &*self.service;
+        let caller = match &self.auth {
+            Some(auth) => auth.identify(headers.get(header::AUTHORIZATION)).await?,
+            None => Caller::TRUSTED,
+        };
+        let (player, mut in_flight) = (caller.player().map(|id| limiter.of_player(id)), None);
+        if let Some(player) = &player {
+            let is_bulk_read = is_bulk_read(method);
+            in_flight = Some(player.start_call(is_bulk_read)?);
+            if !is_bulk_read && player.is_in_a_burst() {
+                Box::pin(runtime.shared.lane.enter(Traffic::Bursts, Work::CALL)).await;
+            }
         }
-        Ok(in_flight)
+        let origin = Origin {
+            caller,
+            player,
+            peer,
+            deadline,
+        };
+        Ok((origin, in_flight))
     }
 
     /// Health and reflection. Anyone may open their streams, so those are few and end with their connection.
@@ -329,6 +335,13 @@ impl Gate {
         };
         Ok(response.map(|body| Body::new(body.map_err(holding_permit))))
     }
+}
+
+/// Comes before a refusal. HTTP/2 closes a connection that has sent much to calls which were answered already, and
+/// a proxy's connection carries everyone's calls.
+async fn discard(mut request: Body) {
+    let to_its_end = async { while let Some(Ok(_)) = request.frame().await {} };
+    let _ = timeout(LONGEST_DISCARDING, to_its_end).await;
 }
 
 fn is_grpc(request: &Request<Body>) -> bool {

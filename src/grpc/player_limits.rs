@@ -3,6 +3,7 @@
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use http_body::Frame;
@@ -16,6 +17,9 @@ use crate::runtime::Account;
 
 /// A read's cost is known only afterwards. This bounds how far their reads can run past their credit.
 const BULK_READS_AT_ONCE: usize = 4;
+const CALLS_BEFORE_A_BURST: usize = 8;
+/// Or all that were refused would come back for each call that there is credit for.
+const SHORTEST_RETRY: Duration = Duration::from_millis(250);
 const MOST_UNREAD_BYTES: usize = 16 << 20;
 /// What HTTP/2 keeps beside a message.
 const BYTES_A_MESSAGE: usize = 1024;
@@ -34,8 +38,8 @@ pub(super) struct PlayerLimits {
     pub reading: Account,
     pub streams: Arc<Room>,
     pub followed_games: Arc<Room>,
-    pub calls_in_flight: Arc<Room>,
     playing: Account,
+    calls_in_flight: Arc<Room>,
     bulk_reads_in_flight: Arc<Room>,
     bulk_reads_at_work: Arc<Semaphore>,
     unread_bytes: Arc<Room>,
@@ -76,6 +80,11 @@ impl PlayerLimits {
         taken.ok_or_else(|| Error::too_many("calls in flight from this player"))
     }
 
+    /// Then their calls wait in the lane, so that they cannot all come ahead of another's move.
+    pub fn is_in_a_burst(&self) -> bool {
+        self.calls_in_flight.used() > CALLS_BEFORE_A_BURST
+    }
+
     pub async fn start_bulk_read(&self) -> Result<OwnedSemaphorePermit, Error> {
         let permit = self.bulk_reads_at_work.clone().acquire_owned().await;
         if self.unread_bytes.is_crowded() {
@@ -98,7 +107,10 @@ impl PlayerLimits {
 
 fn charge_call(account: &Account, what: &'static str) -> Result<(), Error> {
     let charged = account.charge_call();
-    charged.map_err(|retry_after| Error::LimitReached { what, retry_after })
+    charged.map_err(|wait| Error::LimitReached {
+        what,
+        retry_after: wait.max(SHORTEST_RETRY),
+    })
 }
 
 struct Unread {

@@ -100,7 +100,7 @@ impl List<'_> {
             let _pass = self
                 .shared
                 .lane
-                .enter(Traffic::Reads, Work::CALL + Work::states(size))
+                .enter(Traffic::ReadsUnderWay, Work::CALL + Work::states(size))
                 .await;
             let found = history
                 .games_of(self.owner, before.as_ref(), size + 1)
@@ -142,7 +142,13 @@ impl List<'_> {
             // One game past the page shows that there is another page.
             let limit = size - games.len() + 1 + (SPARE_ENTRIES << read) - SPARE_ENTRIES;
             let span = Span::Before(before.as_ref());
+            let pass = self
+                .shared
+                .lane
+                .enter(Traffic::Reads, Work::states(limit))
+                .await;
             let entries = traced("page", store.entries(owner, scope, span, limit)).await?;
+            drop(pass);
             let is_last_read = entries.len() < limit;
             let found = join_all(entries.iter().map(|entry| self.listed(entry))).await;
             for (entry, game) in entries.into_iter().zip(found) {
@@ -161,7 +167,11 @@ impl List<'_> {
 
     async fn listed(&self, entry: &Entry) -> Result<Option<Snapshot>, Failure> {
         self.account.charge(Work::states(1));
-        let _pass = self.shared.lane.enter(Traffic::Reads, Work::MESSAGE).await;
+        let _pass = self
+            .shared
+            .lane
+            .enter(Traffic::ReadsUnderWay, Work::MESSAGE)
+            .await;
         let found = match self.shared.reader.load_entry(entry).await {
             Ok(Some(found)) => found,
             Ok(None) => return Ok(None),

@@ -73,7 +73,11 @@ impl LogPages {
     ) -> Result<Vec<Event>, Failure> {
         let (after, latest) = (at.map_or(0, |at| at.version), of.state.head.version);
         let count = EVENTS_A_READ.min(last.min(latest) - after);
-        let _pass = self.0.lane.enter(Traffic::Reads, work_of(count)).await;
+        let _pass = self
+            .0
+            .lane
+            .enter(Traffic::ReadsUnderWay, work_of(count))
+            .await;
         let follows = |more: &LogPage| {
             more.tag_before == at.map(|at| at.tag) && more.snapshot.state.head.version >= latest
         };
@@ -91,6 +95,6 @@ impl LogPages {
     }
 }
 
-fn work_of(events: u32) -> Work {
+pub(super) fn work_of(events: u32) -> Work {
     Work::CALL + Work::events(events as usize)
 }

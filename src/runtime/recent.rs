@@ -4,18 +4,33 @@
 
 use std::time::Duration;
 
+use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 use super::Snapshot;
 use crate::table::{Expected, GameId, Time};
 
 const GAMES_KEPT: usize = 50_000;
+/// A game without labels takes about this much.
+const BYTES_A_GAME: usize = 1024;
 
-pub(super) struct Recent(Cache<GameId, Snapshot>);
+pub(super) struct Recent(Cache<GameId, Snapshot, BySize>);
+
+#[derive(Clone)]
+struct BySize;
+
+impl Weighter<GameId, Snapshot> for BySize {
+    fn weight(&self, _: &GameId, known: &Snapshot) -> u64 {
+        let labels = known.game.terms.labels.iter();
+        let label_bytes: usize = labels.map(|(key, value)| key.len() + value.len()).sum();
+        (BYTES_A_GAME + label_bytes) as u64
+    }
+}
 
 impl Recent {
     pub fn new() -> Recent {
-        Recent(Cache::new(GAMES_KEPT))
+        let bytes = (GAMES_KEPT * BYTES_A_GAME) as u64;
+        Recent(Cache::with_weighter(GAMES_KEPT, bytes, BySize))
     }
 
     pub fn remember(&self, latest: &Snapshot) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use quick_cache::sync::Cache;
 use uuid::Uuid;
 
-use super::bulk::{Account, Work};
-use super::log_pages::{EVENTS_A_READ, LogPages};
+use super::bulk::{Account, Traffic, Work};
+use super::log_pages::{EVENTS_A_READ, LogPages, work_of};
 use super::snapshot::LogPage;
 use super::{Failure, Shared, Snapshot};
 use crate::table::{self, Event, GameId, PlayerId, State, Tag};
@@ -41,7 +41,7 @@ impl Replays {
         after: u32,
         limit: u32,
     ) -> Result<(LogPage, Vec<State>), Failure> {
-        let snapshot = self.shared.reader.get(id, reader).await?;
+        let snapshot = self.start(id, reader).await?;
         let latest = snapshot.state.head.version;
         if after > latest {
             return Err(Failure::HistoryChanged);
@@ -63,7 +63,7 @@ impl Replays {
     /// The state after the call that made that event.
     pub async fn state_at(&self, id: &GameId, version: u32) -> Result<State, Failure> {
         check_reach("at_version", version)?;
-        let found = self.shared.reader.get(id, None).await?;
+        let found = self.start(id, None).await?;
         let latest = found.state.head.version;
         if !(1..=latest).contains(&version) {
             return Err(Refusal::unfit("at_version", format!("must be 1 to {latest}")).into());
@@ -72,6 +72,15 @@ impl Replays {
             .retrace(&found, Account::UNLIMITED, version - 1, version)
             .await?;
         states.into_iter().next().ok_or(Failure::CONTENDED)
+    }
+
+    async fn start(&self, id: &GameId, reader: Option<&PlayerId>) -> Result<Snapshot, Failure> {
+        let _pass = self
+            .shared
+            .lane
+            .enter(Traffic::Reads, work_of(EVENTS_A_READ))
+            .await;
+        self.shared.reader.get(id, reader).await
     }
 
     /// The events and states after the version `after`, to the end of the call that made `last` or a little further.

@@ -89,6 +89,9 @@ impl Connections {
         // Without this, each streamed move waits some 40 ms for a delayed ACK.
         let _ = tcp.set_nodelay(true);
         let _ = self.keepalive.apply_to(&tcp);
+        // Or the system would keep megabytes for each client that has stopped reading.
+        #[cfg(target_os = "linux")]
+        let _ = socket2::SockRef::from(&tcp).set_tcp_notsent_lowat(4 * SEND_BUFFER_BYTES as u32);
         let serving = match &self.tls {
             None => self.serve_io(async { Ok(tcp) }, is_surplus).boxed(),
             Some(tls) => self

@@ -193,3 +193,23 @@ async fn streams_that_need_no_token_are_limited_and_do_not_hold_up_a_shutdown() 
     replica.process.signal("TERM");
     assert!(replica.exit_status().await.success());
 }
+
+/// HTTP/2 would close the connection after a few thousand such requests, and with it a proxy's other calls.
+#[tokio::test]
+async fn a_refusal_comes_after_the_request_and_not_in_its_way() {
+    let (replica, _) = with_tokens(&[]).await;
+    let socket = TcpStream::connect(replica.address()).await.unwrap();
+    let (mut calls, connection) = h2::client::handshake(socket).await.unwrap();
+    tokio::spawn(connection);
+    let mut start_call = || {
+        let request = http::Request::post("http://meydan/meydan.v1.GameService/GetState");
+        let request = request.header("content-type", "application/grpc").body(());
+        calls.send_request(request.unwrap(), false).unwrap()
+    };
+    let [(mut slow, mut slow_request), (quick, mut quick_request)] = [(); 2].map(|()| start_call());
+    quick_request.send_data(vec![0; 5].into(), true).unwrap();
+    assert_eq!(quick.await.unwrap().headers()["grpc-status"], "16");
+    assert!(futures_util::FutureExt::now_or_never(&mut slow).is_none());
+    slow_request.send_data(vec![0; 5].into(), true).unwrap();
+    assert_eq!(slow.await.unwrap().headers()["grpc-status"], "16");
+}

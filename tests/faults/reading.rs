@@ -125,7 +125,10 @@ async fn answers_that_a_player_never_reads_are_bounded() {
     let page = ListGamesRequest::default().with_page_size(100);
     let mut unread = Vec::new();
     let refusal = loop {
-        match deaf.call_without_reading("ListGames", page.clone()).await {
+        match deaf
+            .call_without_reading::<()>("GameService/ListGames", page.clone())
+            .await
+        {
             Ok(answer) => unread.push(answer),
             refusal => break refusal,
         }

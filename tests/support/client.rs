@@ -67,15 +67,15 @@ impl Client {
         }
     }
 
-    /// Makes a call of `GameService`, and leaves its answer unread.
-    pub async fn call_without_reading(
+    /// `method` is like `GameService/GetState`.
+    pub async fn call_without_reading<Answer: prost::Message + Default + 'static>(
         &self,
         method: &str,
         request: impl prost::Message + 'static,
-    ) -> Result<tonic::Streaming<()>, Status> {
+    ) -> Result<tonic::Streaming<Answer>, Status> {
         let mut grpc = tonic::client::Grpc::new(self.service());
         grpc.ready().await.unwrap();
-        let path = format!("/meydan.v1.GameService/{method}").parse().unwrap();
+        let path = format!("/meydan.v1.{method}").parse().unwrap();
         let codec = tonic_prost::ProstCodec::default();
         let answer = grpc.server_streaming(tonic::Request::new(request), path, codec);
         Ok(answer.await?.into_inner())

@@ -18,12 +18,14 @@ const WORK_A_ROUND: usize = 512;
 /// Work that takes longer is waiting for something else, such as a sick shard or a slow reader.
 const LONGEST_ROUND: Duration = Duration::from_millis(2);
 
-/// Each kind waits apart, so that none holds up another.
+/// Bursts, reads and streams wait apart, so that none holds up another.
 #[derive(Clone, Copy)]
 pub(crate) enum Traffic {
     /// The calls of a player who has many in flight.
     Bursts,
     Reads,
+    /// The further steps of a read. They go first, so that few reads hold memory at once.
+    ReadsUnderWay,
     Streams,
 }
 
@@ -36,7 +38,7 @@ type Waiter = (Work, oneshot::Sender<Pass>);
 
 #[derive(Default)]
 pub(crate) struct Lane {
-    /// By [`Traffic`]. The limits on calls and streams bound them.
+    /// Of bursts, reads and streams. The limits on calls and streams bound them.
     waiters: Mutex<[VecDeque<Waiter>; 3]>,
     arrival: Notify,
 }
@@ -44,9 +46,19 @@ pub(crate) struct Lane {
 impl Lane {
     pub async fn enter(&self, traffic: Traffic, work: Work) -> Pass {
         let (sender, pass) = oneshot::channel();
-        self.waiters.lock()[traffic as usize].push_back((work, sender));
+        self.add_waiter(traffic, (work, sender));
         self.arrival.notify_one();
         pass.await.unwrap_or(Pass { _round: None })
+    }
+
+    fn add_waiter(&self, traffic: Traffic, waiter: Waiter) {
+        let [bursts, reads, streams] = &mut *self.waiters.lock();
+        match traffic {
+            Traffic::Bursts => bursts.push_back(waiter),
+            Traffic::Reads => reads.push_back(waiter),
+            Traffic::ReadsUnderWay => reads.push_front(waiter),
+            Traffic::Streams => streams.push_back(waiter),
+        }
     }
 
     pub fn has_waiters(&self) -> bool {

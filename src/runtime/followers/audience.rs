@@ -58,6 +58,8 @@ pub(super) struct Audience {
 struct Games {
     slots: Slab<Slot>,
     slot_of: HashMap<Uuid, usize>,
+    /// The room that they take.
+    weight: usize,
 }
 
 struct Slot {
@@ -148,7 +150,7 @@ impl Audience {
 
     /// Takes room for the games that it has, and for that many which are being loaded.
     pub fn make_room(&mut self, loading: usize) -> Result<(), Failure> {
-        let (count, before) = (self.games.slots.len() + loading, self.taken.count());
+        let (count, before) = (self.games.weight + loading, self.taken.count());
         if count == before {
             return Ok(());
         }
@@ -156,7 +158,7 @@ impl Audience {
             return Err(REPLICA_IS_FULL);
         }
         let is_crowding = count > before && self.room.is_crowded();
-        let may_be_behind = count > 2 * MOST_FOLLOWED;
+        let may_be_behind = self.games.slots.len() > 2 * MOST_FOLLOWED;
         self.dismiss(|member| match &mut member.reader {
             _ if may_be_behind && member.unsent.count_ones(..) > MOST_FOLLOWED => {
                 Some(TOO_FAR_BEHIND)
@@ -214,9 +216,18 @@ impl Audience {
     }
 }
 
+impl Sighting {
+    /// A game with long labels takes the memory of several.
+    fn weight(&self) -> usize {
+        1 + self.game.game.len() / 2048
+    }
+}
+
 impl Games {
     fn put(&mut self, latest: Sighting) -> usize {
+        self.weight += latest.weight();
         if let Some(&index) = self.slot_of.get(&latest.uid) {
+            self.weight -= self.slots[index].latest.weight();
             self.slots[index].latest = latest;
             return index;
         }
@@ -233,6 +244,7 @@ impl Games {
     fn free_if_done(&mut self, index: usize) {
         let Slot { latest, unsent_to } = &self.slots[index];
         if !latest.is_listed && *unsent_to == 0 {
+            self.weight -= latest.weight();
             self.slot_of.remove(&latest.uid);
             self.slots.remove(index);
         }
@@ -254,7 +266,8 @@ impl Member {
     }
 
     fn take_unsent(&mut self) -> Option<usize> {
-        let further = self.unsent.ones().find(|&index| index >= self.next_slot);
+        let mut onward = self.next_slot..self.unsent.len();
+        let further = onward.find(|&index| self.unsent.contains(index));
         let index = further.or_else(|| self.unsent.minimum())?;
         self.unsent.remove(index);
         if let Some(owed) = self.owed.as_mut().filter(|owed| owed.contains(index)) {
@@ -276,8 +289,8 @@ mod tests {
     /// Its state is its number, and it fills a message.
     fn publish(audience: &mut Audience, number: u16, is_listed: bool) {
         let game = EncodedGame {
-            game: [0; 4096][..].into(),
-            state: number.to_be_bytes().to_vec().into(),
+            game: Default::default(),
+            state: number.to_be_bytes().repeat(2048).into(),
         };
         let (uid, open_to) = (Uuid::from_u128(number.into()), None);
         audience.publish(

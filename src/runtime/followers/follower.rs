@@ -35,6 +35,14 @@ impl Follower {
         while !follower.member.list.audience.lock().is_open {
             follower.await_wake().await?;
         }
+        // A crowd may have waited for that.
+        if follower.member.list.is_bulk(0) {
+            follower
+                .shared()
+                .lane
+                .enter(Traffic::Reads, Work::CALL)
+                .await;
+        }
         Ok((follower.take_message()?, follower))
     }
 

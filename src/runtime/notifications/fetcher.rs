@@ -9,6 +9,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::DueNotification;
 use crate::retry;
+use crate::runtime::bulk::{Traffic, Work};
 use crate::runtime::hub::Listening;
 use crate::runtime::{Failure, Shared, report_unreadable};
 use crate::store::{Claimed, Demand, Job, JobKind, NotificationId, Peek, Topic};
@@ -136,7 +137,13 @@ impl Fetcher {
 
     /// `None` unless it is true. After a failure it comes round again.
     async fn judge_or_drop(&self, job: &Job) -> Option<DueNotification> {
-        let Shared { store, metrics, .. } = &*self.shared;
+        let Shared {
+            store,
+            metrics,
+            lane,
+            ..
+        } = &*self.shared;
+        let _pass = lane.enter(Traffic::Reads, Work::MESSAGE).await;
         let id: NotificationId = store.item_of(job).await.ok()??;
         match self.judge(&id).await {
             Ok(Finding::True(due)) => return Some(due),
