@@ -33,6 +33,11 @@ impl Room {
         self.used() > self.size - self.size / 4
     }
 
+    /// Whether half of that quarter is.
+    pub fn is_nearly_full(&self) -> bool {
+        self.used() > self.size - self.size / 8
+    }
+
     pub fn take(self: &Arc<Self>, count: usize) -> Option<Taken> {
         let mut taken = self.overfill(0);
         taken.resize(count).then_some(taken)

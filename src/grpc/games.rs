@@ -236,7 +236,7 @@ impl GameService for Service {
             call.peer.retire_unless_useful();
         }
         let (first, watcher) = watching?;
-        if watcher.is_spectators() {
+        if watcher.is_for_spectator() {
             self.limiter.admit_spectator(&call.peer)?;
         }
         let watching_player = watcher.watching_player();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt};
 use http::{HeaderMap, HeaderValue, Request, Response, Version, header};
-use http_body_util::{BodyExt, BodyStream, StreamBody};
+use http_body_util::{BodyExt, BodyStream, Limited, StreamBody};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
@@ -251,7 +251,7 @@ impl Gate {
         let (origin, _in_flight) = match let_in {
             Ok(let_in) => let_in,
             Err(refusal) => {
-                discard(request.into_body()).await;
+                discard(request.into_body(), self.limits().request_bytes).await;
                 return Err(refusal.into());
             }
         };
@@ -300,7 +300,7 @@ impl Gate {
             let is_bulk_read = is_bulk_read(method);
             in_flight = Some(player.start_call(is_bulk_read)?);
             if !is_bulk_read && player.is_in_a_burst() {
-                Box::pin(runtime.shared.lane.enter(Traffic::Bursts, Work::CALL)).await;
+                Box::pin(runtime.shared.lane.enter(Traffic::Play, Work::CALL)).await;
             }
         }
         let origin = Origin {
@@ -339,7 +339,8 @@ impl Gate {
 
 /// Comes before a refusal. HTTP/2 closes a connection that has sent much to calls which were answered already, and
 /// a proxy's connection carries everyone's calls.
-async fn discard(mut request: Body) {
+async fn discard(request: Body, most_bytes: usize) {
+    let mut request = Limited::new(request, most_bytes);
     let to_its_end = async { while let Some(Ok(_)) = request.frame().await {} };
     let _ = timeout(LONGEST_DISCARDING, to_its_end).await;
 }

@@ -17,6 +17,8 @@ use crate::table::PlayerId;
 const CALLS_IN_FLIGHT_A_PLAYER: usize = 128;
 /// Four streams of the longest list.
 const FOLLOWED_GAMES_A_PLAYER: usize = 20_000;
+/// Of all players' answers.
+const MOST_UNREAD_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -42,6 +44,7 @@ pub(super) struct Limiter {
     pub limits: Limits,
     calls: Arc<Room>,
     streams: Arc<Room>,
+    unread_bytes: Arc<Room>,
     players: Mutex<HashMap<PlayerId, Arc<PlayerLimits>>>,
     open_streams: Gauge,
     overload: Arc<Overload>,
@@ -52,6 +55,7 @@ impl Limiter {
         Limiter {
             calls: Room::new(limits.calls_in_flight),
             streams: Room::new(limits.streams),
+            unread_bytes: Room::new(MOST_UNREAD_BYTES),
             players: Mutex::default(),
             limits,
             open_streams,
@@ -70,7 +74,7 @@ impl Limiter {
             let kept = players.len();
             players.reserve(kept);
         }
-        let limits = Arc::new(PlayerLimits::new(self.quota()));
+        let limits = Arc::new(PlayerLimits::new(self.quota(), self.unread_bytes.clone()));
         players.insert(player.clone(), limits.clone());
         limits
     }

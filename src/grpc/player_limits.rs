@@ -21,6 +21,8 @@ const CALLS_BEFORE_A_BURST: usize = 8;
 /// Or all that were refused would come back for each call that there is credit for.
 const SHORTEST_RETRY: Duration = Duration::from_millis(250);
 const MOST_UNREAD_BYTES: usize = 16 << 20;
+/// In place of that, while all players together have left too much unread.
+const FEW_UNREAD_BYTES: usize = 256 << 10;
 /// What HTTP/2 keeps beside a message.
 const BYTES_A_MESSAGE: usize = 1024;
 
@@ -43,10 +45,11 @@ pub(super) struct PlayerLimits {
     bulk_reads_in_flight: Arc<Room>,
     bulk_reads_at_work: Arc<Semaphore>,
     unread_bytes: Arc<Room>,
+    everyones_unread_bytes: Arc<Room>,
 }
 
 impl PlayerLimits {
-    pub fn new(quota: Quota) -> PlayerLimits {
+    pub fn new(quota: Quota, everyones_unread_bytes: Arc<Room>) -> PlayerLimits {
         PlayerLimits {
             reading: Account::new(quota.calls_a_second),
             streams: Room::new(quota.streams),
@@ -56,6 +59,7 @@ impl PlayerLimits {
             bulk_reads_in_flight: Room::new(quota.calls_in_flight),
             bulk_reads_at_work: Arc::new(Semaphore::new(BULK_READS_AT_ONCE)),
             unread_bytes: Room::new(MOST_UNREAD_BYTES),
+            everyones_unread_bytes,
         }
     }
 
@@ -67,7 +71,9 @@ impl PlayerLimits {
 
     /// From its headers on, so that a player cannot hold many calls back and then release them together.
     pub fn start_call(&self, is_bulk_read: bool) -> Result<Taken, Error> {
-        if self.unread_bytes.is_full() {
+        let is_short_of_room =
+            self.everyones_unread_bytes.is_full() && self.unread_bytes.used() > FEW_UNREAD_BYTES;
+        if self.unread_bytes.is_full() || is_short_of_room {
             return Err(Error::too_many("answers that this player has not read"));
         }
         let in_flight = if is_bulk_read {
@@ -90,15 +96,20 @@ impl PlayerLimits {
         if self.unread_bytes.is_crowded() {
             return Err(Error::too_many("answers that this player has not read"));
         }
+        if self.everyones_unread_bytes.is_full() {
+            return Err(Error::too_many("unread answers on this replica"));
+        }
         charge_call(&self.reading, "games and events read by this player")?;
         permit.map_err(|_| Error::SHUTTING_DOWN)
     }
 
     /// Each part of the answer counts as unread until it has been written to the socket.
     pub fn count_until_read(&self, answer: Body) -> Body {
-        let room = self.unread_bytes.clone();
+        let rooms = [&self.unread_bytes, &self.everyones_unread_bytes].map(Arc::clone);
         let count = move |bytes: Bytes| {
-            let _taken = room.overfill(bytes.len() + BYTES_A_MESSAGE);
+            let _taken = rooms
+                .each_ref()
+                .map(|room| room.overfill(bytes.len() + BYTES_A_MESSAGE));
             Bytes::from_owner(Unread { bytes, _taken })
         };
         Body::new(answer.map_frame(move |frame: Frame<Bytes>| frame.map_data(&count)))
@@ -115,11 +126,34 @@ fn charge_call(account: &Account, what: &'static str) -> Result<(), Error> {
 
 struct Unread {
     bytes: Bytes,
-    _taken: Taken,
+    _taken: [Taken; 2],
 }
 
 impl AsRef<[u8]> for Unread {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn while_too_much_is_unread_only_those_who_read_their_answers_play_on() {
+        let quota = Quota {
+            calls_a_second: NonZeroU32::MAX,
+            calls_in_flight: 1,
+            streams: 1,
+            followed_games: 1,
+        };
+        let everyones = Room::new(FEW_UNREAD_BYTES);
+        let [deaf, other] = [(); 2].map(|()| PlayerLimits::new(quota, everyones.clone()));
+        let answer = Body::new("x".repeat(FEW_UNREAD_BYTES));
+        let unread = deaf.count_until_read(answer).frame().await;
+        assert!(deaf.start_call(false).is_err() && other.start_call(false).is_ok());
+        assert!(other.start_bulk_read().await.is_err());
+        drop(unread);
+        assert!(deaf.start_call(false).is_ok() && other.start_bulk_read().await.is_ok());
     }
 }

@@ -97,8 +97,7 @@ impl List<'_> {
         if self.scope == Scope::All
             && let Some(history) = self.shared.reader.history_if_any()?
         {
-            let _pass = self
-                .shared
+            self.shared
                 .lane
                 .enter(Traffic::ReadsUnderWay, Work::CALL + Work::states(size))
                 .await;

@@ -120,7 +120,7 @@ impl Reader {
 
     /// A game that has left the store.
     pub(super) async fn archived_by_uid(&self, uid: Uuid) -> Result<Snapshot, Failure> {
-        Box::pin(self.history()?.game_for_feed(uid)).await
+        Box::pin(self.history()?.game_without_room(Which::Uid(uid))).await
     }
 
     fn history(&self) -> Result<&History, Failure> {

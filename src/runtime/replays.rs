@@ -51,7 +51,10 @@ impl Replays {
         let (mut events, mut states) = self.retrace(&snapshot, account, after, last).await?;
         events.retain(|event| event.version <= last);
         states.retain(|state| state.head.version <= last);
-        account.charge(Work::states(states.len()));
+        // For encoding them.
+        let work = Work::states(states.len());
+        account.charge(work);
+        self.shared.lane.enter(Traffic::ReadsUnderWay, work).await;
         let page = LogPage {
             snapshot,
             tag_before: None,
@@ -103,6 +106,8 @@ impl Replays {
                 .next_events(of, account, at, u32::MAX)
                 .await?;
             events.extend(more.iter().filter(|it| it.version > after).cloned());
+            // To retrace an event costs about as much as to read it.
+            account.charge(Work::events(more.len()));
             pending.extend(more);
             for call in table::retrace(of.lineup(), reached.clone(), &pending) {
                 let state = reached.insert(call?.state);

@@ -34,9 +34,39 @@ async fn a_few_costly_reads_use_up_a_players_reading_and_none_of_their_moves() {
         assert_limited(spent.list_all("", 1).await, "read by this player");
     }
     bora.try_log("private0").await.unwrap();
-    let mut own_game = ayse.resume("private0", Some(0), 0).await.unwrap();
-    ayse.make_move(sow("private0", "ayşe", 1)).await.unwrap();
-    own_game.state_where(|state| state.version == 2).await;
+    // If it waited for credit, each page would take five seconds, and all of them longer than a test waits.
+    backend.create_long("long", 4000).await;
+    let mut own_game = ayse.resume("long", Some(0), 0).await.unwrap();
+    in_time(own_game.state_where(|state| state.version == 4000)).await;
+    ayse.make_move(sow("long", "ayşe", 1)).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_player_without_credit_has_no_more_logs_unpacked() {
+    let (redis, postgres) = (Redis::start(), Postgres::start());
+    let stores = [
+        "--redis-url",
+        &redis.url(),
+        "--archive-url",
+        &postgres.url(),
+    ];
+    let flags = [
+        &stores[..],
+        &["--retention", "1ms", "--max-calls-per-player", "1"],
+    ]
+    .concat();
+    let (replica, caller) = with_tokens(&flags).await;
+    let backend = caller(&replica, &["--backend"]);
+    backend.create_ended(mangala("g")).await;
+    until("it has left Redis", async || {
+        redis.keys("*}:game:*").is_empty()
+    })
+    .await;
+    backend.create_long("long", 1000).await;
+    let ayse = caller(&replica, &["--player", "ayşe"]);
+    let page = ListEventsRequest::default().with_game_id("long");
+    ayse.games().list_events(page).await.unwrap();
+    assert_limited(ayse.resume("g", Some(0), 0).await, "read by this player");
 }
 
 #[tokio::test]

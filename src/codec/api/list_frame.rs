@@ -18,7 +18,7 @@ pub(crate) struct ListFrame {
 }
 
 impl ListFrame {
-    const MOST_GAMES: usize = 100;
+    pub const MOST_GAMES: usize = 100;
     /// Small, since a stream that is not being read holds two messages.
     const FULL_BYTES: usize = 4096;
 

@@ -7,13 +7,12 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 use tracing::Instrument;
-use uuid::Uuid;
 
 use super::ArchiveSetup;
 use super::unpacked_logs::UnpackedLogs;
 use crate::archive::{Archive, ArchiveError, ArchivedGame, READ_TIMEOUT, Which};
 use crate::batch::Batches;
-use crate::room::Room;
+use crate::room::{Room, Taken};
 use crate::runtime::bulk::{Account, Work};
 use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Snapshot};
@@ -50,13 +49,13 @@ impl History {
     }
 
     pub async fn game(&self, which: Which) -> Result<Snapshot, Failure> {
-        let found = self.ask_for_call("game", self.look_up(which)).await?;
-        Ok(self.snapshot(found.ok_or(Failure::GameNotFound)??))
+        let _taken = self.take_room()?;
+        self.game_without_room(which).await
     }
 
-    /// For notifications and followed lists, which have limits of their own and are no calls in flight.
-    pub async fn game_for_feed(&self, uid: Uuid) -> Result<Snapshot, Failure> {
-        let found = self.ask("game", self.look_up(Which::Uid(uid))).await?;
+    /// Notifications and followed lists use it directly. They have limits of their own, and are no calls in flight.
+    pub async fn game_without_room(&self, which: Which) -> Result<Snapshot, Failure> {
+        let found = self.ask("game", self.look_up(which)).await?;
         Ok(self.snapshot(found.ok_or(Failure::GameNotFound)??))
     }
 
@@ -67,13 +66,16 @@ impl History {
         after: u32,
         limit: u32,
     ) -> Result<LogPage, Failure> {
-        let snapshot = self.game(which).await?;
+        let _taken = self.take_room()?;
+        let snapshot = self.game_without_room(which).await?;
         snapshot.check_reader(reader)?;
         let fetch = async {
-            let found = self.ask_for_call("log", self.archive.log(snapshot.game.uid));
+            let found = self.ask("log", self.archive.log(snapshot.game.uid));
             Ok(found.await?.ok_or(Failure::GameNotFound)??)
         };
-        let records = self.logs.get(&snapshot, account, fetch).await?;
+        // It may wait for other callers' fetches.
+        let records = timeout(2 * READ_TIMEOUT, self.logs.get(&snapshot, account, fetch)).await;
+        let records = records.map_err(|_| self.busy_or_away())??;
         let split = records.split_at_checked(after as usize);
         let (earlier, later) = split.ok_or(Failure::HistoryChanged)?;
         let tag_before = earlier.last().map(|(tag, _)| *tag);
@@ -89,8 +91,9 @@ impl History {
         before: Option<&Entry>,
         limit: usize,
     ) -> Result<Vec<(Entry, Read<Snapshot>)>, Failure> {
+        let _taken = self.take_room()?;
         let page = self.archive.page(owner, before, limit);
-        let found = self.ask_for_call("page", page).await?;
+        let found = self.ask("page", page).await?;
         let listed =
             |(entry, game): (Entry, Read<_>)| (entry, game.map(|game| self.snapshot(game)));
         Ok(found.into_iter().map(listed).collect())
@@ -111,14 +114,8 @@ impl History {
         }
     }
 
-    async fn ask_for_call<T>(
-        &self,
-        operation: &'static str,
-        question: impl Future<Output = Answer<T>>,
-    ) -> Result<T, Failure> {
-        let no_room = || self.busy().unwrap_or(Failure::ArchiveUnavailable);
-        let _taken = self.room.take(1).ok_or_else(no_room)?;
-        self.ask(operation, question).await
+    fn take_room(&self) -> Result<Taken, Failure> {
+        self.room.take(1).ok_or_else(|| self.busy_or_away())
     }
 
     async fn ask<T>(
@@ -146,6 +143,10 @@ impl History {
     fn busy(&self) -> Option<Failure> {
         let has_answered = (*self.last_answer.lock())?.elapsed() < LATELY;
         has_answered.then_some(Failure::TooMany("reads of the archive on this replica"))
+    }
+
+    fn busy_or_away(&self) -> Failure {
+        self.busy().unwrap_or(Failure::ArchiveUnavailable)
     }
 
     fn snapshot(&self, archived: ArchivedGame) -> Snapshot {

@@ -61,10 +61,10 @@ impl UnpackedLogs {
     ) -> Result<Arc<TaggedEvents>, Failure> {
         let head = of.state.head;
         let (key, is_long) = ((of.game.uid, head.tag), head.version > LONGEST_SHORT_LOG);
-        if is_long && !self.kept.contains_key(&key) {
-            account.await_credit().await;
-        }
         let unpack = async {
+            if !account.has_credit() {
+                return Err(Failure::TooMany("games and events read by this player"));
+            }
             let events = head.version as usize / EVENTS_UNPACKED_FOR_ONE;
             account.charge(Work::CALL + Work::events(events));
             if !is_long {

@@ -13,6 +13,8 @@ use super::work::Work;
 const CREDIT: Duration = Duration::from_secs(10);
 /// Less, so that a player's streams leave some for their calls.
 const STREAMS_CREDIT: Duration = Duration::from_secs(5);
+/// Catching up with their own games is never refused, and can cost a player more than that.
+const MOST_OWED: Duration = Duration::from_secs(60);
 /// A stream that was silent for much longer would be taken for dead.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
@@ -38,7 +40,8 @@ impl Account {
     pub fn charge(&self, work: Work) {
         if let Some(debt) = &self.0 {
             let mut paid_off = debt.paid_off.lock();
-            *paid_off = Instant::now().max(*paid_off) + debt.time_to_pay(work);
+            let owed = (*paid_off - Instant::now()) + debt.time_to_pay(work);
+            *paid_off = Instant::now() + owed.min(MOST_OWED);
         }
     }
 

@@ -50,6 +50,8 @@ pub(super) struct Audience {
     pub last_number: u64,
     /// Whether the index has been read.
     pub is_open: bool,
+    /// How many more games are being loaded.
+    loading: usize,
     room: Arc<Room>,
     taken: Taken,
 }
@@ -60,6 +62,7 @@ struct Games {
     slot_of: HashMap<Uuid, usize>,
     /// The room that they take.
     weight: usize,
+    listed_weight: usize,
 }
 
 struct Slot {
@@ -70,7 +73,7 @@ struct Slot {
 
 struct Member {
     signals: Arc<Signals>,
-    /// With the list's size, in that player's room.
+    /// With the list's running games, in that player's room.
     reader: Option<(PlayerId, Taken)>,
     /// By slot.
     unsent: FixedBitSet,
@@ -88,6 +91,7 @@ impl Audience {
             members: BTreeMap::new(),
             last_number: 0,
             is_open: false,
+            loading: 0,
             taken: room.overfill(0),
             room,
         }
@@ -98,7 +102,9 @@ impl Audience {
     }
 
     pub fn join(&mut self, reader: Option<ListReader>) -> Result<(u64, Arc<Signals>), Failure> {
-        let take_room = |ListReader { player, room }| match room.take(self.taken.count()) {
+        let take_room = |ListReader { player, room }| match room
+            .take(self.games.listed_weight + self.loading)
+        {
             Some(taken) => Ok((player, taken)),
             None => Err(PLAYER_IS_FULL),
         };
@@ -150,22 +156,37 @@ impl Audience {
 
     /// Takes room for the games that it has, and for that many which are being loaded.
     pub fn make_room(&mut self, loading: usize) -> Result<(), Failure> {
-        let (count, before) = (self.games.weight + loading, self.taken.count());
-        if count == before {
+        self.loading = loading;
+        let before = self.taken.count();
+        if self.games.weight + loading == before {
             return Ok(());
         }
-        if !self.taken.resize(count) {
-            return Err(REPLICA_IS_FULL);
-        }
-        let is_crowding = count > before && self.room.is_crowded();
-        let may_be_behind = self.games.slots.len() > 2 * MOST_FOLLOWED;
-        self.dismiss(|member| match &mut member.reader {
-            _ if may_be_behind && member.unsent.count_ones(..) > MOST_FOLLOWED => {
-                Some(TOO_FAR_BEHIND)
+        let listed = self.games.listed_weight + loading;
+        let has_grown = self.games.weight + loading > before;
+        let fits = self.taken.resize(self.games.weight + loading);
+        let is_short_of_room =
+            !fits || self.room.is_crowded() || self.games.slots.len() > 2 * MOST_FOLLOWED;
+        if has_grown && is_short_of_room {
+            // Games that have left the list are kept only for those who have not read that.
+            let most_unsent = listed.max(ListFrame::MOST_GAMES);
+            self.dismiss(|member| {
+                (member.unsent.count_ones(..) > most_unsent).then_some(TOO_FAR_BEHIND)
+            });
+            if !self.taken.resize(self.games.weight + loading) {
+                return Err(REPLICA_IS_FULL);
             }
-            Some(_) if is_crowding => Some(REPLICA_IS_FULL),
-            Some((_, taken)) => (!taken.resize(count)).then_some(PLAYER_IS_FULL),
-            None => None,
+        }
+        // Players' new lists are refused first, so that they cannot push out those that are open.
+        let is_crowding = match self.is_open {
+            true => has_grown && self.room.is_nearly_full(),
+            false => self.room.is_crowded(),
+        };
+        self.dismiss(|member| {
+            let (_, taken) = member.reader.as_mut()?;
+            let fits = taken.resize(listed.max(member.unsent.count_ones(..)));
+            is_crowding
+                .then_some(REPLICA_IS_FULL)
+                .or((!fits).then_some(PLAYER_IS_FULL))
         });
         Ok(())
     }
@@ -196,14 +217,14 @@ impl Audience {
     }
 
     /// How many games it has yet to be sent, if it has anything to say.
-    pub fn news_for(&self, number: u64) -> Option<usize> {
+    pub fn unsent_for(&self, number: u64) -> Option<usize> {
         let member = self.members.get(&number)?;
         let unsent = member.unsent.count_ones(..);
         (unsent > 0 || member.is_caught_up() != member.has_said_caught_up).then_some(unsent)
     }
 
     /// The games of its next message, and whether it is then caught up.
-    pub fn take_news(&mut self, number: u64) -> Option<(Vec<EncodedGame>, bool)> {
+    pub fn take_games(&mut self, number: u64) -> Option<(Vec<EncodedGame>, bool)> {
         let member = self.members.get_mut(&number)?;
         let games = ListFrame::fill(std::iter::from_fn(|| {
             let index = member.take_unsent()?;
@@ -221,14 +242,20 @@ impl Sighting {
     fn weight(&self) -> usize {
         1 + self.game.game.len() / 2048
     }
+
+    fn listed_weight(&self) -> usize {
+        if self.is_listed { self.weight() } else { 0 }
+    }
 }
 
 impl Games {
     fn put(&mut self, latest: Sighting) -> usize {
         self.weight += latest.weight();
+        self.listed_weight += latest.listed_weight();
         if let Some(&index) = self.slot_of.get(&latest.uid) {
-            self.weight -= self.slots[index].latest.weight();
-            self.slots[index].latest = latest;
+            let earlier = std::mem::replace(&mut self.slots[index].latest, latest);
+            self.weight -= earlier.weight();
+            self.listed_weight -= earlier.listed_weight();
             return index;
         }
         self.slot_of.insert(latest.uid, self.slots.vacant_key());
@@ -312,11 +339,41 @@ mod tests {
         let (member, _) = audience.join(None).unwrap();
         audience.note_all_found(member);
         let messages = [(); 4].map(|()| {
-            let (games, is_caught_up) = audience.take_news(member).unwrap();
+            let (games, is_caught_up) = audience.take_games(member).unwrap();
             publish(&mut audience, 0, true);
             (games[0].state[1], is_caught_up)
         });
         assert_eq!(messages, [(0, false), (1, false), (2, true), (0, true)]);
+    }
+
+    #[test]
+    fn a_member_who_reads_nothing_costs_the_others_no_room() {
+        let mut audience = Audience::new(Room::new(200));
+        audience.open();
+        let (_, stalled) = audience.join(None).unwrap();
+        let (player, room) = (PlayerId::numbered(1), Room::new(2));
+        let (reading, signals) = audience.join(Some(ListReader { player, room })).unwrap();
+        for game in 0..300 {
+            for is_listed in [true, false] {
+                publish(&mut audience, game, is_listed);
+                audience.take_games(reading).unwrap();
+            }
+        }
+        assert_eq!(
+            (stalled.failure.get(), signals.failure.get()),
+            (Some(&TOO_FAR_BEHIND), None)
+        );
+    }
+
+    #[test]
+    fn games_that_are_still_being_loaded_count_against_one_who_joins() {
+        let mut audience = Audience::new(Room::new(200));
+        audience.make_room(3).unwrap();
+        let (player, room) = (PlayerId::numbered(1), Room::new(2));
+        assert_eq!(
+            audience.join(Some(ListReader { player, room })).err(),
+            Some(PLAYER_IS_FULL)
+        );
     }
 
     #[test]
@@ -327,7 +384,7 @@ mod tests {
         for game in 0..=2 * MOST_FOLLOWED {
             assert_eq!((room.used(), stalled.failure.get()), (game, None));
             publish(&mut audience, game as u16, false);
-            assert_eq!(audience.take_news(reading).unwrap().0.len(), 1);
+            assert_eq!(audience.take_games(reading).unwrap().0.len(), 1);
         }
         audience.make_room(0).unwrap();
         assert_eq!(stalled.failure.get(), Some(&TOO_FAR_BEHIND));

@@ -47,8 +47,8 @@ impl Follower {
     }
 
     pub async fn next(&mut self) -> Result<ListFrame, Failure> {
-        let news = timeout(self.shared().settings.heartbeat, self.await_news()).await;
-        let unsent = news.unwrap_or(Ok(0))?;
+        let change = timeout(self.shared().settings.heartbeat, self.await_change()).await;
+        let unsent = change.unwrap_or(Ok(0))?;
         if self.member.list.is_bulk(unsent) {
             let work = Work::MESSAGE + Work::events(unsent.min(GAMES_A_MESSAGE));
             self.account.charge(work);
@@ -62,13 +62,13 @@ impl Follower {
         &self.member.list.lists.shared
     }
 
-    async fn await_news(&self) -> Result<usize, Failure> {
+    async fn await_change(&self) -> Result<usize, Failure> {
         if let Some(end) = self.gathering_until {
             sleep_until(end).await;
         }
         let Membership { list, number, .. } = &self.member;
         loop {
-            if let Some(unsent) = list.audience.lock().news_for(*number) {
+            if let Some(unsent) = list.audience.lock().unsent_for(*number) {
                 return Ok(unsent);
             }
             self.await_wake().await?;
@@ -92,11 +92,11 @@ impl Follower {
         } = &self.member;
         let mut audience = list.audience.lock();
         let dismissal = || signals.failure.get().cloned().unwrap_or(Failure::Stopping);
-        let (games, caught_up) = audience.take_news(*number).ok_or_else(dismissal)?;
+        let (games, caught_up) = audience.take_games(*number).ok_or_else(dismissal)?;
         let gathering = GATHERING_A_FOLLOWER * audience.size() as u32;
         // A timer cannot wait for less.
         let is_worth_it =
-            gathering >= Duration::from_millis(1) && audience.news_for(*number).is_none();
+            gathering >= Duration::from_millis(1) && audience.unsent_for(*number).is_none();
         self.gathering_until = is_worth_it.then(|| Instant::now() + gathering);
         Ok(ListFrame {
             games,

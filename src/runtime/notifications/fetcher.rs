@@ -143,7 +143,7 @@ impl Fetcher {
             lane,
             ..
         } = &*self.shared;
-        let _pass = lane.enter(Traffic::Reads, Work::MESSAGE).await;
+        let _pass = lane.enter(Traffic::Play, Work::MESSAGE).await;
         let id: NotificationId = store.item_of(job).await.ok()??;
         match self.judge(&id).await {
             Ok(Finding::True(due)) => return Some(due),

@@ -19,7 +19,7 @@ use crate::table::{GameId, Outcome, PlayerId, State, Tag};
 /// After that, a player whose clock may be running is better off trying another replica.
 const LONGEST_BLINDNESS: Duration = Duration::from_secs(5);
 
-/// The first page of a player whose reading has used up its credit. It is enough to return to a game.
+/// The first page of a player whose reading has used up its credit.
 const FEW_EVENTS: u32 = 16;
 
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,8 @@ pub(crate) struct Watcher {
     account: Account,
     /// Whose stream it is, for as long as they have no seat.
     spectator: Option<PlayerId>,
+    /// It is a seated player's, in a game that was running.
+    is_for_play: bool,
     /// Only the log can bring it up to date.
     is_behind: bool,
     /// The last read of the log did not.
@@ -60,6 +62,8 @@ impl Streams {
         let page = self.first_page(id, &viewer, resume).await?;
         let (found, mut presence) = (&page.snapshot, None);
         let is_urgent = viewer.player.is_some() && found.game.terms.clock.is_some();
+        let is_seated = |player| found.lineup().seat_of(player).is_some();
+        let is_for_play = viewer.player.as_ref().is_some_and(is_seated) && !found.state.has_ended();
         let (account, reader) = (viewer.account.clone(), viewer.reader.cloned());
         if found.game.tracks_presence() {
             let opening = StreamPresence::open(self, found, viewer, attendance_serial);
@@ -70,6 +74,7 @@ impl Streams {
             cursor: Cursor::new(listening, read_serial, found),
             account,
             spectator: reader,
+            is_for_play,
             is_behind: false,
             is_far_behind: false,
             has_ended: false,
@@ -120,14 +125,15 @@ impl Watcher {
         self.presence.as_ref()?.player.clone()
     }
 
-    pub fn is_spectators(&self) -> bool {
+    /// A caller with a role is none, since it may relay the game to its players.
+    pub fn is_for_spectator(&self) -> bool {
         self.spectator.is_some()
     }
 
     /// The next message, or `None` after the game's end.
     pub async fn next(&mut self) -> Result<Option<Frame>, Failure> {
         let frame = self.next_frame().await?;
-        if self.is_spectators() {
+        if self.is_for_spectator() {
             self.account.charge(Work::MESSAGE);
             Box::pin(self.wait_in_lane(Work::MESSAGE)).await;
         }
@@ -214,13 +220,13 @@ impl Watcher {
     }
 
     async fn read_log(&mut self) -> Result<Option<Frame>, Failure> {
-        let (limit, mut _pass) = (Frame::MOST_EVENTS, None);
-        if self.is_far_behind {
-            _pass = Some(
-                self.wait_in_lane(Work::CALL + Work::events(limit as usize))
-                    .await,
-            );
-        }
+        let limit = Frame::MOST_EVENTS;
+        let work = Work::CALL + Work::events(limit as usize);
+        let _pass = match (self.is_far_behind, self.is_for_play) {
+            (false, _) => None,
+            (true, true) => Some(self.shared.lane.enter(Traffic::Play, work).await),
+            (true, false) => Some(self.wait_in_lane(work).await),
+        };
         self.cursor.begin_read();
         let after = self.cursor.at.version;
         let read = match self
@@ -250,7 +256,7 @@ impl Watcher {
         }
         self.is_behind = self.cursor.at.version < snapshot.state.head.version;
         self.is_far_behind = self.is_behind;
-        let is_state_needed = self.presence.is_some() || self.is_spectators();
+        let is_state_needed = self.presence.is_some() || self.is_for_spectator();
         let state = is_state_needed.then(|| snapshot.state.clone().into());
         self.note_sent(state, snapshot.state.outcome().filter(|_| !self.is_behind));
         Frame::new(snapshot.lineup(), is_first, events, snapshot.now)
