@@ -32,9 +32,9 @@ pub async fn shared_list() -> String {
     )
 }
 
-/// The replica's CPU. Each game is read once, so nothing of it is in memory yet.
+/// The replica's CPU. Each game is read once, so nothing of it is in memory yet. Both sizes have
+/// as many events in all, since CPU time is counted in coarse ticks.
 pub async fn long_logs() -> String {
-    const GAMES: usize = 10;
     let site = Site::start().await;
     let mut lines = Vec::new();
     for (with_states, is_archived, sizes) in [
@@ -43,9 +43,9 @@ pub async fn long_logs() -> String {
         (true, true, [1999, 19_999]),
     ] {
         let mut costs = Vec::new();
-        for size in sizes {
+        for (size, games) in sizes.into_iter().zip([100, 10]) {
             let id = |n| format!("{}-{size}-{n}", lines.len());
-            many(GAMES, async |n| {
+            many(games, async |n| {
                 match with_states {
                     true => site.organiser.create_long(&id(n), size).await,
                     false => site.create_stretched(&id(n), size).await,
@@ -56,10 +56,10 @@ pub async fn long_logs() -> String {
             })
             .await;
             let before = cpu_of(&site.rig.replica.process);
-            for n in 0..GAMES {
+            for n in 0..games {
                 read_log(&site.backend, &id(n), size, with_states).await;
             }
-            costs.push((cpu_of(&site.rig.replica.process) - before) / GAMES as u32);
+            costs.push((cpu_of(&site.rig.replica.process) - before) / games as u32);
         }
         let ratio = costs[1].div_duration_f64(costs[0]);
         lines.push(format!("with states {with_states}, archived {is_archived}: {sizes:?} events take {costs:.1?} ({ratio:.1} times)"));

@@ -45,8 +45,8 @@ pub(super) struct Signals {
 
 pub(super) struct Audience {
     games: Games,
-    /// By their numbers, which count from 1 in the order of joining.
-    members: BTreeMap<u64, Member>,
+    /// By their numbers, which count from 1 in the order of joining. Boxed, since most lists have one.
+    members: BTreeMap<u64, Box<Member>>,
     pub last_number: u64,
     /// Whether the index has been read.
     pub is_open: bool,
@@ -123,7 +123,7 @@ impl Audience {
         }
         let signals = member.signals.clone();
         self.last_number += 1;
-        self.members.insert(self.last_number, member);
+        self.members.insert(self.last_number, member.into());
         Ok((self.last_number, signals))
     }
 

@@ -52,6 +52,10 @@ impl Followers {
                 .await?
             }
         }
-        Follower::open(member, account.clone()).await
+        match Follower::open(member, account.clone()).await {
+            // A failover has cost the list a game. This caller has been sent nothing, and has nothing to drop.
+            Err(Failure::HistoryChanged) => Err(Failure::CONTENDED),
+            opened => opened,
+        }
     }
 }
