@@ -171,7 +171,10 @@ fn every_flag_and_variable_in_the_manifests_and_docs_is_the_binarys_own() {
     };
     let (serve, operations) = (
         names(&help_of("serve")),
-        names(include_str!("../../docs/operations.md")),
+        names(concat!(
+            include_str!("../../docs/operations.md"),
+            include_str!("../../docs/limits.md")
+        )),
     );
     let deploy = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy");
     let kubernetes = std::fs::read_dir(format!("{deploy}/kubernetes"))
