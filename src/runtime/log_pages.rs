@@ -9,7 +9,6 @@ use crate::table::{Event, GameId, Head, PlayerId};
 
 pub(super) const EVENTS_A_READ: u32 = 256;
 
-#[derive(Clone)]
 pub(crate) struct LogPages(pub(super) Arc<Shared>);
 
 impl LogPages {
@@ -20,16 +19,15 @@ impl LogPages {
         after: u32,
         limit: u32,
     ) -> Result<LogPage, Failure> {
-        let (
-            Shared {
-                lane,
-                reader: games,
-                ..
-            },
-            count,
-        ) = (&*self.0, limit.min(EVENTS_A_READ));
-        let pass = lane.enter(Traffic::Reads, work_of(count)).await;
-        let mut page = games.events(id, (reader, account), after, count).await?;
+        let (shared, count) = (&self.0, limit.min(EVENTS_A_READ));
+        let pass = shared
+            .lane
+            .enter(Traffic::Reads, Work::log_read(count))
+            .await;
+        let mut page = shared
+            .reader
+            .events(id, (reader, account), after, count)
+            .await?;
         drop(pass);
         let last = after.saturating_add(limit);
         self.read_on(&page.snapshot, account, &mut page.events, last)
@@ -76,7 +74,7 @@ impl LogPages {
         let _pass = self
             .0
             .lane
-            .enter(Traffic::ReadsUnderWay, work_of(count))
+            .enter(Traffic::ReadsUnderWay, Work::log_read(count))
             .await;
         let follows = |more: &LogPage| {
             more.tag_before == at.map(|at| at.tag) && more.snapshot.state.head.version >= latest
@@ -93,8 +91,4 @@ impl LogPages {
             Err(failure) => Err(failure),
         }
     }
-}
-
-pub(super) fn work_of(events: u32) -> Work {
-    Work::CALL + Work::events(events as usize)
 }

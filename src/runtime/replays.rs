@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use quick_cache::sync::Cache;
-use uuid::Uuid;
 
 use super::bulk::{Account, Traffic, Work};
-use super::log_pages::{EVENTS_A_READ, LogPages, work_of};
-use super::snapshot::LogPage;
+use super::log_pages::{EVENTS_A_READ, LogPages};
+use super::snapshot::{LogPage, StateKey};
 use super::{Failure, Shared, Snapshot};
-use crate::table::{self, Event, GameId, PlayerId, State, Tag};
+use crate::table::{self, Event, GameId, PlayerId, State};
 use crate::vocabulary::Refusal;
 
 /// The latest version whose state is worked out. A usual game has a few hundred.
@@ -19,9 +18,9 @@ const CHECKPOINTS_KEPT: usize = 4096;
 pub(crate) struct Replays {
     shared: Arc<Shared>,
     log_pages: LogPages,
-    /// States from which a later page can start, by the game, its last tag and their stretch of the log.
+    /// States from which a later page can start, by the game and their stretch of the log.
     /// They are without their replacements, which name players who may be erased.
-    checkpoints: Cache<(Uuid, Tag, u32), State>,
+    checkpoints: Cache<(StateKey, u32), State>,
 }
 
 impl Replays {
@@ -81,7 +80,7 @@ impl Replays {
         let _pass = self
             .shared
             .lane
-            .enter(Traffic::Reads, work_of(EVENTS_A_READ))
+            .enter(Traffic::Reads, Work::log_read(EVENTS_A_READ))
             .await;
         self.shared.reader.get(id, reader).await
     }
@@ -123,11 +122,7 @@ impl Replays {
 
     fn keep_checkpoint(&self, of: &Snapshot, state: &State) {
         if of.state.head.version > EVENTS_A_READ {
-            let key = (
-                of.game.uid,
-                of.state.head.tag,
-                state.head.version / EVENTS_A_READ,
-            );
+            let key = (of.key(), state.head.version / EVENTS_A_READ);
             let replacements = Vec::new();
             self.checkpoints.insert(
                 key,
@@ -141,10 +136,7 @@ impl Replays {
 
     /// The latest that is kept, up to that version.
     fn checkpoint(&self, of: &Snapshot, version: u32) -> Option<State> {
-        let in_stretch = |stretch| {
-            self.checkpoints
-                .get(&(of.game.uid, of.state.head.tag, stretch))
-        };
+        let in_stretch = |stretch| self.checkpoints.get(&(of.key(), stretch));
         let mut kept = (0..=version / EVENTS_A_READ).rev().filter_map(in_stretch);
         let mut state = kept.find(|state| state.head.version <= version)?;
         state.replacements = of.state.replacements.clone();

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared, WeakShared};
 use quick_cache::sync::Cache;
-use uuid::Uuid;
 
 use super::Snapshot;
+use super::snapshot::StateKey;
 use crate::store::{Store, StoreResult};
-use crate::table::Tag;
 
 const ENDINGS_KEPT: usize = 10_000;
 
@@ -24,7 +23,7 @@ enum Known {
 
 pub(super) struct ReplicatedEndings {
     store: Arc<dyn Store>,
-    known: Cache<(Uuid, Tag), Known>,
+    known: Cache<StateKey, Known>,
 }
 
 impl ReplicatedEndings {
@@ -36,7 +35,7 @@ impl ReplicatedEndings {
     }
 
     pub async fn confirm(&self, ended: &Snapshot) -> StoreResult<()> {
-        let key = (ended.game.uid, ended.state.head.tag);
+        let key = ended.key();
         let being_asked = match self.known.get(&key) {
             Some(Known::Replicated) => return Ok(()),
             Some(Known::Asked(asking)) => asking.upgrade(),

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use uuid::Uuid;
+
 use super::Failure;
 use crate::codec::stored::{self, Storage};
 use crate::store::{Copies, IfAt, JobKind, Listing, Log, Queue, Records};
@@ -15,6 +17,10 @@ pub(crate) struct Snapshot {
     pub storage: Storage,
     pub now: Time,
 }
+
+/// Names one state of one game, for what is kept of it. The uid alone would not do, since a game can
+/// end again after a failover or a restore.
+pub(super) type StateKey = (Uuid, Tag);
 
 impl Snapshot {
     pub(super) fn read(records: Option<Records>, now: Time) -> Result<Snapshot, Failure> {
@@ -31,6 +37,10 @@ impl Snapshot {
 
     pub fn lineup(&self) -> Lineup<'_> {
         self.state.lineup(&self.game)
+    }
+
+    pub(super) fn key(&self) -> StateKey {
+        (self.game.uid, self.state.head.tag)
     }
 
     pub(super) fn listing(&self) -> Listing {

@@ -7,13 +7,12 @@ use quick_cache::sync::Cache;
 use quick_cache::{OptionsBuilder, Weighter};
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
-use uuid::Uuid;
 
 use crate::archive::ArchivedLog;
 use crate::codec::stored::TaggedEvents;
 use crate::runtime::bulk::{Account, Work};
+use crate::runtime::snapshot::StateKey;
 use crate::runtime::{Failure, Snapshot};
-use crate::table::Tag;
 
 /// They take about 64 MiB.
 const EVENTS_KEPT: u64 = 1_000_000;
@@ -24,16 +23,15 @@ const LONG_LOGS_AT_ONCE: usize = 2;
 const EVENTS_UNPACKED_FOR_ONE: usize = 8;
 
 pub(super) struct UnpackedLogs {
-    /// By the last tag too, since a game can end again after a restore.
-    kept: Cache<(Uuid, Tag), Arc<TaggedEvents>, ByEvents>,
+    kept: Cache<StateKey, Arc<TaggedEvents>, ByEvents>,
     unpacking: Arc<Semaphore>,
 }
 
 #[derive(Clone)]
 struct ByEvents;
 
-impl Weighter<(Uuid, Tag), Arc<TaggedEvents>> for ByEvents {
-    fn weight(&self, _: &(Uuid, Tag), log: &Arc<TaggedEvents>) -> u64 {
+impl Weighter<StateKey, Arc<TaggedEvents>> for ByEvents {
+    fn weight(&self, _: &StateKey, log: &Arc<TaggedEvents>) -> u64 {
         log.len() as u64 + 2
     }
 }
@@ -60,7 +58,7 @@ impl UnpackedLogs {
         fetch: impl Future<Output = Result<ArchivedLog, Failure>>,
     ) -> Result<Arc<TaggedEvents>, Failure> {
         let head = of.state.head;
-        let (key, is_long) = ((of.game.uid, head.tag), head.version > LONGEST_SHORT_LOG);
+        let (key, is_long) = (of.key(), head.version > LONGEST_SHORT_LOG);
         let unpack = async {
             if !account.has_credit() {
                 return Err(Failure::TooMany("games and events read by this player"));

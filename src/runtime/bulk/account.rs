@@ -61,7 +61,7 @@ impl Account {
     }
 
     /// A stream is slowed where a call would be refused.
-    pub async fn await_credit(&self) {
+    pub(super) async fn await_credit(&self) {
         let wait = self.owed().saturating_sub(STREAMS_CREDIT);
         if !wait.is_zero() {
             sleep(wait.min(LONGEST_WAIT)).await;

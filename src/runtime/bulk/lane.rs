@@ -13,6 +13,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::time::timeout;
 
+use super::account::Account;
 use super::work::Work;
 
 /// For each thread. It takes about half a millisecond.
@@ -53,6 +54,12 @@ impl Lane {
         self.add_waiter(traffic, (work, sender));
         self.arrival.notify_one();
         pass.await.unwrap_or(Pass { _round: None })
+    }
+
+    /// A stream first waits until its player has credit.
+    pub async fn enter_as_stream(&self, account: &Account, work: Work) -> Pass {
+        account.await_credit().await;
+        self.enter(Traffic::Streams, work).await
     }
 
     fn add_waiter(&self, traffic: Traffic, waiter: Waiter) {

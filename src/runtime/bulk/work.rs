@@ -16,6 +16,11 @@ impl Work {
         Work(count)
     }
 
+    /// One read of a log, of up to that many events.
+    pub fn log_read(count: u32) -> Work {
+        Work::CALL + Work::events(count as usize)
+    }
+
     /// Loading or working out that many states.
     pub fn states(count: usize) -> Work {
         Work(8 * count)

@@ -52,8 +52,8 @@ impl Follower {
         if self.member.list.is_bulk(unsent) {
             let work = Work::MESSAGE + Work::events(unsent.min(GAMES_A_MESSAGE));
             self.account.charge(work);
-            self.account.await_credit().await;
-            self.shared().lane.enter(Traffic::Streams, work).await;
+            let lane = &self.shared().lane;
+            lane.enter_as_stream(&self.account, work).await;
         }
         self.take_message()
     }

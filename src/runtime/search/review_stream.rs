@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use tokio_util::sync::DropGuard;
 
 use crate::codec::api;
-use crate::runtime::bulk::{Account, Traffic, Work};
+use crate::runtime::bulk::{Account, Work};
 use crate::runtime::{Failure, Shared};
 use crate::table::{ReviewedMove, SeatReview};
 use crate::v1::ReviewGameResponse;
@@ -57,9 +57,9 @@ impl ReviewStream {
         if timeout(self.shared.settings.heartbeat, more).await.is_err() {
             return Ok(Some(message));
         }
-        self.account.await_credit().await;
+        let lane = &self.shared.lane;
         let most_work = Work::MESSAGE + Work::events(MOVES_A_MESSAGE);
-        let _pass = self.shared.lane.enter(Traffic::Streams, most_work).await;
+        let _pass = lane.enter_as_stream(&self.account, most_work).await;
 
         let Findings { moves, ending } = &*findings.borrow();
         let unsent = moves[self.moves_sent..].iter().take(MOVES_A_MESSAGE);

@@ -9,15 +9,15 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
 use super::pool::Pool;
 use super::review_stream::{Findings, ReviewStream, SharedReview};
 use crate::runtime::bulk::{Account, Work};
 use crate::runtime::log_pages::LogPages;
 use crate::runtime::replays::check_reach;
+use crate::runtime::snapshot::StateKey;
 use crate::runtime::{Failure, Shared, Snapshot};
-use crate::table::{self, Event, GameId, PlayerId, Review, SeatReview, Tag};
+use crate::table::{self, Event, GameId, PlayerId, Review, SeatReview};
 
 /// Running or waiting.
 const PLACES_A_THREAD: usize = 16;
@@ -25,14 +25,12 @@ const PLACES_A_PLAYER: usize = 2;
 /// Of finished reviews. They take about 16 MiB.
 const MOVES_KEPT: u64 = 200_000;
 
-/// A game's uid and last tag. A review names no player, so an erasure leaves it as it is.
-type Key = (Uuid, Tag);
-
 pub(crate) struct Reviews {
     shared: Arc<Shared>,
     pool: Pool,
-    places: Mutex<HashMap<Key, Place>>,
-    finished: Cache<Key, Arc<SharedReview>, ByMoves>,
+    places: Mutex<HashMap<StateKey, Place>>,
+    /// A review names no player, so an erasure leaves it as it is.
+    finished: Cache<StateKey, Arc<SharedReview>, ByMoves>,
     stopping: CancellationToken,
 }
 
@@ -46,8 +44,8 @@ struct Place {
 #[derive(Clone)]
 struct ByMoves;
 
-impl Weighter<Key, Arc<SharedReview>> for ByMoves {
-    fn weight(&self, _: &Key, review: &Arc<SharedReview>) -> u64 {
+impl Weighter<StateKey, Arc<SharedReview>> for ByMoves {
+    fn weight(&self, _: &StateKey, review: &Arc<SharedReview>) -> u64 {
         // The rest of it takes the room of a few moves.
         review.findings.borrow().moves.len() as u64 + 8
     }
@@ -91,7 +89,7 @@ impl Reviews {
         reader: Option<&PlayerId>,
         account: &Account,
     ) -> Result<Arc<SharedReview>, Failure> {
-        let (key, mut places) = ((game.game.uid, game.state.head.tag), self.places.lock());
+        let (key, mut places) = (game.key(), self.places.lock());
         places.retain(|_, place| place.review.strong_count() > 0);
         let under_way = places.get(&key).and_then(|place| place.review.upgrade());
         if let Some(review) = under_way.or_else(|| self.finished.get(&key)) {
@@ -141,7 +139,7 @@ impl Reviews {
 
     fn finish(
         &self,
-        key: Key,
+        key: StateKey,
         review: Arc<SharedReview>,
         ending: Result<Vec<SeatReview>, Failure>,
     ) {

@@ -9,7 +9,7 @@ use tokio::time::{Instant, timeout_at};
 use super::Streams;
 use super::presence::{StreamPresence, Viewer, WatchingPlayer};
 use crate::codec::api::Frame;
-use crate::runtime::bulk::{Account, Pass, Traffic, Work};
+use crate::runtime::bulk::{Account, Traffic, Work};
 use crate::runtime::hub::{Cursor, GameView, Next};
 use crate::runtime::outage_retry::OutageRetry;
 use crate::runtime::snapshot::LogPage;
@@ -135,7 +135,8 @@ impl Watcher {
         let frame = self.next_frame().await?;
         if self.is_for_spectator() {
             self.account.charge(Work::MESSAGE);
-            Box::pin(self.wait_in_lane(Work::MESSAGE)).await;
+            let lane = &self.shared.lane;
+            Box::pin(lane.enter_as_stream(&self.account, Work::MESSAGE)).await;
         }
         Ok(frame)
     }
@@ -174,11 +175,6 @@ impl Watcher {
             }
         }
         Ok(None)
-    }
-
-    async fn wait_in_lane(&self, work: Work) -> Pass {
-        self.account.await_credit().await;
-        self.shared.lane.enter(Traffic::Streams, work).await
     }
 
     async fn notice_or_eviction(&mut self) {
@@ -221,11 +217,12 @@ impl Watcher {
 
     async fn read_log(&mut self) -> Result<Option<Frame>, Failure> {
         let limit = Frame::MOST_EVENTS;
-        let work = Work::CALL + Work::events(limit as usize);
+        let work = Work::log_read(limit);
+        let lane = &self.shared.lane;
         let _pass = match (self.is_far_behind, self.is_for_play) {
             (false, _) => None,
-            (true, true) => Some(self.shared.lane.enter(Traffic::Play, work).await),
-            (true, false) => Some(self.wait_in_lane(work).await),
+            (true, true) => Some(lane.enter(Traffic::Play, work).await),
+            (true, false) => Some(lane.enter_as_stream(&self.account, work).await),
         };
         self.cursor.begin_read();
         let after = self.cursor.at.version;
