@@ -80,6 +80,10 @@ fn server(contract: &Compiler) -> Result<()> {
             ".meydan.v1.FollowGamesResponse",
             "crate::codec::api::ListFrame",
         )
+        .extern_path(
+            ".meydan.v1.PlayGameResponse",
+            "crate::codec::api::PlayFrame",
+        )
         .codec_path("crate::grpc::wire::Codec")
         .compile_fds(contract.file_descriptor_set())?;
     Ok(())

@@ -28,6 +28,15 @@ pub(super) struct Dialer {
 }
 
 impl Dialer {
+    /// Under TLS, a server takes a connection that names no protocol for HTTP/1.1.
+    pub fn for_http1(&self) -> Dialer {
+        let mut dialer = self.clone();
+        if let Some(tls) = &mut dialer.tls {
+            Arc::make_mut(tls).alpn_protocols.clear();
+        }
+        dialer
+    }
+
     /// It connects when it is first used.
     pub fn channel(&self) -> Channel {
         let dialer = self.clone();

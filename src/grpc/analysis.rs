@@ -52,7 +52,11 @@ impl AnalysisService for Service {
         let rest = stream::try_unfold(review, |mut review| async {
             Ok(review.next().await?.map(|message| (message, review)))
         });
-        Ok(call.stream(permit, ReviewGameResponse::default(), rest))
+        Ok(Response::new(call.stream(
+            permit,
+            ReviewGameResponse::default(),
+            rest,
+        )))
     }
 }
 

@@ -19,7 +19,7 @@ impl Service {
         ruling: Parsed<Ruling>,
     ) -> Result<Applied, Status> {
         let intervention = ruling.map(Intervention::Rule);
-        self.intervene(call, game_id, request_id, intervention)
+        self.intervene(&call.caller, game_id, request_id, intervention)
             .await
     }
 }

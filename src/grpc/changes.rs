@@ -4,7 +4,8 @@ use humantime::format_duration;
 use tonic::Status;
 
 use super::audit::AuditLine;
-use super::service::{Admitted, Service, field, parse_game_id};
+use super::auth::Caller;
+use super::service::{Service, field, parse_game_id};
 use crate::runtime::{Applied, Call};
 use crate::table::{Adjustment, Occupant, RequestId, Ruling};
 use crate::vocabulary::api::Parsed;
@@ -37,7 +38,7 @@ pub(super) enum Intervention {
 impl Service {
     pub(super) async fn intervene(
         &self,
-        call: &Admitted,
+        caller: &Caller,
         game_id: &str,
         request_id: String,
         intervention: Parsed<Intervention>,
@@ -48,7 +49,7 @@ impl Service {
             Intervention::Abort => (Call::Abort, ("AbortGame", None)),
             Intervention::Rule(ruling) => (Call::Rule(ruling.clone()), describe(&ruling)),
         };
-        let mut audit = AuditLine::new(&call.caller, action, Some(&id));
+        let mut audit = AuditLine::new(caller, action, Some(&id));
         if let Some(detail) = detail {
             audit.detail(detail);
         }

@@ -1,14 +1,17 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
+use crate::codec::api;
 use crate::runtime::Failure;
-use crate::v1::ErrorReason;
+use crate::v1::{self, ErrorReason};
 use crate::vocabulary::Refusal;
 use crate::vocabulary::api::InvalidField;
 use crate::vocabulary::stored::Unreadable;
+
+const PREFIX: &str = "ERROR_REASON_";
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(super) enum Error {
@@ -119,7 +122,7 @@ impl From<Error> for Status {
         let (mut details, mut metadata) = (ErrorDetails::new(), HashMap::new());
         let (code, reason) = error.classify(&mut details, &mut metadata);
         details.set_error_info(
-            reason.as_str_name().trim_start_matches("ERROR_REASON_"),
+            reason.as_str_name().trim_start_matches(PREFIX),
             "meydan",
             metadata,
         );
@@ -136,6 +139,27 @@ impl From<InvalidField> for Status {
 impl From<Failure> for Status {
     fn from(failure: Failure) -> Status {
         Error::from(failure).into()
+    }
+}
+
+/// The status as a message, for a request on a stream.
+pub(super) fn failure_of(status: &Status) -> v1::Failure {
+    let details = status.get_error_details();
+    let info = details.error_info();
+    let reason = info.and_then(|it| ErrorReason::from_str_name(&format!("{PREFIX}{}", it.reason)));
+    let mut metadata = BTreeMap::from_iter(info.into_iter().flat_map(|it| it.metadata.clone()));
+    let violations = details
+        .bad_request()
+        .into_iter()
+        .flat_map(|it| &it.field_violations);
+    metadata.extend(violations.map(|it| ("field".into(), it.field.clone())));
+    let retry_delay = details.retry_info().and_then(|it| it.retry_delay);
+    v1::Failure {
+        code: status.code() as u32,
+        reason: reason.unwrap_or_default().into(),
+        message: status.message().into(),
+        metadata,
+        retry_delay: retry_delay.and_then(api::duration),
     }
 }
 

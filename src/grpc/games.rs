@@ -1,5 +1,5 @@
-use futures_util::{StreamExt, TryStreamExt, stream};
-use tonic::{Request, Response, Status};
+use futures_util::stream;
+use tonic::{Request, Response, Streaming};
 
 use super::audit::AuditLine;
 use super::auth::{Caller, Right};
@@ -9,60 +9,13 @@ use super::error::Error;
 use super::generated::game_service_server::GameService;
 use super::limits::Purpose;
 use super::page_token::PageTokens;
-use super::service::{Messages, Reply, Service, field, parse_game_id, size_or};
-use crate::codec::api::{self, Frame, ListFrame};
-use crate::runtime::{Applied, Call, Failure, ListReader, Resume, Snapshot, Viewer, Who};
+use super::play;
+use super::service::{Messages, Origin, Reply, Service, parse_game_id, size_or};
+use crate::codec::api::{self, Frame, ListFrame, PlayFrame};
+use crate::runtime::{Applied, ListReader, Snapshot};
 use crate::store::{Owner, Scope};
-use crate::table::{Action, Expected, RequestId, Tag};
 use crate::v1::*;
-use crate::vocabulary::api::{InvalidField, Parsed};
-
-/// The fields that every call for a seat has, and what it asks for.
-struct SeatRequest {
-    game_id: String,
-    player_id: String,
-    request_id: String,
-    expected: Parsed<Option<Expected>>,
-    action: Parsed<Action>,
-}
-
-impl SeatRequest {
-    fn new(game_id: String, player_id: String, request_id: String, action: Action) -> SeatRequest {
-        SeatRequest {
-            game_id,
-            player_id,
-            request_id,
-            expected: Ok(None),
-            action: Ok(action),
-        }
-    }
-}
-
-impl Service {
-    async fn act<T>(
-        &self,
-        request: Request<T>,
-        parts: impl FnOnce(T) -> SeatRequest,
-    ) -> Result<Applied, Status> {
-        let (call, message) = self.admit(request, Right::Play)?;
-        let SeatRequest {
-            game_id,
-            player_id,
-            request_id,
-            expected,
-            action,
-        } = parts(message);
-        let id = parse_game_id(&game_id);
-        let (player, id) = (call.caller.player_meant_by(&player_id)?, id?);
-        let request = field("request_id", RequestId::optional(request_id))?;
-        let seat_call = Call::Seat {
-            who: Who::Player(player),
-            action: action?,
-            expected: expected?,
-        };
-        Ok(self.runtime.games.act(&id, seat_call, request).await?)
-    }
-}
+use crate::vocabulary::api::InvalidField;
 
 fn parse_owner(caller: &Caller, player_id: &str, group: &str) -> Result<Owner, Error> {
     match (player_id, group) {
@@ -72,17 +25,10 @@ fn parse_owner(caller: &Caller, player_id: &str, group: &str) -> Result<Owner, E
     }
 }
 
-fn parse_expected(version: Option<u32>, tag: u32) -> Parsed<Option<Expected>> {
-    let tag = Tag::new(tag);
-    if version.is_none() && tag.is_some() {
-        return Err(InvalidField::new("expected_tag", "needs expected_version"));
-    }
-    Ok(version.map(|version| Expected { version, tag }))
-}
-
 #[tonic::async_trait]
 impl GameService for Service {
     type WatchGameStream = Messages<Frame>;
+    type PlayGameStream = Messages<PlayFrame>;
     type FollowGamesStream = Messages<ListFrame>;
 
     async fn create_game(&self, request: Request<CreateGameRequest>) -> Reply<CreateGameResponse> {
@@ -109,68 +55,49 @@ impl GameService for Service {
         &self,
         request: Request<ThrowSticksRequest>,
     ) -> Reply<ThrowSticksResponse> {
-        let parts = |request: ThrowSticksRequest| SeatRequest {
-            game_id: request.game_id,
-            player_id: request.player_id,
-            request_id: request.request_id,
-            expected: parse_expected(request.expected_version, request.expected_tag),
-            action: api::parse_entropy(&request.entropy).map(Action::Throw),
-        };
-        changed!(ThrowSticksResponse, self.act(request, parts).await?)
+        let (call, request) = self.admit(request, Right::Play)?;
+        changed!(
+            ThrowSticksResponse,
+            self.act(&call.caller, request.into()).await?
+        )
     }
 
     async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
-        let parts = |request: MakeMoveRequest| SeatRequest {
-            game_id: request.game_id,
-            player_id: request.player_id,
-            request_id: request.request_id,
-            expected: parse_expected(request.expected_version, request.expected_tag),
-            action: api::parse_move(request.r#move).map(Action::Move),
-        };
-        changed!(MakeMoveResponse, self.act(request, parts).await?)
+        let (call, request) = self.admit(request, Right::Play)?;
+        changed!(
+            MakeMoveResponse,
+            self.act(&call.caller, request.into()).await?
+        )
     }
 
     async fn resign(&self, request: Request<ResignRequest>) -> Reply<ResignResponse> {
-        let parts =
-            |ResignRequest {
-                 game_id,
-                 player_id,
-                 request_id,
-             }| { SeatRequest::new(game_id, player_id, request_id, Action::Resign) };
-        changed!(ResignResponse, self.act(request, parts).await?)
+        let (call, request) = self.admit(request, Right::Play)?;
+        changed!(
+            ResignResponse,
+            self.act(&call.caller, request.into()).await?
+        )
     }
 
     async fn offer_draw(&self, request: Request<OfferDrawRequest>) -> Reply<OfferDrawResponse> {
-        let parts =
-            |OfferDrawRequest {
-                 game_id,
-                 player_id,
-                 request_id,
-             }| { SeatRequest::new(game_id, player_id, request_id, Action::OfferDraw) };
-        changed!(OfferDrawResponse, self.act(request, parts).await?)
+        let (call, request) = self.admit(request, Right::Play)?;
+        changed!(
+            OfferDrawResponse,
+            self.act(&call.caller, request.into()).await?
+        )
     }
 
     async fn answer_draw(&self, request: Request<AnswerDrawRequest>) -> Reply<AnswerDrawResponse> {
-        let parts = |AnswerDrawRequest {
-                         game_id,
-                         player_id,
-                         request_id,
-                         accept,
-                     }| {
-            SeatRequest::new(
-                game_id,
-                player_id,
-                request_id,
-                Action::AnswerDraw { accept },
-            )
-        };
-        changed!(AnswerDrawResponse, self.act(request, parts).await?)
+        let (call, request) = self.admit(request, Right::Play)?;
+        changed!(
+            AnswerDrawResponse,
+            self.act(&call.caller, request.into()).await?
+        )
     }
 
     async fn abort_game(&self, request: Request<AbortGameRequest>) -> Reply<AbortGameResponse> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let applied = self.intervene(
-            &call,
+            &call.caller,
             &request.game_id,
             request.request_id,
             Ok(Intervention::Abort),
@@ -192,65 +119,18 @@ impl GameService for Service {
     }
 
     async fn watch_game(&self, request: Request<WatchGameRequest>) -> Reply<Messages<Frame>> {
-        let (
-            call,
-            WatchGameRequest {
-                game_id,
-                after_version,
-                after_tag,
-                player_id,
-            },
-        ) = self.admit(request, Right::Read)?;
-        // A stream that names a player counts as their presence.
-        if !player_id.is_empty() {
-            call.caller.check(Right::Play)?;
-        }
-        let (id, after_tag) = (parse_game_id(&game_id)?, Tag::new(after_tag));
-        if after_version.is_none() && after_tag.is_some() {
-            return Err(InvalidField::new("after_tag", "needs after_version").into());
-        }
-        let resume = after_version.map(|after_version| Resume {
-            after_version,
-            after_tag,
-        });
-        let (reader, account) = call.reader();
-        let names_player = reader.is_some() || !player_id.is_empty();
-        let player = names_player.then(|| call.caller.player_meant_by(&player_id));
-        let viewer = Viewer {
-            reader,
-            account,
-            player: player.transpose()?,
-            close_connection: &call.peer.closing,
-        };
-        let may_play = call.caller.check(Right::Play).is_ok();
-        let permit = self.open_stream(
-            &call,
-            if may_play {
-                Purpose::Play
-            } else {
-                Purpose::Reading
-            },
-        )?;
-        let watching = self.runtime.streams.watch(&id, viewer, resume).await;
-        if names_player && matches!(watching, Err(Failure::Unavailable { .. })) {
-            call.peer.retire_unless_useful();
-        }
-        let (first, watcher) = watching?;
-        if watcher.is_for_spectator() {
-            self.limiter.admit_spectator(&call.peer)?;
-        }
-        let watching_player = watcher.watching_player();
-        let rest = stream::try_unfold(watcher, |mut watcher| async {
-            Ok(watcher.next().await?.map(|frame| (frame, watcher)))
-        });
-        let response = call.stream(permit, first, rest);
-        Ok(match watching_player {
-            Some(watching_player) => response.map(|all| {
-                all.inspect_err(move |_| watching_player.cut_short())
-                    .boxed()
-            }),
-            None => response,
-        })
+        let (call, request) = self.admit(request, Right::Read)?;
+        Ok(Response::new(self.watch(&call, request).await?.frames))
+    }
+
+    async fn play_game(
+        &self,
+        request: Request<Streaming<PlayGameRequest>>,
+    ) -> Reply<Messages<PlayFrame>> {
+        let (origin, requests) = Origin::of(request, Right::Read)?;
+        Ok(Response::new(
+            play::over_grpc(self, origin, requests).await?,
+        ))
     }
 
     async fn follow_games(
@@ -282,7 +162,7 @@ impl GameService for Service {
         let rest = stream::try_unfold(follower, |mut follower| async {
             Ok(Some((follower.next().await?, follower)))
         });
-        Ok(call.stream(permit, first, rest))
+        Ok(Response::new(call.stream(permit, first, rest)))
     }
 
     async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {

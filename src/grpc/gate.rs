@@ -1,26 +1,24 @@
-//! The way in for every request: its span and metrics, its token, then its service.
+//! The way in for every request: its protocol, its record, its token, then its service.
 
 use std::convert::Infallible;
+use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt};
-use http::{HeaderMap, HeaderValue, Request, Response, Version, header};
-use http_body_util::{BodyExt, BodyStream, Limited, StreamBody};
-use tokio::time::{Instant, timeout};
+use http::{HeaderValue, Request, Response, Version};
+use http_body_util::{BodyExt, BodyStream, StreamBody};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
+use tonic::Status;
 use tonic::body::Body;
 use tonic::codec::CompressionEncoding::{Deflate, Gzip};
-use tonic::{Code, Status};
 use tonic_health::pb::health_server::HealthServer;
 use tower::{Layer, ServiceExt};
 use tower_http::cors::CorsLayer;
-use tracing::Instrument;
-use tracing::field::Empty;
 
-use super::auth::{Auth, Caller};
-use super::error::{Error, deadline_exceeded};
+use super::auth::Auth;
 use super::generated::analysis_service_server::AnalysisServiceServer;
 use super::generated::arbiter_service_server::ArbiterServiceServer;
 use super::generated::game_service_server::GameServiceServer;
@@ -28,19 +26,17 @@ use super::generated::notification_service_server::NotificationServiceServer;
 use super::generated::result_service_server::ResultServiceServer;
 use super::health::Health;
 use super::limits::{Limiter, Limits};
-use super::methods::{DESCRIPTOR_SETS, code_name, is_bulk_read, names_of};
+use super::methods::{DESCRIPTOR_SETS, names_of, takes_many_requests};
 use super::peer::Peer;
-use super::service::{Origin, Service};
-use super::{compression, headers, trace, web};
-use crate::room::Taken;
-use crate::runtime::{Runtime, Traffic, Work};
-use crate::vocabulary::api::InvalidField;
+use super::record::CallRecord;
+use super::service::Service;
+use super::unread_body::{discard, discard_when_dropped};
+use super::websocket::{self, Upgrade};
+use super::{compression, headers, web, wire};
+use crate::runtime::Runtime;
 
-/// From a request's headers to its answer, or to the opening of its stream.
-const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 /// The size of a health or reflection request.
 const TOKENLESS_BYTES: usize = 1024;
-const LONGEST_DISCARDING: Duration = Duration::from_secs(2);
 const HEALTH: &str = "grpc.health.v1.Health";
 
 type Route = Box<
@@ -74,9 +70,8 @@ macro_rules! route {
 pub(crate) struct Gate {
     service: Arc<Service>,
     routes: Vec<(&'static str, Route)>,
-    auth: Option<Arc<Auth>>,
     cors: CorsLayer,
-    is_traced: bool,
+    origins: Vec<HeaderValue>,
 }
 
 impl Gate {
@@ -94,7 +89,11 @@ impl Gate {
         };
         let open_streams = runtime.shared.metrics.open_streams.clone();
         let limiter = Limiter::new(limits, open_streams, runtime.overload.clone());
-        let service = Arc::new(Service { runtime, limiter });
+        let service = Arc::new(Service {
+            runtime,
+            limiter: limiter.into(),
+            auth,
+        });
         let reflection = || {
             let builder =
                 tonic_reflection::server::Builder::configure().include_reflection_service(false);
@@ -116,9 +115,8 @@ impl Gate {
         Ok(Gate {
             service,
             routes,
-            auth,
-            cors: web::cors(origins),
-            is_traced: trace::is_on(),
+            cors: web::cors(origins.clone()),
+            origins,
         })
     }
 
@@ -134,7 +132,21 @@ impl Gate {
         if is_grpc(&request) && request.version() == Version::HTTP_2 {
             return self.call(peer, request).await;
         }
+        if websocket::is_asked_for(&request) {
+            return websocket::accept(request, &self.origins);
+        }
         self.handle_web(peer, request).boxed().await
+    }
+
+    /// Takes over a connection once it has sent a response with that extension. `unread` came after the request.
+    pub async fn serve_websocket(
+        &self,
+        peer: Arc<Peer>,
+        upgrade: Upgrade,
+        io: impl AsyncRead + AsyncWrite + Unpin + Send,
+        unread: Vec<u8>,
+    ) {
+        websocket::serve(&self.service, peer, upgrade, io, unread).await
     }
 
     async fn handle_web(
@@ -171,62 +183,13 @@ impl Gate {
     }
 
     async fn call(&self, peer: Arc<Peer>, mut request: Request<Body>) -> Response<Body> {
-        let start = Instant::now();
-        let (service, method) = names_of(request.uri().path());
-        compression::decline_unless_paged(method, request.headers_mut());
-        // At this level, any line that is logged at all carries the game id.
-        let span = tracing::error_span!(
-            "call",
-            method,
-            game_id = Empty,
-            otel.name = Empty,
-            otel.kind = Empty
-        );
-        if self.is_traced {
-            trace::begin(&span, service, method, request.headers());
-        }
-
-        let allowed = headers::timeout(request.headers());
-        let deadline = allowed.and_then(|allowed| start.checked_add(allowed));
-        let time_limit = allowed.map_or(CALL_TIMEOUT, |allowed| allowed.min(CALL_TIMEOUT));
-        // This drops the handler as a cancellation does, and a commit that has begun goes on.
-        let answer = timeout(
-            time_limit,
-            self.dispatch((service, method), peer.clone(), deadline, request),
-        );
-        let answer = answer.instrument(span.clone()).await;
-        let answer = answer.unwrap_or_else(|_| match time_limit {
-            CALL_TIMEOUT
-                if is_bulk_read(method) && self.service.runtime.shared.lane.has_waiters() =>
-            {
-                Err(Error::too_many("reads on this replica").into())
-            }
-            CALL_TIMEOUT => Err(Status::deadline_exceeded(
-                "the request did not arrive in time",
-            )),
-            _ => Err(deadline_exceeded()),
-        });
+        let (names, shared) = (names_of(request.uri().path()), &self.service.runtime.shared);
+        compression::decline_unless_paged(names.1, request.headers_mut());
+        let record = CallRecord::begin(names, request.headers());
+        let dispatch = pin!(self.dispatch(names, peer.clone(), record.deadline, request));
+        let answer = record.run(shared, dispatch).await;
         let response = answer.unwrap_or_else(Status::into_http);
-
-        let status = response.extensions().get::<Status>();
-        let code = status.map_or(Code::Ok, Status::code);
-        if code == Code::Ok {
-            peer.note_success();
-        }
-        if self.is_traced {
-            trace::end(&span, code);
-        }
-        let (code, metrics) = (code_name(code), &self.service.runtime.shared.metrics);
-        metrics.call(method, code, start.elapsed());
-        match status {
-            Some(status) if status.code() == Code::DataLoss => {
-                metrics.unreadable_games.inc();
-                tracing::error!(parent: &span, "{}", status.message());
-            }
-            _ => {
-                tracing::debug!(parent: &span, code, error = status.map(Status::message), "answered")
-            }
-        }
+        record.end(shared, &peer, response.extensions().get());
         response
     }
 
@@ -240,18 +203,26 @@ impl Gate {
         let header_bytes = headers::check_size(request.headers())?;
         let route = self.routes.iter().find(|(name, _)| *name == service);
         let (_, route) = route.ok_or_else(|| Status::unimplemented("there is no such method"))?;
-        if peer.is_surplus && service != HEALTH {
-            return Err(Error::too_many("connections to this replica").into());
+        if service != HEALTH {
+            peer.check_room()?;
         }
         if !service.starts_with("meydan.") {
             headers::shed(request.headers_mut(), header_bytes);
             return self.call_tokenless(route, &peer, request).await;
         }
-        let let_in = self.let_in(request.headers(), method, peer, deadline).await;
-        let (origin, _in_flight) = match let_in {
+        let most_bytes = self.limits().request_bytes;
+        if takes_many_requests(method) {
+            request = request.map(|body| discard_when_dropped(body, most_bytes));
+        }
+        let let_in = self
+            .service
+            .let_in(request.headers(), method, peer, deadline);
+        let (origin, _in_flight) = match let_in.await {
             Ok(let_in) => let_in,
             Err(refusal) => {
-                discard(request.into_body(), self.limits().request_bytes).await;
+                if !takes_many_requests(method) {
+                    discard(request.into_body(), most_bytes).await;
+                }
                 return Err(refusal.into());
             }
         };
@@ -259,57 +230,14 @@ impl Gate {
         headers::shed(request.headers_mut(), header_bytes);
         request.extensions_mut().insert(origin);
         let Ok(response) = route(request).await;
-        // tonic refuses an oversized or badly framed message itself, without the contract's details.
-        match response
-            .extensions()
-            .get::<Status>()
-            .filter(|status| status.details().is_empty())
-        {
-            Some(status) if matches!(status.code(), Code::OutOfRange | Code::ResourceExhausted) => {
-                let limit = self.limits().request_bytes;
-                Err(
-                    InvalidField::new("request", format_args!("must be at most {limit} bytes"))
-                        .into(),
-                )
-            }
-            Some(status) if status.code() == Code::Internal => {
-                Err(InvalidField::new("request", "must be one whole gRPC message").into())
-            }
-            None if let Some(player) = player => {
-                Ok(response.map(|body| player.count_until_read(body)))
-            }
-            _ => Ok(response),
+        let status = response.extensions().get::<Status>();
+        if let Some(invalid) = status.and_then(|it| wire::explain_refusal(it, most_bytes)) {
+            return Err(invalid.into());
         }
-    }
-
-    /// Checks the token. A player's call counts as in flight until what this gives is dropped.
-    async fn let_in(
-        &self,
-        headers: &HeaderMap,
-        method: &str,
-        peer: Arc<Peer>,
-        deadline: Option<Instant>,
-    ) -> Result<(Origin, Option<Taken>), Error> {
-        let Service { runtime, limiter } = &*self.service;
-        let caller = match &self.auth {
-            Some(auth) => auth.identify(headers.get(header::AUTHORIZATION)).await?,
-            None => Caller::TRUSTED,
-        };
-        let (player, mut in_flight) = (caller.player().map(|id| limiter.of_player(id)), None);
-        if let Some(player) = &player {
-            let is_bulk_read = is_bulk_read(method);
-            in_flight = Some(player.start_call(is_bulk_read)?);
-            if !is_bulk_read && player.is_in_a_burst() {
-                Box::pin(runtime.shared.lane.enter(Traffic::Play, Work::CALL)).await;
-            }
-        }
-        let origin = Origin {
-            caller,
-            player,
-            peer,
-            deadline,
-        };
-        Ok((origin, in_flight))
+        Ok(match player {
+            Some(player) => response.map(|body| player.count_until_read(body)),
+            None => response,
+        })
     }
 
     /// Health and reflection. Anyone may open their streams, so those are few and end with their connection.
@@ -335,14 +263,6 @@ impl Gate {
         };
         Ok(response.map(|body| Body::new(body.map_err(holding_permit))))
     }
-}
-
-/// Comes before a refusal. HTTP/2 closes a connection that has sent much to calls which were answered already, and
-/// a proxy's connection carries everyone's calls.
-async fn discard(request: Body, most_bytes: usize) {
-    let mut request = Limited::new(request, most_bytes);
-    let to_its_end = async { while let Some(Ok(_)) = request.frame().await {} };
-    let _ = timeout(LONGEST_DISCARDING, to_its_end).await;
 }
 
 fn is_grpc(request: &Request<Body>) -> bool {

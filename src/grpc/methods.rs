@@ -44,6 +44,10 @@ pub(super) fn is_bulk_read(method: &str) -> bool {
     ["ListGames", "ListEvents", "FollowGames", "ReviewGame"].contains(&method)
 }
 
+pub(super) fn takes_many_requests(method: &str) -> bool {
+    method == "PlayGame"
+}
+
 pub(super) fn code_name(code: Code) -> &'static str {
     const NAMES: [&str; 17] = [
         "OK",

@@ -17,11 +17,17 @@ mod methods;
 mod notifications;
 mod page_token;
 mod peer;
+mod play;
 mod player_limits;
+mod record;
 mod results;
+mod seats;
 mod service;
 mod trace;
+mod unread_body;
+mod watch;
 mod web;
+mod websocket;
 mod wire;
 
 #[allow(clippy::all, reason = "generated code")]
@@ -36,3 +42,4 @@ pub(crate) use health::READINESS;
 pub(crate) use limits::Limits;
 pub(crate) use peer::Peer;
 pub(crate) use web::parse_origin;
+pub(crate) use websocket::Upgrade;

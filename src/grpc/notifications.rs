@@ -26,7 +26,7 @@ impl NotificationService for Service {
         let rest = stream::unfold(inbox, |mut inbox| async {
             Some((Ok(message(&inbox.next().await)), inbox))
         });
-        Ok(call.stream(permit, message(&[]), rest))
+        Ok(Response::new(call.stream(permit, message(&[]), rest)))
     }
 
     async fn ack_notifications(

@@ -17,11 +17,11 @@ pub(crate) struct Peer {
     pub(super) streams: Arc<Room>,
     tokenless_streams: Arc<Room>,
     /// It is past the limit on connections, and is open only to be told so.
-    pub(super) is_surplus: bool,
+    pub is_surplus: bool,
     /// Has the client make its next calls on a new connection.
-    pub(super) closing: CancellationToken,
+    pub closing: CancellationToken,
     /// Ends its streams, because it is too old or the replica is stopping.
-    pub(super) ending: CancellationToken,
+    pub ending: CancellationToken,
     last_success: Mutex<Instant>,
 }
 
@@ -39,6 +39,13 @@ impl Peer {
             closing,
             ending,
             last_success: Mutex::new(Instant::now()),
+        }
+    }
+
+    pub(super) fn check_room(&self) -> Result<(), Error> {
+        match self.is_surplus {
+            true => Err(Error::too_many("connections to this replica")),
+            false => Ok(()),
         }
     }
 

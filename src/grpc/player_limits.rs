@@ -103,13 +103,15 @@ impl PlayerLimits {
         permit.map_err(|_| Error::SHUTTING_DOWN)
     }
 
-    /// Each part of the answer counts as unread until it has been written to the socket.
-    pub fn count_until_read(&self, answer: Body) -> Body {
-        let rooms = [&self.unread_bytes, &self.everyones_unread_bytes].map(Arc::clone);
+    /// For a message, until it has been written to the socket.
+    pub fn count_as_unread(&self, bytes: usize) -> [Taken; 2] {
+        [&self.unread_bytes, &self.everyones_unread_bytes]
+            .map(|room| room.overfill(bytes + BYTES_A_MESSAGE))
+    }
+
+    pub fn count_until_read(self: Arc<Self>, answer: Body) -> Body {
         let count = move |bytes: Bytes| {
-            let _taken = rooms
-                .each_ref()
-                .map(|room| room.overfill(bytes.len() + BYTES_A_MESSAGE));
+            let _taken = self.count_as_unread(bytes.len());
             Bytes::from_owner(Unread { bytes, _taken })
         };
         Body::new(answer.map_frame(move |frame: Frame<Bytes>| frame.map_data(&count)))
@@ -148,9 +150,9 @@ mod tests {
             followed_games: 1,
         };
         let everyones = Room::new(FEW_UNREAD_BYTES);
-        let [deaf, other] = [(); 2].map(|()| PlayerLimits::new(quota, everyones.clone()));
+        let [deaf, other] = [(); 2].map(|()| Arc::new(PlayerLimits::new(quota, everyones.clone())));
         let answer = Body::new("x".repeat(FEW_UNREAD_BYTES));
-        let unread = deaf.count_until_read(answer).frame().await;
+        let unread = deaf.clone().count_until_read(answer).frame().await;
         assert!(deaf.start_call(false).is_err() && other.start_call(false).is_ok());
         assert!(other.start_bulk_read().await.is_err());
         drop(unread);

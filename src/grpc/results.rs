@@ -82,7 +82,7 @@ impl ResultService for Service {
         let rest = stream::try_unfold(consumer, |mut consumer| async {
             Ok(Some((message(consumer.next().await?), consumer)))
         });
-        Ok(call.stream(permit, message(first), rest))
+        Ok(Response::new(call.stream(permit, message(first), rest)))
     }
 
     async fn ack_results(&self, request: Request<AckResultsRequest>) -> Reply<AckResultsResponse> {

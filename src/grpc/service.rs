@@ -5,17 +5,19 @@ use std::task::Poll;
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, Stream, StreamExt};
+use http::HeaderMap;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, sleep};
 use tonic::{Request, Response, Status};
 
-use super::auth::{Caller, Right};
+use super::auth::{Auth, Caller, Proof, Right, bearer_token};
 use super::error::{Error, deadline_exceeded};
 use super::limits::{Limiter, Purpose, StreamPermit};
+use super::methods::{is_bulk_read, takes_many_requests};
 use super::peer::Peer;
 use super::player_limits::PlayerLimits;
 use crate::room::Taken;
-use crate::runtime::{Account, Failure, Runtime};
+use crate::runtime::{Account, Failure, Runtime, Traffic, Work};
 use crate::table::{GameId, InvalidId, PlayerId, Time};
 use crate::vocabulary::api::{InvalidField, Parsed};
 
@@ -24,15 +26,19 @@ const MOST_ACKS: usize = 1000;
 pub(super) type Reply<T> = Result<Response<T>, Status>;
 pub(super) type Messages<T> = BoxStream<'static, Result<T, Status>>;
 
+#[derive(Clone)]
 pub(super) struct Service {
     pub runtime: Arc<Runtime>,
-    pub limiter: Limiter,
+    pub limiter: Arc<Limiter>,
+    pub auth: Option<Arc<Auth>>,
 }
 
 /// Put on each request by the gate.
 #[derive(Clone)]
 pub(super) struct Origin {
     pub caller: Caller,
+    /// For a stream that takes further requests.
+    pub proof: Option<Box<Proof>>,
     /// For a player's token.
     pub player: Option<Arc<PlayerLimits>>,
     pub peer: Arc<Peer>,
@@ -51,6 +57,49 @@ pub(super) struct Admitted {
 }
 
 impl Service {
+    /// Checks the token. A player's call counts as in flight until what this gives is dropped.
+    pub async fn let_in(
+        &self,
+        headers: &HeaderMap,
+        method: &str,
+        peer: Arc<Peer>,
+        deadline: Option<Instant>,
+    ) -> Result<(Origin, Option<Taken>), Error> {
+        let (mut caller, mut proof) = (Caller::TRUSTED, None);
+        if let Some(auth) = &self.auth {
+            let token = bearer_token(headers)?;
+            let verified = auth.identify(token).await?;
+            proof = takes_many_requests(method).then(|| Proof::new(token, &verified));
+            caller = verified.caller;
+        }
+        let origin = Origin {
+            player: caller.player().map(|id| self.limiter.of_player(id)),
+            caller,
+            proof,
+            peer,
+            deadline,
+        };
+        let in_flight = self
+            .count_players_call(&origin, is_bulk_read(method))
+            .await?;
+        Ok((origin, in_flight))
+    }
+
+    pub async fn count_players_call(
+        &self,
+        origin: &Origin,
+        is_bulk_read: bool,
+    ) -> Result<Option<Taken>, Error> {
+        let Some(player) = &origin.player else {
+            return Ok(None);
+        };
+        let in_flight = player.start_call(is_bulk_read)?;
+        if !is_bulk_read && player.is_in_a_burst() {
+            Box::pin(self.runtime.shared.lane.enter(Traffic::Play, Work::CALL)).await;
+        }
+        Ok(Some(in_flight))
+    }
+
     /// A call counts as in flight only once all of it has arrived, so slow senders take no room.
     pub fn admit<T>(&self, request: Request<T>, right: Right) -> Result<(Admitted, T), Status> {
         let (origin, message) = Origin::of(request, right)?;
@@ -66,7 +115,7 @@ impl Service {
         Ok((self.start_call(origin, Purpose::Reading, permit)?, message))
     }
 
-    fn start_call(
+    pub fn start_call(
         &self,
         origin: Origin,
         purpose: Purpose,
@@ -92,7 +141,7 @@ impl Service {
 }
 
 impl Origin {
-    fn of<T>(request: Request<T>, right: Right) -> Result<(Origin, T), Status> {
+    pub fn of<T>(request: Request<T>, right: Right) -> Result<(Origin, T), Status> {
         let (_, mut extensions, message) = request.into_parts();
         let origin: Option<Origin> = extensions.remove();
         let origin = origin.ok_or(Error::BadToken("the call has no token"))?;
@@ -121,7 +170,7 @@ impl Admitted {
         permit: StreamPermit,
         first: T,
         rest: impl Stream<Item = Result<T, Failure>> + Send + 'static,
-    ) -> Response<Messages<T>> {
+    ) -> Messages<T> {
         let (time_limit, ending) = (self.time_limit(), self.peer.ending.child_token());
         let mut cut_short = Box::pin(
             async move {
@@ -138,7 +187,7 @@ impl Admitted {
             Poll::Ready(cause) => Poll::Ready(Some(Err(cause))),
             Poll::Pending => messages.poll_next_unpin(context).map_err(Status::from),
         });
-        Response::new(messages.boxed())
+        messages.boxed()
     }
 
     /// Ends with the token or at the deadline, and says which.

@@ -1,27 +1,45 @@
 //! Joins a call's span to its caller's trace.
 
+use std::sync::LazyLock;
+
 use http::HeaderMap;
+use opentelemetry::Context;
 use opentelemetry::global::get_text_map_propagator;
 use opentelemetry::propagation::Extractor;
-use opentelemetry::trace::Status;
+use opentelemetry::trace::{Status, TraceContextExt};
 use tonic::Code;
 use tracing::Span;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
 /// A process that exports traces has set a propagator. Any other pays nothing for them.
-pub(super) fn is_on() -> bool {
-    get_text_map_propagator(|propagator| propagator.fields().next().is_some())
-}
+static IS_ON: LazyLock<bool> =
+    LazyLock::new(|| get_text_map_propagator(|propagator| propagator.fields().next().is_some()));
 
-pub(super) fn begin(span: &Span, service: &'static str, method: &'static str, headers: &HeaderMap) {
-    span.record("otel.name", format!("{service}/{method}"))
-        .record("otel.kind", "server");
-    let _ = span.set_parent(get_text_map_propagator(|propagator| {
-        propagator.extract(&Headers(headers))
-    }));
-    span.set_attribute("rpc.system", "grpc");
-    span.set_attribute("rpc.service", service);
-    span.set_attribute("rpc.method", method);
+/// What a call's span is part of. There is none unless traces are exported.
+pub(super) struct Parent(Box<Context>);
+
+impl Parent {
+    pub fn named_in(headers: &HeaderMap) -> Option<Parent> {
+        let extract = || get_text_map_propagator(|it| it.extract(&Headers(headers)));
+        IS_ON.then(|| Parent(extract().into()))
+    }
+
+    /// The call that is being served, which may end before those that follow from it.
+    pub fn current() -> Option<Parent> {
+        IS_ON.then(|| {
+            let ids = Span::current().context().span().span_context().clone();
+            Parent(Context::new().with_remote_span_context(ids).into())
+        })
+    }
+
+    pub fn adopt(&self, span: &Span, service: &'static str, method: &'static str) {
+        span.record("otel.name", format!("{service}/{method}"))
+            .record("otel.kind", "server");
+        let _ = span.set_parent(Context::clone(&self.0));
+        span.set_attribute("rpc.system", "grpc");
+        span.set_attribute("rpc.service", service);
+        span.set_attribute("rpc.method", method);
+    }
 }
 
 pub(super) fn end(span: &Span, code: Code) {

@@ -3,9 +3,9 @@
 
 use std::marker::PhantomData;
 
-use bytes::BufMut;
-use tonic::Status;
+use bytes::{BufMut, Bytes};
 use tonic::codec::{BufferSettings, DecodeBuf, Decoder, EncodeBuf, Encoder};
+use tonic::{Code, Status};
 
 use crate::codec::api::Frame;
 use crate::vocabulary::api::InvalidField;
@@ -22,19 +22,38 @@ impl<Out, In> Default for Codec<Out, In> {
 }
 
 pub(super) trait Outgoing: Send + 'static {
-    fn write(self, buffer: &mut EncodeBuf<'_>);
+    fn encoded(self) -> Bytes;
 }
 
 impl<M: prost::Message + Send + 'static> Outgoing for M {
-    fn write(self, buffer: &mut EncodeBuf<'_>) {
-        // Encoding into a vector is quicker than through the buffer's checked, bytewise writes.
-        buffer.put_slice(&self.encode_to_vec());
+    fn encoded(self) -> Bytes {
+        self.encode_to_vec().into()
     }
 }
 
 impl Outgoing for Frame {
-    fn write(self, buffer: &mut EncodeBuf<'_>) {
-        buffer.put_slice(&self.0);
+    fn encoded(self) -> Bytes {
+        self.bytes
+    }
+}
+
+pub(super) fn too_large(most_bytes: usize) -> InvalidField {
+    InvalidField::new(
+        "request",
+        format_args!("must be at most {most_bytes} bytes"),
+    )
+}
+
+/// tonic refuses an oversized or badly framed message itself, without the contract's details.
+pub(super) fn explain_refusal(status: &Status, most_bytes: usize) -> Option<InvalidField> {
+    match status.code() {
+        _ if !status.details().is_empty() => None,
+        Code::OutOfRange | Code::ResourceExhausted => Some(too_large(most_bytes)),
+        Code::Internal => Some(InvalidField::new(
+            "request",
+            "must be one whole gRPC message",
+        )),
+        _ => None,
     }
 }
 
@@ -60,7 +79,8 @@ impl<Out: Outgoing, In> Encoder for Codec<Out, In> {
     type Error = Status;
 
     fn encode(&mut self, item: Out, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        item.write(buffer);
+        // Encoding apart is quicker than through the buffer's checked, bytewise writes.
+        buffer.put_slice(&item.encoded());
         Ok(())
     }
 

@@ -50,7 +50,7 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
-    pub(super) const CONTENDED: Failure = Failure::Unavailable {
+    pub const CONTENDED: Failure = Failure::Unavailable {
         summary: "the game is contended",
     };
     pub(super) const CUT_OFF: Failure = Failure::Unavailable {

@@ -37,7 +37,7 @@ pub(crate) use notifications::DueNotification;
 pub(crate) use overload::Overload;
 pub(crate) use shared::{Settings, Shared};
 pub(crate) use snapshot::Snapshot;
-pub(crate) use streams::{Resume, Viewer};
+pub(crate) use streams::{Resume, Viewer, WatchingPlayer};
 pub(crate) use wiring::Runtime;
 
 use self::error::report_unreadable;

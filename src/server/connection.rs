@@ -6,25 +6,32 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use http::{Request, Response};
 use hyper::body::Incoming;
 use hyper::server::conn::{http1, http2};
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
+use tonic::body::Body;
 
 use super::keepalive::Keepalive;
 use super::preface::Sniffed;
 use super::unvectored::Unvectored;
-use crate::grpc::{Gate, MOST_HEADER_BYTES, Peer};
+use crate::grpc::{Gate, MOST_HEADER_BYTES, Peer, Upgrade};
 use crate::renewable::Renewable;
 
 /// Past the limit on headers a call is told why it fails, and past this it gets a bare 431.
 const MOST_HEADER_BYTES_READ: u32 = 2 * MOST_HEADER_BYTES as u32;
 /// What a stream may have queued for a reader that has stopped, besides two messages.
 const SEND_BUFFER_BYTES: usize = 4096;
+/// A sixteenth of the connection's, so that one stream's unread requests leave room for the others'.
+const STREAM_WINDOW_BYTES: u32 = 65_535;
 /// Clients queue silently at HTTP/2's own limit, so it leaves room for calls and for refusals.
 const CALLS_PER_CONNECTION: usize = 4096;
 const MOST_RESETS: usize = 1024;
@@ -67,6 +74,7 @@ impl Connections {
             .keep_alive_interval(keepalive.interval)
             .keep_alive_timeout(keepalive.timeout)
             .max_header_list_size(MOST_HEADER_BYTES_READ)
+            .initial_stream_window_size(STREAM_WINDOW_BYTES)
             .max_send_buf_size(SEND_BUFFER_BYTES)
             .max_concurrent_streams(
                 (gate.limits().streams_per_connection + CALLS_PER_CONNECTION) as u32,
@@ -112,88 +120,128 @@ impl Connections {
     ) where
         Io: AsyncRead + AsyncWrite + Unpin + Send + 'static,
     {
-        let end_streams = self.stopping.child_token();
-        let send_goaway = end_streams.child_token();
-        let greeting = timeout(self.handshake_timeout, async {
-            Sniffed::read(handshake.await?).await
-        });
-        let io = match send_goaway.run_until_cancelled(greeting).await {
-            Some(Ok(Ok(io))) => io,
-            Some(Ok(Err(error))) => return tracing::debug!(%error, "a handshake failed"),
-            Some(Err(_)) => return tracing::debug!("a handshake timed out"),
-            None => return,
-        };
-
-        let gate = self.gate.clone();
-        let peer = Peer::new(
-            gate.limits().streams_per_connection,
-            is_surplus,
-            send_goaway.clone(),
-            end_streams.clone(),
-        );
+        let ending = self.stopping.child_token();
+        let most_streams = self.gate.limits().streams_per_connection;
+        let peer = Peer::new(most_streams, is_surplus, ending.child_token(), ending);
         let peer = Arc::new(peer);
-        let service = hyper::service::service_fn(move |request: http::Request<Incoming>| {
-            // Boxed, so that a stream does not keep the room that its opening took.
-            gate.clone()
-                .handle(peer.clone(), request.map(tonic::body::Body::new))
-                .map(Ok::<_, Infallible>)
-                .boxed()
-        });
-        let close_signal = async {
-            if is_surplus {
-                sleep(SURPLUS_LIFE).await
+        let serving = async {
+            // Each part is boxed, so that a connection keeps only the room of the one that it is in.
+            let io = Box::pin(self.greet(handshake, &peer)).await?;
+            if io.is_http2 {
+                Box::pin(self.serve_http2(io, &peer)).await;
             } else {
-                send_goaway.cancelled().await
+                let websocket = Box::pin(self.serve_http1(io, &peer)).await?;
+                websocket.await;
             }
+            Some(())
         };
-        let end_of_life = self.grow_old(&send_goaway, &end_streams);
-        if io.is_http2 {
-            let io = Unvectored(TokioIo::new(io));
-            let connection = pin!(self.http2.serve_connection(io, service));
-            let close = http2::Connection::graceful_shutdown;
-            drive(connection, close_signal, close, end_of_life).await;
-        } else {
-            let connection = pin!(self.http1.serve_connection(TokioIo::new(io), service));
-            let close = http1::Connection::graceful_shutdown;
-            drive(connection, close_signal, close, end_of_life).await;
+        tokio::select! {
+            biased;
+            _ = serving => {}
+            () = self.grow_old(&peer) => tracing::debug!("cutting a connection that is too old"),
         }
     }
 
+    async fn greet<Io: AsyncRead + Unpin>(
+        &self,
+        handshake: impl Future<Output = std::io::Result<Io>>,
+        peer: &Peer,
+    ) -> Option<Sniffed<Io>> {
+        let greeting = timeout(self.handshake_timeout, async {
+            Sniffed::read(handshake.await?).await
+        });
+        match peer.closing.run_until_cancelled(greeting).await? {
+            Ok(Ok(io)) => return Some(io),
+            Ok(Err(error)) => tracing::debug!(%error, "a handshake failed"),
+            Err(_) => tracing::debug!("a handshake timed out"),
+        }
+        None
+    }
+
+    async fn serve_http2<Io>(&self, io: Io, peer: &Arc<Peer>)
+    where
+        Io: AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    {
+        let (gate, caller) = (self.gate.clone(), peer.clone());
+        let service = service_fn(move |request: Request<Incoming>| {
+            // Boxed, so that a stream does not keep the room that its opening took.
+            let response = gate.clone().handle(caller.clone(), request.map(Body::new));
+            response.map(Ok::<_, Infallible>).boxed()
+        });
+        let io = Unvectored(TokioIo::new(io));
+        let connection = pin!(self.http2.serve_connection(io, service));
+        drive(connection, peer, http2::Connection::graceful_shutdown).await;
+    }
+
+    /// If the connection becomes a WebSocket, this gives the serving of that.
+    async fn serve_http1<Io>(&self, io: Io, peer: &Arc<Peer>) -> Option<BoxFuture<'_, ()>>
+    where
+        Io: AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    {
+        let agreed: Arc<Mutex<Option<Upgrade>>> = Arc::default();
+        let (gate, caller, upgrading) = (self.gate.clone(), peer.clone(), agreed.clone());
+        let service = service_fn(move |request: Request<Incoming>| {
+            let upgrading = upgrading.clone();
+            let response = gate.clone().handle(caller.clone(), request.map(Body::new));
+            let take_upgrade = move |mut response: Response<Body>| {
+                *upgrading.lock() = response.extensions_mut().remove();
+                Ok::<_, Infallible>(response)
+            };
+            response.map(take_upgrade).boxed()
+        });
+        let mut connection = self.http1.serve_connection(TokioIo::new(io), service);
+        drive(
+            Pin::new(&mut connection),
+            peer,
+            http1::Connection::graceful_shutdown,
+        )
+        .await;
+        let upgrade = agreed.lock().take()?;
+        let http1::Parts { io, read_buf, .. } = connection.into_parts();
+        let (peer, io) = (peer.clone(), io.into_inner());
+        Some(
+            self.gate
+                .serve_websocket(peer, upgrade, io, read_buf.to_vec())
+                .boxed(),
+        )
+    }
+
     /// Ends when the connection is to be cut.
-    async fn grow_old(&self, send_goaway: &CancellationToken, end_streams: &CancellationToken) {
+    async fn grow_old(&self, peer: &Peer) {
         let Some(max_age) = self.max_age else {
             return std::future::pending().await;
         };
         // Or the connections that came together, after a restart, would leave together.
         sleep(max_age.mul_f64(rand::random_range(0.9..1.1))).await;
-        send_goaway.cancel();
+        peer.closing.cancel();
         sleep(GOAWAY_LEAD).await;
-        end_streams.cancel();
+        peer.ending.cancel();
         sleep(TIME_TO_CLOSE).await;
     }
 }
 
+/// Serves until the connection ends, and asks its client to leave when that is due.
 async fn drive<C: Future<Output = hyper::Result<()>>>(
     mut connection: Pin<&mut C>,
-    close_signal: impl Future<Output = ()>,
+    peer: &Peer,
     close: impl FnOnce(Pin<&mut C>),
-    end_of_life: impl Future<Output = ()>,
 ) {
-    let serving = async {
-        tokio::select! {
-            biased;
-            ended = &mut connection => ended,
-            () = close_signal => {
-                close(connection.as_mut());
-                connection.await
-            }
+    let close_signal = async {
+        if peer.is_surplus {
+            sleep(SURPLUS_LIFE).await
+        } else {
+            peer.closing.cancelled().await
         }
     };
-    tokio::select! {
+    let ended = tokio::select! {
         biased;
-        ended = serving => if let Err(error) = ended {
-            tracing::debug!(%error, "a connection failed");
-        },
-        () = end_of_life => tracing::debug!("cutting a connection that is too old"),
+        ended = &mut connection => ended,
+        () = close_signal => {
+            close(connection.as_mut());
+            connection.await
+        }
+    };
+    if let Err(error) = ended {
+        tracing::debug!(%error, "a connection failed");
     }
 }

@@ -13,7 +13,7 @@ use crate::v1::game_service_client::GameServiceClient;
 pub(super) type Games = GameServiceClient<InterceptedService<RawConnection, Bearer>>;
 
 #[derive(Clone)]
-pub(super) struct Bearer(Option<AsciiMetadataValue>);
+pub(super) struct Bearer(pub Option<AsciiMetadataValue>);
 
 impl Bearer {
     pub fn new(token: Option<&str>) -> anyhow::Result<Bearer> {

@@ -7,7 +7,8 @@ use futures_util::future::try_join_all;
 use tokio::time::Instant;
 use tonic::Streaming;
 
-use super::bare_calls::{Games, explain};
+use super::bare_calls::explain;
+use super::player::Access;
 use crate::v1::follow_games_request::Subject;
 use crate::v1::{FollowGamesRequest, FollowGamesResponse, ListedGame};
 
@@ -15,11 +16,12 @@ use crate::v1::{FollowGamesRequest, FollowGamesResponse, ListedGame};
 pub(super) struct Followers(Vec<Streaming<FollowGamesResponse>>);
 
 impl Followers {
-    pub async fn open(clients: &mut [Games], players: &[String]) -> anyhow::Result<Followers> {
+    pub async fn open(accesses: &[Access], players: &[String]) -> anyhow::Result<Followers> {
         let mut streams = Vec::new();
-        for (client, player) in clients.iter_mut().zip(players) {
+        for (access, player) in accesses.iter().zip(players) {
             let subject = Some(Subject::PlayerId(player.clone()));
-            let opened = client.follow_games(FollowGamesRequest { subject }).await;
+            let mut games = access.games.clone();
+            let opened = games.follow_games(FollowGamesRequest { subject }).await;
             streams.push(opened.map_err(explain)?.into_inner());
         }
         Ok(Followers(streams))

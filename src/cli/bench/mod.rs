@@ -2,6 +2,7 @@
 
 mod bare_calls;
 mod followers;
+mod player;
 mod raw_connection;
 mod table;
 mod tally;
@@ -17,6 +18,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
+use self::player::Transport;
 use self::table::{Plan, Table};
 use super::target::Target;
 use super::token::Minter;
@@ -38,12 +40,18 @@ pub(super) struct Arguments {
     /// Which game to play. A throw counts as a move
     #[arg(long, value_name = "GAME", default_value = GameKind::ALL[0].name())]
     kind: GameKind,
+    /// How moves are sent
+    #[arg(long, value_name = "WAY", default_value = "calls")]
+    transport: Transport,
     /// Replace an ended game on new connections
     #[arg(long)]
     fresh_connections: bool,
     /// Give the games an absence limit and notifications
     #[arg(long)]
     presence: bool,
+    /// Give each player a bank of time, on which every move draws
+    #[arg(long)]
+    banks: bool,
     /// Have each player follow their games too, and report how soon that shows a move or a new game
     #[arg(long)]
     follow: bool,
@@ -65,8 +73,10 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         games,
         duration,
         kind,
+        transport,
         fresh_connections,
         presence,
+        banks,
         follow,
         rate,
         jwt_secret_file,
@@ -81,8 +91,10 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         interval: rate.map(|rate| Duration::from_secs(games.into()) / rate),
         tally: Default::default(),
         kind,
-        fresh_connections,
+        transport,
+        fresh_connections: fresh_connections && transport != Transport::Websocket,
         presence,
+        banks,
         follow,
         duration,
     });

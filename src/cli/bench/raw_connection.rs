@@ -16,7 +16,6 @@ use crate::cli::dialer::{CALL_TIMEOUT, Dialer};
 
 const WINDOW_BYTES: u32 = 1 << 20;
 
-/// Takes only requests of one message.
 #[derive(Clone)]
 pub(super) struct RawConnection(h2::client::SendRequest<Bytes>);
 
@@ -45,16 +44,28 @@ impl tower::Service<Request<tonic::body::Body>> for RawConnection {
     fn call(&mut self, request: Request<tonic::body::Body>) -> Self::Future {
         let (sender, (head, body)) = (self.0.clone(), request.into_parts());
         let exchange = async move {
-            let message = body.collect().await?.to_bytes();
-            let (response, mut stream) = sender
-                .ready()
-                .await?
-                .send_request(Request::from_parts(head, ()), false)?;
-            stream.send_data(message, true)?;
+            let is_stream = head.uri.path().ends_with("/PlayGame");
+            let head = Request::from_parts(head, ());
+            let (response, mut stream) = sender.ready().await?.send_request(head, false)?;
+            if is_stream {
+                tokio::spawn(send_each(body, stream));
+            } else {
+                stream.send_data(body.collect().await?.to_bytes(), true)?;
+            }
             Ok(timeout(CALL_TIMEOUT, response).await??.map(Reply))
         };
         exchange.boxed()
     }
+}
+
+async fn send_each(
+    mut body: tonic::body::Body,
+    mut stream: h2::SendStream<Bytes>,
+) -> Result<(), h2::Error> {
+    while let Some(Ok(frame)) = body.frame().await {
+        stream.send_data(frame.into_data().unwrap_or_default(), false)?;
+    }
+    stream.send_data(Bytes::new(), true)
 }
 
 pub(super) struct Reply(h2::RecvStream);

@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 use rand::seq::IndexedRandom;
 use tokio::time::{Instant, sleep_until, timeout, timeout_at};
-use tonic::Streaming;
 use tonic::service::interceptor::InterceptedService;
 
 use super::bare_calls::{Bearer, Games, explain};
 use super::followers::Followers;
+use super::player::{Access, Player, Transport};
 use super::raw_connection::RawConnection;
 use super::tally::Tally;
 use crate::cli::dialer::Dialer;
@@ -21,6 +22,7 @@ use crate::games::GameKind;
 use crate::grpc::Role;
 use crate::retry;
 use crate::table::PlayerId;
+use crate::v1::play_game_request::Kind;
 use crate::v1::*;
 
 const TURN_TIME: Duration = Duration::from_secs(30);
@@ -32,8 +34,10 @@ pub(super) struct Plan {
     pub token: Option<String>,
     pub minter: Option<Minter>,
     pub kind: GameKind,
+    pub transport: Transport,
     pub fresh_connections: bool,
     pub presence: bool,
+    pub banks: bool,
     pub follow: bool,
     /// Between one table's moves, at a fixed rate.
     pub interval: Option<Duration>,
@@ -42,13 +46,13 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Without a player, a backend's client.
-    fn client(
+    /// Without a player, a backend's.
+    fn access(
         &self,
         dialer: &Dialer,
         connection: RawConnection,
         player: Option<&str>,
-    ) -> anyhow::Result<Games> {
+    ) -> anyhow::Result<Access> {
         let ttl = self.duration + Duration::from_secs(3600);
         let minted = self
             .minter
@@ -59,20 +63,39 @@ impl Plan {
             })
             .transpose()?;
         let bearer = Bearer::new(minted.as_deref().or(self.token.as_deref()))?;
-        let service = InterceptedService::new(connection, bearer);
-        Ok(Games::with_origin(service, dialer.origin.clone()))
+        let service = InterceptedService::new(connection, bearer.clone());
+        Ok(Access {
+            games: Games::with_origin(service, dialer.origin.clone()),
+            dialer: dialer.for_http1(),
+            bearer,
+        })
+    }
+
+    /// The time for a turn.
+    fn patience(&self) -> Duration {
+        TURN_TIME + self.interval.unwrap_or_default()
+    }
+
+    fn clock(&self) -> TimeControl {
+        let clock = TimeControl::default().with_forfeit_after(1);
+        match self.banks {
+            true => clock
+                .with_bank(self.patience())
+                .with_increment(self.patience()),
+            false => clock.with_turn_time(self.patience()),
+        }
     }
 }
 
 pub(super) struct Table {
     plan: Arc<Plan>,
     number: usize,
-    players: [String; 2],
-    clients: [Games; 2],
+    player_ids: [String; 2],
+    accesses: [Access; 2],
     /// On the first player's connection, with a backend's token.
     matchmaker: Games,
     game_id: String,
-    streams: Vec<Streaming<WatchGameResponse>>,
+    players: Vec<Player>,
     followers: Followers,
     state: GameState,
 }
@@ -84,26 +107,26 @@ impl Table {
             [number, number + 1].map(|index| &plan.dialers[index % plan.dialers.len()]);
         let (first, second) =
             tokio::try_join!(RawConnection::open(near), RawConnection::open(far))?;
-        let players = [(); 2].map(|()| format!("bench-{:016x}", rand::random::<u64>()));
-        let matchmaker = plan.client(near, first.clone(), None)?;
-        let mut clients = [
-            plan.client(near, first, Some(&players[0]))?,
-            plan.client(far, second, Some(&players[1]))?,
+        let player_ids = [(); 2].map(|()| format!("bench-{:016x}", rand::random::<u64>()));
+        let matchmaker = plan.access(near, first.clone(), None)?.games;
+        let accesses = [
+            plan.access(near, first, Some(&player_ids[0]))?,
+            plan.access(far, second, Some(&player_ids[1]))?,
         ];
         let followers = if plan.follow {
-            Followers::open(&mut clients, &players).await?
+            Followers::open(&accesses, &player_ids).await?
         } else {
             Followers::default()
         };
-        let (game_id, streams, state) = Default::default();
+        let (game_id, players, state) = Default::default();
         let mut table = Table {
             plan,
             number,
-            players,
-            clients,
+            player_ids,
+            accesses,
             matchmaker,
             game_id,
-            streams,
+            players,
             followers,
             state,
         };
@@ -143,25 +166,20 @@ impl Table {
     }
 
     async fn start_game(&mut self) -> anyhow::Result<()> {
-        let turn_time = Some((TURN_TIME + self.plan.interval.unwrap_or_default()).try_into()?);
         self.game_id = format!("bench-{:032x}", rand::random::<u128>());
         let request = CreateGameRequest {
             game_id: self.game_id.clone(),
             seats: self
-                .players
+                .player_ids
                 .clone()
                 .map(|id| Seat {
                     occupant: Some(seat::Occupant::PlayerId(id)),
                 })
                 .into(),
             setup: Some(self.plan.kind.standard_setup()),
-            clock: Some(TimeControl {
-                turn_time,
-                forfeit_after: 1,
-                ..Default::default()
-            }),
+            clock: Some(self.plan.clock()),
             presence: self.plan.presence.then_some(PresenceRules {
-                absence_limit: turn_time,
+                absence_limit: api::duration(self.plan.patience()),
                 ..Default::default()
             }),
             notifications: self.plan.presence.then(NotificationRules::default),
@@ -174,27 +192,21 @@ impl Table {
         self.plan.tally.lock().followed_games.add(shown);
         let created = created.into_inner();
         self.state = created.state.context("a reply has no state")?;
-        let watch = async |mut client: Games| {
-            let request = WatchGameRequest {
-                game_id: self.game_id.clone(),
-                ..Default::default()
-            };
-            let mut stream = client
-                .watch_game(request)
-                .await
-                .map_err(explain)?
-                .into_inner();
-            next_state(&mut stream, 0).await.map(|_| stream)
+        let join = |(access, player_id)| {
+            let watch = WatchGameRequest::default().with_game_id(&self.game_id);
+            Player::join(self.plan.transport, access, watch.with_player_id(player_id))
         };
-        self.streams = futures_util::future::try_join_all(self.clients.clone().map(watch)).await?;
+        let joined = try_join_all(self.accesses.iter().zip(&self.player_ids).map(join));
+        let joined = timeout(MOVE_TIMEOUT, joined).await;
+        self.players = joined.context("a stream did not open")??;
         Ok(())
     }
 
     async fn step(&mut self, due: &mut Instant) -> anyhow::Result<()> {
         let Some(game_state::Status::Turn(turn)) = self.state.status.take() else {
             self.plan.tally.lock().games_ended += 1;
-            for stream in &mut self.streams {
-                stream.message().await.map_err(explain)?;
+            for player in &mut self.players {
+                player.next_message().await?;
             }
             return if self.plan.fresh_connections {
                 self.reopen().await
@@ -210,17 +222,16 @@ impl Table {
             None => Instant::now(),
         };
         let (mover, version) = (usize::from(turn.seat != 1), self.state.version);
-        let [own, opposing] = self.streams.get_disjoint_mut([mover, 1 - mover])?;
-        let call = send(
-            &mut self.clients[mover],
-            self.game_id.clone(),
-            (version, self.state.tag),
-            turn,
-        );
-        let arrival = async { next_state(opposing, version).await.map(|_| sent.elapsed()) };
+        let [own, opposing] = self.players.get_disjoint_mut([mover, 1 - mover])?;
+        let request = choose(self.game_id.clone(), (version, self.state.tag), turn);
+        let played = async {
+            own.send(request).await?;
+            own.next_state(version).await
+        };
+        let arrival = async { opposing.next_state(version).await.map(|_| sent.elapsed()) };
         let shown = self.followers.see(&self.game_id, version, sent);
-        let all = async { tokio::try_join!(call, next_state(own, version), arrival, shown) };
-        let ((), state, latency, shown) = timeout(MOVE_TIMEOUT, all)
+        let all = async { tokio::try_join!(played, arrival, shown) };
+        let (state, latency, shown) = timeout(MOVE_TIMEOUT, all)
             .await
             .context("a move did not arrive")??;
         self.state = state;
@@ -231,12 +242,8 @@ impl Table {
     }
 }
 
-async fn send(
-    client: &mut Games,
-    game_id: String,
-    (version, expected_tag): (u32, u32),
-    turn: Turn,
-) -> anyhow::Result<()> {
+/// A throw, or a move at random.
+fn choose(game_id: String, (version, expected_tag): (u32, u32), turn: Turn) -> Kind {
     let request_id = uuid::Builder::from_random_bytes(rand::random())
         .into_uuid()
         .to_string();
@@ -249,44 +256,22 @@ async fn send(
     // Passing would only drag a game out.
     moves.retain(|play| !api::parse_move(Some(play.clone())).is_ok_and(|play| play.is_pass()));
     let r#move = moves.choose(&mut rand::rng()).cloned();
-    let sent = if turn.must_throw {
-        let request = ThrowSticksRequest {
+    if turn.must_throw {
+        return Kind::ThrowSticks(ThrowSticksRequest {
             game_id,
             player_id,
             request_id,
             expected_version,
             expected_tag,
             entropy: Vec::new(),
-        };
-        client.throw_sticks(request).await.map(drop)
-    } else {
-        client
-            .make_move(MakeMoveRequest {
-                game_id,
-                player_id,
-                request_id,
-                expected_version,
-                expected_tag,
-                r#move,
-            })
-            .await
-            .map(drop)
-    };
-    sent.map_err(explain)
-}
-
-async fn next_state(
-    stream: &mut Streaming<WatchGameResponse>,
-    after: u32,
-) -> anyhow::Result<GameState> {
-    loop {
-        let message = stream
-            .message()
-            .await
-            .map_err(explain)?
-            .context("a stream ended early")?;
-        if let Some(state) = message.state.filter(|state| state.version > after) {
-            return Ok(state);
-        }
+        });
     }
+    Kind::MakeMove(MakeMoveRequest {
+        game_id,
+        player_id,
+        request_id,
+        expected_version,
+        expected_tag,
+        r#move,
+    })
 }

@@ -2,15 +2,16 @@ use std::cell::Cell;
 use std::{fmt, io};
 
 use anyhow::{bail, ensure};
-use prost_reflect::{DynamicMessage, Kind, MessageDescriptor};
+use prost_reflect::{Kind, MessageDescriptor};
 use prost_types::Timestamp;
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
-use serde_path_to_error::Track;
 
 use super::reflection::descriptor;
+use crate::codec::api;
 use crate::v1::{GameEvent, GameRecord};
+use crate::vocabulary::api::InvalidField;
 
 pub(in crate::cli) const NEWER_RELEASE: &str =
     "a newer release of meydan may have written it; if so, verify it with that release";
@@ -141,16 +142,12 @@ fn convert<M: prost::Message + Default>(
     mut json: Value,
     parent: &str,
 ) -> Result<M, String> {
-    let (descriptor, mut place) = (descriptor(name), Track::new());
+    let descriptor = descriptor(name);
     normalise_times(&mut json, &descriptor);
-    let tracked = serde_path_to_error::Deserializer::new(json, &mut place);
-    match DynamicMessage::deserialize(descriptor, tracked) {
-        Ok(message) => message.transcode_to().map_err(|error| error.to_string()),
-        Err(error) => {
-            let path = format!("{parent}{}", place.path());
-            Err(format!("{error} at {}", path.trim_end_matches('.')))
-        }
-    }
+    api::from_json(descriptor, json).map_err(|InvalidField { field, problem }| {
+        let path = format!("{parent}{field}");
+        format!("{problem} at {}", path.trim_end_matches('.'))
+    })
 }
 
 /// Protobuf JSON takes only one of RFC 3339's spellings, and not the one that databases write.

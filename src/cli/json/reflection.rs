@@ -1,14 +1,10 @@
-use std::sync::LazyLock;
+use prost_reflect::{DynamicMessage, MessageDescriptor};
 
-use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor};
-
-use crate::codec::api::DESCRIPTORS;
-
-static POOL: LazyLock<DescriptorPool> =
-    LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("generated descriptors"));
+use crate::codec::api::CONTRACT;
 
 pub(super) fn descriptor(name: &str) -> MessageDescriptor {
-    POOL.get_message_by_name(&format!("meydan.v1.{name}"))
+    CONTRACT
+        .get_message_by_name(&format!("meydan.v1.{name}"))
         .expect("a message of the contract")
 }
 

@@ -7,16 +7,28 @@ use crate::v1;
 
 /// An encoded `WatchGameResponse`, which any number of streams can send.
 #[derive(Clone, Debug)]
-pub(crate) struct Frame(pub Bytes);
+pub(crate) struct Frame {
+    pub bytes: Bytes,
+    /// That it brings a stream up to. Zero if it has neither events nor a state.
+    pub version: u32,
+}
+
+/// A `PlayGameResponse`, whose update is a [`Frame`].
+#[derive(Clone, Message)]
+pub(crate) struct PlayFrame {
+    #[prost(bytes = "bytes", optional, tag = "1")]
+    pub update: Option<Bytes>,
+    #[prost(message, optional, tag = "2")]
+    pub answer: Option<v1::Answer>,
+}
 
 impl Frame {
     pub const MOST_EVENTS: u32 = 256;
 
     /// It has the state too, unless `log` stops short of that.
     pub fn new(of: Lineup, is_first: bool, log: &[Event], now: Time) -> Frame {
-        let reaches_state = log
-            .last()
-            .is_none_or(|last| last.version == of.state.head.version);
+        let version = log.last().map_or(of.state.head.version, |it| it.version);
+        let reaches_state = version == of.state.head.version;
         let message = v1::WatchGameResponse {
             game: is_first.then(|| game(of.game)),
             events: events(of, log),
@@ -24,7 +36,8 @@ impl Frame {
             server_time: timestamp(now),
             presence: None,
         };
-        Frame(message.encode_to_vec().into())
+        let bytes = message.encode_to_vec().into();
+        Frame { bytes, version }
     }
 
     /// Only the time.
@@ -33,7 +46,8 @@ impl Frame {
             server_time: timestamp(now),
             ..Default::default()
         };
-        Frame(message.encode_to_vec().into())
+        let bytes = message.encode_to_vec().into();
+        Frame { bytes, version: 0 }
     }
 
     /// Encoded messages merge when they are joined.
@@ -42,7 +56,10 @@ impl Frame {
             presence: Some(presence(absences)),
             ..Default::default()
         };
-        Frame([&self.0[..], &addition.encode_to_vec()].concat().into())
+        Frame {
+            bytes: [&self.bytes[..], &addition.encode_to_vec()].concat().into(),
+            version: self.version,
+        }
     }
 
     /// Its encoded `GameState`, without a copy.
@@ -52,7 +69,7 @@ impl Frame {
             #[prost(bytes = "bytes", tag = "3")]
             state: Bytes,
         }
-        let decoded = StateAlone::decode(self.0.clone());
+        let decoded = StateAlone::decode(self.bytes.clone());
         decoded.expect("a frame that this process encoded").state
     }
 }

@@ -9,6 +9,7 @@ mod list_frame;
 mod notification;
 mod opening;
 mod presence;
+mod reflection;
 mod ruling;
 mod seats;
 mod state;
@@ -18,20 +19,17 @@ mod time;
 pub(crate) use action::{parse_entropy, parse_move};
 pub(crate) use analysis::{reviewed_move, scored_move, seat_review};
 pub(crate) use event::{event, events};
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, PlayFrame};
 pub(crate) use game::game;
 pub(crate) use list_frame::{EncodedGame, ListFrame};
 pub(crate) use notification::notification;
 pub(crate) use opening::{Subject, parse_subject};
 pub(crate) use presence::presence;
+pub(crate) use reflection::{CONTRACT, DESCRIPTORS, from_json};
 pub(crate) use ruling::{
     parse_adjudication, parse_adjustment, parse_change, parse_pause, parse_replacement,
 };
 pub(crate) use seats::seat_state;
 pub(crate) use state::{outcome, past_state, state};
 pub(crate) use terms::{parse_group, parse_terms};
-pub(crate) use time::{duration, parse_duration, parse_time, timestamp};
-
-/// The contract, as an encoded `FileDescriptorSet`.
-pub(crate) const DESCRIPTORS: &[u8] =
-    include_bytes!(concat!(env!("OUT_DIR"), "/server/descriptors.bin"));
+pub(crate) use time::{DAY, duration, parse_duration, parse_time, timestamp};

@@ -7,7 +7,7 @@ use crate::table::Time;
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 pub(super) const HOUR: Duration = Duration::from_secs(3600);
-pub(super) const DAY: Duration = HOUR.saturating_mul(24);
+pub(crate) const DAY: Duration = HOUR.saturating_mul(24);
 pub(super) const FORTNIGHT: Duration = DAY.saturating_mul(14);
 
 pub(crate) fn timestamp(Time(micros): Time) -> Option<prost_types::Timestamp> {

@@ -18,3 +18,4 @@ pub(crate) use issuer::{FlagSettings, Issuer};
 pub(super) use roles::Right;
 pub(crate) use roles::Role;
 pub(crate) use tokens::{Auth, Explanation};
+pub(super) use tokens::{Proof, bearer_token};

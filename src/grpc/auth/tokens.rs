@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::future::{join_all, try_join_all};
-use http::HeaderValue;
+use http::{HeaderMap, header};
 use jsonwebtoken::Algorithm;
 use quick_cache::sync::Cache;
 use serde_json::Value;
@@ -24,11 +24,35 @@ pub(crate) struct Auth {
 }
 
 #[derive(Clone)]
-struct Verified {
-    caller: Caller,
+pub(in crate::grpc) struct Verified {
+    pub caller: Caller,
     keyring: usize,
     /// So that a withdrawn key takes its tokens with it.
     edition: Edition,
+}
+
+/// A token that is kept, to be checked again for each request on its stream.
+#[derive(Clone)]
+pub(in crate::grpc) struct Proof {
+    token: Box<str>,
+    verified: Verified,
+}
+
+impl Proof {
+    pub fn new(token: &str, verified: &Verified) -> Box<Proof> {
+        let (token, verified) = (token.into(), verified.clone());
+        Box::new(Proof { token, verified })
+    }
+}
+
+pub(in crate::grpc) fn bearer_token(headers: &HeaderMap) -> Result<&str, Error> {
+    let authorization = headers.get(header::AUTHORIZATION);
+    let parts = authorization.and_then(|value| value.to_str().ok()?.split_once(' '));
+    let bearer = parts.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let (_, token) = bearer.ok_or(Error::BadToken(
+        "the call needs the header `authorization: Bearer TOKEN`",
+    ))?;
+    Ok(token.trim())
 }
 
 /// What the server would make of a token.
@@ -59,32 +83,34 @@ impl Auth {
         join_all(self.keyrings.iter().map(Keyring::reload)).await;
     }
 
-    pub(in crate::grpc) async fn identify(
-        &self,
-        authorization: Option<&HeaderValue>,
-    ) -> Result<Caller, Error> {
-        let parts = authorization.and_then(|value| value.to_str().ok()?.split_once(' '));
-        let bearer = parts.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let (_, token) = bearer.ok_or(Error::BadToken(
-            "the call needs the header `authorization: Bearer TOKEN`",
-        ))?;
-        let token = token.trim();
-
+    pub(in crate::grpc) async fn identify(&self, token: &str) -> Result<Verified, Error> {
         let digest: [u8; 32] = Sha256::digest(token).into();
-        let is_current = |known: &Verified| self.keyrings[known.keyring].edition() == known.edition;
-        let caller = match self.verified.get(&digest).filter(is_current) {
-            Some(known) => known.caller,
+        let known = self.verified.get(&digest);
+        let verified = match known.filter(|known| self.is_current(known)) {
+            Some(known) => known,
             None => {
                 let verified = Box::pin(self.verify(token)).await;
                 let (verified, _) = verified.map_err(|refused| Error::BadToken(refused.summary))?;
                 self.verified.insert(digest, verified.clone());
-                verified.caller
+                verified
             }
         };
-        if caller.has_expired() {
+        if verified.caller.has_expired() {
             return Err(Error::TokenExpired);
         }
-        Ok(caller)
+        Ok(verified)
+    }
+
+    /// Fails if a new call with that token would.
+    pub(in crate::grpc) async fn check_again(&self, proof: &mut Proof) -> Result<(), Error> {
+        if !self.is_current(&proof.verified) || proof.verified.caller.has_expired() {
+            proof.verified = Box::pin(self.identify(&proof.token)).await?;
+        }
+        Ok(())
+    }
+
+    fn is_current(&self, verified: &Verified) -> bool {
+        self.keyrings[verified.keyring].edition() == verified.edition
     }
 
     /// Unlike a caller's error, this one quotes the token's claims and the server's settings.

@@ -20,6 +20,12 @@ pub(crate) struct Applied {
 }
 
 impl Applied {
+    /// The game's version just after the change, which for a replayed one may not be the latest.
+    pub fn version(&self) -> u32 {
+        let last = self.events.last();
+        last.map_or(self.snapshot.state.head.version, |event| event.version)
+    }
+
     pub(super) fn replayed(snapshot: Snapshot, events: Vec<Event>) -> Applied {
         Applied {
             snapshot,

@@ -24,11 +24,11 @@ pub(crate) struct PresenceGuard {
     pub(in crate::runtime) evicted: CancellationToken,
 }
 
-#[derive(Default)]
 struct Progress {
     /// Zero before the first message.
     seen_version: u32,
-    is_cut_short: bool,
+    /// From the stream's end until the player is absent.
+    grace: Duration,
 }
 
 impl PresenceGuard {
@@ -40,7 +40,10 @@ impl PresenceGuard {
     ) -> PresenceGuard {
         PresenceGuard {
             evicted: streams.eviction(),
-            progress: Mutex::default(),
+            progress: Mutex::new(Progress {
+                seen_version: 0,
+                grace: TIME_TO_SWAP,
+            }),
             streams,
             entry,
             person,
@@ -60,19 +63,19 @@ impl PresenceGuard {
 
     /// The service has ended the stream, so its player gets time to come back.
     pub fn cut_short(&self) {
-        self.progress.lock().is_cut_short = true;
+        self.progress.lock().grace = TIME_TO_RETURN;
+    }
+
+    /// The player has been waited for already, so they are absent as soon as the stream ends.
+    pub fn fell_silent(&self) {
+        self.progress.lock().grace = Duration::ZERO;
     }
 }
 
 impl Drop for PresenceGuard {
     fn drop(&mut self) {
         let progress = self.progress.get_mut();
-        let grace = if progress.is_cut_short {
-            TIME_TO_RETURN
-        } else {
-            TIME_TO_SWAP
-        };
-        let departure = Departure::new(grace, progress.seen_version);
+        let departure = Departure::new(progress.grace, progress.seen_version);
         self.streams.depart(&self.entry, self.person, departure);
     }
 }

@@ -6,7 +6,7 @@ mod watcher;
 
 use std::sync::Arc;
 
-pub(crate) use presence::Viewer;
+pub(crate) use presence::{Viewer, WatchingPlayer};
 pub(crate) use watcher::Resume;
 
 use super::Shared;

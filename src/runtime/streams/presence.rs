@@ -21,6 +21,8 @@ pub(crate) struct Viewer<'a> {
     pub account: &'a Account,
     /// The player whom the stream makes present, if they have a seat.
     pub player: Option<PlayerId>,
+    /// The quiet after which they want a heartbeat, if that is sooner than the replica's own.
+    pub heartbeat: Option<Duration>,
     /// Has the client make its next calls on a new connection.
     pub close_connection: &'a CancellationToken,
 }
@@ -41,6 +43,12 @@ impl WatchingPlayer {
         guard.cut_short();
         if guard.evicted.is_cancelled() {
             self.close_connection.cancel();
+        }
+    }
+
+    pub fn fell_silent(&self) {
+        if let Some(guard) = self.guard.get() {
+            guard.fell_silent();
         }
     }
 }

@@ -32,6 +32,7 @@ pub(crate) struct Watcher {
     shared: Arc<Shared>,
     cursor: Cursor,
     account: Account,
+    heartbeat: Duration,
     /// Whose stream it is, for as long as they have no seat.
     spectator: Option<PlayerId>,
     /// It is a seated player's, in a game that was running.
@@ -65,6 +66,8 @@ impl Streams {
         let is_seated = |player| found.lineup().seat_of(player).is_some();
         let is_for_play = viewer.player.as_ref().is_some_and(is_seated) && !found.state.has_ended();
         let (account, reader) = (viewer.account.clone(), viewer.reader.cloned());
+        let longest_quiet = self.shared.settings.heartbeat;
+        let heartbeat = viewer.heartbeat.unwrap_or(longest_quiet).min(longest_quiet);
         if found.game.tracks_presence() {
             let opening = StreamPresence::open(self, found, viewer, attendance_serial);
             presence = Some(Box::pin(opening).await?);
@@ -73,6 +76,7 @@ impl Streams {
             shared: self.shared.clone(),
             cursor: Cursor::new(listening, read_serial, found),
             account,
+            heartbeat,
             spectator: reader,
             is_for_play,
             is_behind: false,
@@ -142,7 +146,7 @@ impl Watcher {
     }
 
     async fn next_frame(&mut self) -> Result<Option<Frame>, Failure> {
-        let heartbeat = Instant::now() + self.shared.settings.heartbeat;
+        let heartbeat = Instant::now() + self.heartbeat;
         while !self.has_ended {
             if let Some(presence) = &self.presence {
                 presence.keep_present().await?;

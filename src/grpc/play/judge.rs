@@ -1,0 +1,163 @@
+//! Answers one stream's requests, each as its own RPC would.
+
+use std::pin::pin;
+
+use tonic::Status;
+
+use crate::grpc::auth::Right;
+use crate::grpc::changes::Intervention;
+use crate::grpc::error::{Error, failure_of};
+use crate::grpc::generated::game_service_server::SERVICE_NAME;
+use crate::grpc::limits::Purpose;
+use crate::grpc::record::CallRecord;
+use crate::grpc::seats::SeatRequest;
+use crate::grpc::service::{Origin, Service};
+use crate::grpc::trace::Parent;
+use crate::room::Taken;
+use crate::runtime::Applied;
+use crate::v1::play_game_request::Kind;
+use crate::v1::{AbortGameRequest, Answer, WatchGameRequest};
+use crate::vocabulary::api::{InvalidField, Parsed};
+
+/// Past the player's limits, one after another. A stream that sends more is ended.
+const MOST_REFUSED: u32 = 256;
+
+pub(super) struct Judge {
+    service: Service,
+    origin: Origin,
+    game_id: String,
+    /// Empty if the stream names none.
+    player_id: String,
+    trace: Option<Parent>,
+    refused_in_a_row: u32,
+}
+
+enum Request {
+    Seat(SeatRequest),
+    Abort(AbortGameRequest),
+    Watch,
+}
+
+impl Judge {
+    pub fn new(service: Service, origin: Origin, watch: &WatchGameRequest) -> Judge {
+        Judge {
+            service,
+            origin,
+            game_id: watch.game_id.clone(),
+            player_id: watch.player_id.clone(),
+            trace: Parent::current(),
+            refused_in_a_row: 0,
+        }
+    }
+
+    /// An error ends the stream.
+    pub fn count_heartbeat(&mut self) -> Result<(), Status> {
+        let Some(player) = &self.origin.player else {
+            return Ok(());
+        };
+        let is_refused = player.start_call(false).is_err();
+        self.check_for_flood(is_refused)
+    }
+
+    /// A failure is an answer too. An error ends the stream.
+    pub async fn answer(&mut self, kind: Kind) -> Result<Answer, Status> {
+        if let Some((auth, proof)) = self.service.auth.as_ref().zip(self.origin.proof.as_mut()) {
+            auth.check_again(proof).await?;
+        }
+        let (method, request) = Request::named(kind);
+        let mut answer = Answer::default().with_request_id(request.id());
+        let record = CallRecord::under(self.trace.as_ref(), (SERVICE_NAME, method));
+        let in_flight = self.service.count_players_call(&self.origin, false).await;
+        let (is_refused, shared) = (in_flight.is_err(), &self.service.runtime.shared);
+        let applied = record
+            .run(shared, pin!(self.apply(request, in_flight)))
+            .await;
+        record.end(shared, &self.origin.peer, applied.as_ref().err());
+        match applied {
+            Ok(applied) => {
+                (answer.version, answer.replayed) = (applied.version(), applied.replayed)
+            }
+            Err(status) => answer.failure = Some(failure_of(&status)),
+        }
+        self.check_for_flood(is_refused)?;
+        Ok(answer)
+    }
+
+    fn check_for_flood(&mut self, is_refused: bool) -> Result<(), Status> {
+        self.refused_in_a_row = if is_refused {
+            self.refused_in_a_row + 1
+        } else {
+            0
+        };
+        if self.refused_in_a_row > MOST_REFUSED {
+            return Err(Error::too_many("refused requests on this stream").into());
+        }
+        Ok(())
+    }
+
+    async fn apply(
+        &self,
+        request: Request,
+        players_call: Result<Option<Taken>, Error>,
+    ) -> Result<Applied, Status> {
+        let (_players_call, service, caller) = (players_call?, &self.service, &self.origin.caller);
+        match request {
+            Request::Seat(mut request) => {
+                caller.check(Right::Play)?;
+                let _in_flight = service.limiter.start_call(Purpose::Play)?;
+                fill_in("game_id", &mut request.game_id, &self.game_id)?;
+                // A player's token names its player, as in a call.
+                if caller.player().is_none() {
+                    fill_in("player_id", &mut request.player_id, &self.player_id)?;
+                }
+                service.act(caller, request).await
+            }
+            Request::Abort(mut request) => {
+                caller.check(Right::Arbitrate)?;
+                let _in_flight = service.limiter.start_call(Purpose::Play)?;
+                fill_in("game_id", &mut request.game_id, &self.game_id)?;
+                let abort = Ok(Intervention::Abort);
+                Box::pin(service.intervene(caller, &request.game_id, request.request_id, abort))
+                    .await
+            }
+            Request::Watch => Err(InvalidField::new(
+                "watch",
+                "must be the first request, and no later one",
+            )
+            .into()),
+        }
+    }
+}
+
+impl Request {
+    /// With the name of its own RPC, which it has in metrics and traces too.
+    fn named(kind: Kind) -> (&'static str, Request) {
+        match kind {
+            Kind::Watch(_) => ("WatchGame", Request::Watch),
+            Kind::ThrowSticks(request) => ("ThrowSticks", Request::Seat(request.into())),
+            Kind::MakeMove(request) => ("MakeMove", Request::Seat(request.into())),
+            Kind::Resign(request) => ("Resign", Request::Seat(request.into())),
+            Kind::OfferDraw(request) => ("OfferDraw", Request::Seat(request.into())),
+            Kind::AnswerDraw(request) => ("AnswerDraw", Request::Seat(request.into())),
+            Kind::AbortGame(request) => ("AbortGame", Request::Abort(request)),
+        }
+    }
+
+    fn id(&self) -> &str {
+        match self {
+            Request::Seat(request) => &request.request_id,
+            Request::Abort(request) => &request.request_id,
+            Request::Watch => "",
+        }
+    }
+}
+
+fn fill_in(field: &str, given: &mut String, of_stream: &str) -> Parsed<()> {
+    if given.is_empty() {
+        given.push_str(of_stream);
+    }
+    let problem = "must be empty, or the same as in the stream's `watch`";
+    (given == of_stream)
+        .then_some(())
+        .ok_or_else(|| InvalidField::new(field, problem))
+}
