@@ -19,6 +19,27 @@ const SERVICES: [&str; 6] = [
     "error",
 ];
 
+/// The methods whose responses the server makes from encoded parts, with their types in `codec::api`.
+const STREAMS: [(&str, &str); 3] = [
+    ("WatchGame", "Frame"),
+    ("PlayGame", "PlayFrame"),
+    ("FollowGames", "ListFrame"),
+];
+/// These all have the type `ChangeReply`.
+const CHANGES: [&str; 11] = [
+    "ThrowSticks",
+    "MakeMove",
+    "Resign",
+    "OfferDraw",
+    "AnswerDraw",
+    "AbortGame",
+    "PauseGame",
+    "ResumeGame",
+    "AdjustClock",
+    "ReplaceSeat",
+    "Adjudicate",
+];
+
 pub fn all() -> Result<()> {
     let mut contract = Compiler::new(["proto"])?;
     contract.include_imports(true).include_source_info(true);
@@ -71,22 +92,17 @@ fn server(contract: &Compiler) -> Result<()> {
         out.join("descriptors.bin"),
         contract.encode_file_descriptor_set(),
     )?;
-    configure()
+    let mut builder = configure()
         .build_client(false)
         .out_dir(out)
         .extern_path(".meydan.v1", "crate::v1")
-        .extern_path(".meydan.v1.WatchGameResponse", "crate::codec::api::Frame")
-        .extern_path(
-            ".meydan.v1.FollowGamesResponse",
-            "crate::codec::api::ListFrame",
-        )
-        .extern_path(
-            ".meydan.v1.PlayGameResponse",
-            "crate::codec::api::PlayFrame",
-        )
-        .codec_path("crate::grpc::wire::Codec")
-        .compile_fds(contract.file_descriptor_set())?;
-    Ok(())
+        .codec_path("crate::grpc::wire::Codec");
+    let changes = CHANGES.map(|method| (method, "ChangeReply"));
+    for (method, response) in STREAMS.into_iter().chain(changes) {
+        let message = format!(".meydan.v1.{method}Response");
+        builder = builder.extern_path(message, format!("crate::codec::api::{response}"));
+    }
+    Ok(builder.compile_fds(contract.file_descriptor_set())?)
 }
 
 /// `records.proto`, and the `stored.proto` in each game's folder.

@@ -46,7 +46,9 @@ impl<Item, Answer> Batches<Item, Answer> {
                 tokio::time::sleep(self.gathering_time).await;
             }
             let (items, senders): (Vec<_>, Vec<_>) = guard.take_batch().into_iter().unzip();
-            for (sender, answer) in senders.into_iter().zip(send(items).await) {
+            // Boxed, since most callers never send.
+            let answers = Box::pin(send(items)).await;
+            for (sender, answer) in senders.into_iter().zip(answers) {
                 let _ = sender.send(answer);
             }
         }

@@ -39,6 +39,39 @@ pub async fn idle_streams() -> String {
     )
 }
 
+/// Each has a token and a socket of their own, and has made a move in a game with a clock and presence.
+pub async fn idle_players() -> String {
+    let secret = Secret::new();
+    let rig = Rig::start(&secret.flags()).await;
+    let creator = Replica::start(&["--redis-url", &rig.redis.url()]).await;
+    let (creating, address) = (creator.client(), rig.replica.address());
+    let game = |n: usize| {
+        let players = [2 * n, 2 * n + 1].map(|player| format!("p{player}"));
+        timed(mangala(&n.to_string()), clock(600_000))
+            .with_seats(seats(&[&players[0], &players[1]]))
+            .with_presence(PresenceRules::default())
+    };
+    many(2500, async |n| creating.create(game(n)).await).await;
+    let before = rig.resident_kib();
+    let tables = many(2500, async |n| {
+        let mut sockets = Vec::new();
+        for player in [2 * n, 2 * n + 1] {
+            let token = secret.token_for(&format!("p{player}"));
+            let watch = WatchGameRequest::default().with_game_id(n.to_string());
+            let watch = watch.with_after_version(0).with_heartbeat(ms(600_000));
+            let mut socket = Play::over_websocket(&address, Some(&token), watch)
+                .await
+                .unwrap();
+            assert_eq!(socket.ask(sow("", "", 1)).await.failure, None);
+            sockets.push(socket);
+        }
+        sockets
+    });
+    let players = 2 * tables.await.len();
+    let size = (rig.resident_kib() - before) / players as f64;
+    format!("{size:.1} KiB each, on a WebSocket of their own")
+}
+
 pub async fn ended_games() -> String {
     let rig = Rig::start(&[]).await;
     let used = || rig.redis.info("used_memory").parse::<f64>().unwrap();

@@ -64,12 +64,12 @@ impl Service {
     async fn board_of(&self, game_id: &str, at_version: Option<u32>) -> Result<Board, Status> {
         let id = parse_game_id(game_id)?;
         let state = match at_version {
-            Some(version) => self.runtime.replays.state_at(&id, version).await?,
+            Some(version) => self.runtime.replays.state_at(&id, version).await?.into(),
             None => self.runtime.shared.reader.get(&id, None).await?.state,
         };
         if state.has_ended() {
             return Err(Failure::from(Refusal::GameOver).into());
         }
-        Ok(state.board)
+        Ok(state.board.clone())
     }
 }

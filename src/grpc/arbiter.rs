@@ -1,11 +1,10 @@
-use tonic::{Request, Response, Status};
+use tonic::Request;
 
 use super::auth::Right;
-use super::changes::{Intervention, changed};
+use super::changes::{Intervention, reply};
 use super::generated::arbiter_service_server::ArbiterService;
-use super::service::{Admitted, Reply, Service};
-use crate::codec::api;
-use crate::runtime::Applied;
+use super::service::{Admitted, Reply, Service, parse_game_id};
+use crate::codec::api::{self, ChangeReply};
 use crate::table::Ruling;
 use crate::v1::*;
 use crate::vocabulary::api::Parsed;
@@ -17,53 +16,47 @@ impl Service {
         game_id: &str,
         request_id: String,
         ruling: Parsed<Ruling>,
-    ) -> Result<Applied, Status> {
-        let intervention = ruling.map(Intervention::Rule);
-        self.intervene(&call.caller, game_id, request_id, intervention)
-            .await
+    ) -> Reply<ChangeReply> {
+        let (id, intervention) = (parse_game_id(game_id)?, ruling.map(Intervention::Rule));
+        let applied = self.intervene(&call.caller, &id, request_id, intervention);
+        applied.await.map(reply)
     }
 }
 
 #[tonic::async_trait]
 impl ArbiterService for Service {
-    async fn pause_game(&self, request: Request<PauseGameRequest>) -> Reply<PauseGameResponse> {
+    async fn pause_game(&self, request: Request<PauseGameRequest>) -> Reply<ChangeReply> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = api::parse_pause(request.limit);
-        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
-        changed!(PauseGameResponse, applied.await?)
+        self.rule(&call, &request.game_id, request.request_id, ruling)
+            .await
     }
 
-    async fn resume_game(&self, request: Request<ResumeGameRequest>) -> Reply<ResumeGameResponse> {
+    async fn resume_game(&self, request: Request<ResumeGameRequest>) -> Reply<ChangeReply> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = Ok(Ruling::Resume);
-        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
-        changed!(ResumeGameResponse, applied.await?)
+        self.rule(&call, &request.game_id, request.request_id, ruling)
+            .await
     }
 
-    async fn adjust_clock(
-        &self,
-        request: Request<AdjustClockRequest>,
-    ) -> Reply<AdjustClockResponse> {
+    async fn adjust_clock(&self, request: Request<AdjustClockRequest>) -> Reply<ChangeReply> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = api::parse_adjustment(request.seat, request.change);
-        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
-        changed!(AdjustClockResponse, applied.await?)
+        self.rule(&call, &request.game_id, request.request_id, ruling)
+            .await
     }
 
-    async fn replace_seat(
-        &self,
-        request: Request<ReplaceSeatRequest>,
-    ) -> Reply<ReplaceSeatResponse> {
+    async fn replace_seat(&self, request: Request<ReplaceSeatRequest>) -> Reply<ChangeReply> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = api::parse_replacement(request.seat, request.occupant);
-        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
-        changed!(ReplaceSeatResponse, applied.await?)
+        self.rule(&call, &request.game_id, request.request_id, ruling)
+            .await
     }
 
-    async fn adjudicate(&self, request: Request<AdjudicateRequest>) -> Reply<AdjudicateResponse> {
+    async fn adjudicate(&self, request: Request<AdjudicateRequest>) -> Reply<ChangeReply> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let ruling = api::parse_adjudication(request.verdict);
-        let applied = self.rule(&call, &request.game_id, request.request_id, ruling);
-        changed!(AdjudicateResponse, applied.await?)
+        self.rule(&call, &request.game_id, request.request_id, ruling)
+            .await
     }
 }

@@ -1,33 +1,22 @@
 //! What the services that change games share.
 
 use humantime::format_duration;
-use tonic::Status;
+use tonic::{Response, Status};
 
 use super::audit::AuditLine;
 use super::auth::Caller;
-use super::service::{Service, field, parse_game_id};
+use super::service::{Service, field};
+use crate::codec::api::ChangeReply;
 use crate::runtime::{Applied, Call};
-use crate::table::{Adjustment, Occupant, RequestId, Ruling};
+use crate::table::{Adjustment, GameId, Occupant, RequestId, Ruling};
 use crate::vocabulary::api::Parsed;
 
-/// The responses of all calls that change a game have the same fields.
-macro_rules! changed {
-    ($response:ident, $applied:expr) => {{
-        let Applied {
-            snapshot,
-            events,
-            replayed,
-        } = $applied;
-        let state = Some(api::state(&snapshot.game, &snapshot.state));
-        let events = api::events(snapshot.lineup(), &events);
-        Ok(Response::new($response {
-            state,
-            events,
-            replayed,
-        }))
-    }};
+pub(super) fn reply(applied: Applied) -> Response<ChangeReply> {
+    Response::new(match &applied.frame {
+        Some(frame) => ChangeReply::sharing(frame),
+        None => ChangeReply::new(applied.snapshot.lineup(), &applied.events, applied.replayed),
+    })
 }
-pub(super) use changed;
 
 /// A change that no player makes, and that is audited.
 pub(super) enum Intervention {
@@ -39,21 +28,20 @@ impl Service {
     pub(super) async fn intervene(
         &self,
         caller: &Caller,
-        game_id: &str,
+        id: &GameId,
         request_id: String,
         intervention: Parsed<Intervention>,
     ) -> Result<Applied, Status> {
-        let id = parse_game_id(game_id)?;
         let request = field("request_id", RequestId::optional(request_id))?;
         let (change, (action, detail)) = match intervention? {
             Intervention::Abort => (Call::Abort, ("AbortGame", None)),
             Intervention::Rule(ruling) => (Call::Rule(ruling.clone()), describe(&ruling)),
         };
-        let mut audit = AuditLine::new(caller, action, Some(&id));
+        let mut audit = AuditLine::new(caller, action, Some(id));
         if let Some(detail) = detail {
             audit.detail(detail);
         }
-        match self.runtime.games.act(&id, change, request).await {
+        match self.runtime.games.act(id, change, request).await {
             Ok(applied) if applied.replayed => {
                 audit.conclude_as_repeat();
                 Ok(applied)

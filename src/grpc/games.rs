@@ -3,7 +3,7 @@ use tonic::{Request, Response, Streaming};
 
 use super::audit::AuditLine;
 use super::auth::{Caller, Right};
-use super::changes::{Intervention, changed};
+use super::changes::{Intervention, reply};
 use super::compression::compressed_if_large;
 use super::error::Error;
 use super::generated::game_service_server::GameService;
@@ -11,7 +11,7 @@ use super::limits::Purpose;
 use super::page_token::PageTokens;
 use super::play;
 use super::service::{Messages, Origin, Reply, Service, parse_game_id, size_or};
-use crate::codec::api::{self, Frame, ListFrame, PlayFrame};
+use crate::codec::api::{self, ChangeReply, Frame, ListFrame, PlayFrame};
 use crate::runtime::{Applied, ListReader, Snapshot};
 use crate::store::{Owner, Scope};
 use crate::v1::*;
@@ -51,58 +51,31 @@ impl GameService for Service {
         }))
     }
 
-    async fn throw_sticks(
-        &self,
-        request: Request<ThrowSticksRequest>,
-    ) -> Reply<ThrowSticksResponse> {
-        let (call, request) = self.admit(request, Right::Play)?;
-        changed!(
-            ThrowSticksResponse,
-            self.act(&call.caller, request.into()).await?
-        )
+    async fn throw_sticks(&self, request: Request<ThrowSticksRequest>) -> Reply<ChangeReply> {
+        self.act_by_call(request).await
     }
 
-    async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
-        let (call, request) = self.admit(request, Right::Play)?;
-        changed!(
-            MakeMoveResponse,
-            self.act(&call.caller, request.into()).await?
-        )
+    async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<ChangeReply> {
+        self.act_by_call(request).await
     }
 
-    async fn resign(&self, request: Request<ResignRequest>) -> Reply<ResignResponse> {
-        let (call, request) = self.admit(request, Right::Play)?;
-        changed!(
-            ResignResponse,
-            self.act(&call.caller, request.into()).await?
-        )
+    async fn resign(&self, request: Request<ResignRequest>) -> Reply<ChangeReply> {
+        self.act_by_call(request).await
     }
 
-    async fn offer_draw(&self, request: Request<OfferDrawRequest>) -> Reply<OfferDrawResponse> {
-        let (call, request) = self.admit(request, Right::Play)?;
-        changed!(
-            OfferDrawResponse,
-            self.act(&call.caller, request.into()).await?
-        )
+    async fn offer_draw(&self, request: Request<OfferDrawRequest>) -> Reply<ChangeReply> {
+        self.act_by_call(request).await
     }
 
-    async fn answer_draw(&self, request: Request<AnswerDrawRequest>) -> Reply<AnswerDrawResponse> {
-        let (call, request) = self.admit(request, Right::Play)?;
-        changed!(
-            AnswerDrawResponse,
-            self.act(&call.caller, request.into()).await?
-        )
+    async fn answer_draw(&self, request: Request<AnswerDrawRequest>) -> Reply<ChangeReply> {
+        self.act_by_call(request).await
     }
 
-    async fn abort_game(&self, request: Request<AbortGameRequest>) -> Reply<AbortGameResponse> {
+    async fn abort_game(&self, request: Request<AbortGameRequest>) -> Reply<ChangeReply> {
         let (call, request) = self.admit(request, Right::Arbitrate)?;
-        let applied = self.intervene(
-            &call.caller,
-            &request.game_id,
-            request.request_id,
-            Ok(Intervention::Abort),
-        );
-        changed!(AbortGameResponse, applied.await?)
+        let (id, abort) = (parse_game_id(&request.game_id)?, Ok(Intervention::Abort));
+        let applied = self.intervene(&call.caller, &id, request.request_id, abort);
+        applied.await.map(reply)
     }
 
     async fn get_state(&self, request: Request<GetStateRequest>) -> Reply<GetStateResponse> {
@@ -120,7 +93,7 @@ impl GameService for Service {
 
     async fn watch_game(&self, request: Request<WatchGameRequest>) -> Reply<Messages<Frame>> {
         let (call, request) = self.admit(request, Right::Read)?;
-        Ok(Response::new(self.watch(&call, request).await?.frames))
+        Ok(Response::new(self.watch(&call, &request).await?.frames))
     }
 
     async fn play_game(

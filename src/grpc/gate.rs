@@ -26,7 +26,7 @@ use super::generated::notification_service_server::NotificationServiceServer;
 use super::generated::result_service_server::ResultServiceServer;
 use super::health::Health;
 use super::limits::{Limiter, Limits};
-use super::methods::{DESCRIPTOR_SETS, names_of, takes_many_requests};
+use super::methods::{DESCRIPTOR_SETS, Names, names_of, takes_many_requests};
 use super::peer::Peer;
 use super::record::CallRecord;
 use super::service::Service;
@@ -184,7 +184,7 @@ impl Gate {
 
     async fn call(&self, peer: Arc<Peer>, mut request: Request<Body>) -> Response<Body> {
         let (names, shared) = (names_of(request.uri().path()), &self.service.runtime.shared);
-        compression::decline_unless_paged(names.1, request.headers_mut());
+        compression::decline_unless_paged(names.method, request.headers_mut());
         let record = CallRecord::begin(names, request.headers());
         let dispatch = pin!(self.dispatch(names, peer.clone(), record.deadline, request));
         let answer = record.run(shared, dispatch).await;
@@ -195,7 +195,7 @@ impl Gate {
 
     async fn dispatch(
         &self,
-        (service, method): (&str, &str),
+        Names { service, method }: Names,
         peer: Arc<Peer>,
         deadline: Option<Instant>,
         mut request: Request<Body>,

@@ -32,11 +32,17 @@ static METHODS: LazyLock<HashMap<String, (String, String)>> = LazyLock::new(|| {
     methods
 });
 
-/// The service and method of a request's path.
-pub(super) fn names_of(path: &str) -> (&'static str, &'static str) {
-    METHODS
-        .get(path)
-        .map_or(("", "unknown"), |(service, method)| (service, method))
+#[derive(Clone, Copy)]
+pub(super) struct Names {
+    pub service: &'static str,
+    pub method: &'static str,
+}
+
+/// Of a request's path.
+pub(super) fn names_of(path: &str) -> Names {
+    let known = METHODS.get(path);
+    let (service, method) = known.map_or(("", "unknown"), |(service, method)| (service, method));
+    Names { service, method }
 }
 
 /// Whether its cost depends on how much there is to read.

@@ -1,19 +1,22 @@
 //! What every call has, however it comes: a span, a limit on its time, metrics and a line in the log.
 
+use std::future::poll_fn;
+use std::pin::pin;
 use std::time::Duration;
 
 use http::HeaderMap;
 use tokio::time::{Instant, timeout_at};
 use tonic::{Code, Status};
 use tracing::field::Empty;
-use tracing::{Instrument, Span};
+use tracing::{Level, Span};
 
 use super::error::{Error, deadline_exceeded};
 use super::headers;
-use super::methods::{code_name, is_bulk_read};
+use super::methods::{Names, code_name, is_bulk_read};
 use super::peer::Peer;
 use super::trace::Parent;
 use crate::runtime::Shared;
+use crate::table::GameId;
 
 /// From a request's headers to its answer, or to the opening of its stream.
 pub(super) const CALL_TIMEOUT: Duration = Duration::from_secs(15);
@@ -27,36 +30,64 @@ pub(super) struct CallRecord {
     is_traced: bool,
 }
 
+/// The call that opened a stream, which the requests on that stream are recorded under.
+pub(super) struct StreamRecord {
+    /// Unless each request gets one of its own.
+    span: Option<Span>,
+    parent: Option<Parent>,
+}
+
+impl StreamRecord {
+    pub fn of_current_call() -> StreamRecord {
+        // A span takes a thirtieth of a move's CPU, and only traces and debug lines would show it.
+        let is_span_shared = !tracing::enabled!(Level::DEBUG);
+        StreamRecord {
+            span: is_span_shared.then(Span::current),
+            parent: Parent::current(),
+        }
+    }
+
+    pub fn begin_request(&self, names: Names, game: &GameId) -> CallRecord {
+        let span = self.span.clone().unwrap_or_else(|| {
+            let span = new_span(self.parent.as_ref(), names);
+            span.record("game_id", game.as_str());
+            span
+        });
+        CallRecord::new(span, names, self.parent.is_some())
+    }
+}
+
+fn new_span(parent: Option<&Parent>, Names { service, method }: Names) -> Span {
+    // At this level, any line that is logged at all carries the game id.
+    let span = tracing::error_span!(
+        "call",
+        method,
+        game_id = Empty,
+        otel.name = Empty,
+        otel.kind = Empty
+    );
+    if let Some(parent) = parent {
+        parent.adopt(&span, service, method);
+    }
+    span
+}
+
 impl CallRecord {
-    pub fn begin(names: (&'static str, &'static str), headers: &HeaderMap) -> CallRecord {
-        let mut record = CallRecord::under(Parent::named_in(headers).as_ref(), names);
+    pub fn begin(names: Names, headers: &HeaderMap) -> CallRecord {
+        let parent = Parent::named_in(headers);
+        let mut record = CallRecord::new(new_span(parent.as_ref(), names), names, parent.is_some());
         let allowed = headers::timeout(headers);
         record.deadline = allowed.and_then(|allowed| record.start.checked_add(allowed));
         record
     }
 
-    /// `parent` is `None` unless traces are exported.
-    pub fn under(
-        parent: Option<&Parent>,
-        (service, method): (&'static str, &'static str),
-    ) -> CallRecord {
-        // At this level, any line that is logged at all carries the game id.
-        let span = tracing::error_span!(
-            "call",
-            method,
-            game_id = Empty,
-            otel.name = Empty,
-            otel.kind = Empty
-        );
-        if let Some(parent) = parent {
-            parent.adopt(&span, service, method);
-        }
+    fn new(span: Span, Names { method, .. }: Names, is_traced: bool) -> CallRecord {
         CallRecord {
             deadline: None,
             method,
             start: Instant::now(),
             span,
-            is_traced: parent.is_some(),
+            is_traced,
         }
     }
 
@@ -68,8 +99,8 @@ impl CallRecord {
     ) -> Result<T, Status> {
         let latest = self.start + CALL_TIMEOUT;
         let deadline = self.deadline.filter(|&deadline| deadline < latest);
-        let in_time = timeout_at(deadline.unwrap_or(latest), work);
-        let answer = in_time.instrument(self.span.clone()).await;
+        let mut in_time = pin!(timeout_at(deadline.unwrap_or(latest), work));
+        let answer = poll_fn(|context| self.span.in_scope(|| in_time.as_mut().poll(context))).await;
         answer.unwrap_or_else(|_| {
             Err(if deadline.is_some() {
                 deadline_exceeded()

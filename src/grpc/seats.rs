@@ -1,12 +1,13 @@
 //! What a player asks for their seat, by a call or on a stream.
 
-use tonic::Status;
+use tonic::{Request, Status};
 
-use super::auth::Caller;
-use super::service::{Service, field, parse_game_id};
-use crate::codec::api;
+use super::auth::Right;
+use super::changes::reply;
+use super::service::{Reply, Service, field, parse_game_id};
+use crate::codec::api::{self, ChangeReply};
 use crate::runtime::{Applied, Call, Who};
-use crate::table::{Action, Expected, RequestId, Tag};
+use crate::table::{Action, Expected, GameId, PlayerId, RequestId, Tag};
 use crate::v1::*;
 use crate::vocabulary::api::{InvalidField, Parsed};
 
@@ -20,20 +21,30 @@ pub(super) struct SeatRequest {
 }
 
 impl Service {
+    pub(super) async fn act_by_call(
+        &self,
+        request: Request<impl Into<SeatRequest>>,
+    ) -> Reply<ChangeReply> {
+        let (call, request) = self.admit(request, Right::Play)?;
+        let request: SeatRequest = request.into();
+        let id = parse_game_id(&request.game_id);
+        let player = call.caller.player_meant_by(&request.player_id)?;
+        self.act(&id?, player, request).await.map(reply)
+    }
+
     pub(super) async fn act(
         &self,
-        caller: &Caller,
+        id: &GameId,
+        player: PlayerId,
         request: SeatRequest,
     ) -> Result<Applied, Status> {
-        let id = parse_game_id(&request.game_id);
-        let (player, id) = (caller.player_meant_by(&request.player_id)?, id?);
         let request_id = field("request_id", RequestId::optional(request.request_id))?;
         let call = Call::Seat {
             who: Who::Player(player),
             action: request.action?,
             expected: request.expected?,
         };
-        Ok(self.runtime.games.act(&id, call, request_id).await?)
+        Ok(self.runtime.games.act(id, call, request_id).await?)
     }
 }
 

@@ -11,13 +11,14 @@ use super::limits::Purpose;
 use super::service::{Admitted, Messages, Service, parse_game_id};
 use crate::codec::api::{self, DAY, Frame};
 use crate::runtime::{Failure, Resume, Viewer, WatchingPlayer};
-use crate::table::Tag;
+use crate::table::{GameId, Tag};
 use crate::v1::WatchGameRequest;
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 const SHORTEST_HEARTBEAT: Duration = Duration::from_secs(1);
 
 pub(super) struct Watch {
+    pub game: GameId,
     pub frames: Messages<Frame>,
     /// As the client asked for it.
     pub heartbeat: Option<Duration>,
@@ -29,14 +30,14 @@ impl Service {
     pub(super) async fn watch(
         &self,
         call: &Admitted,
-        request: WatchGameRequest,
+        request: &WatchGameRequest,
     ) -> Result<Watch, Status> {
         let may_play = call.caller.check(Right::Play);
         // A stream that names a player counts as their presence.
         if !request.player_id.is_empty() {
             may_play.clone()?;
         }
-        let (id, resume) = (parse_game_id(&request.game_id)?, parse_resume(&request)?);
+        let (id, resume) = (parse_game_id(&request.game_id)?, parse_resume(request)?);
         let heartbeat = request.heartbeat.map(parse_heartbeat).transpose()?;
         let (reader, account) = call.reader();
         let names_player = reader.is_some() || !request.player_id.is_empty();
@@ -67,6 +68,7 @@ impl Service {
             frames = frames.inspect_err(move |_| player.cut_short()).boxed();
         }
         Ok(Watch {
+            game: id,
             frames,
             heartbeat,
             player,

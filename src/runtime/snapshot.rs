@@ -13,7 +13,7 @@ use crate::vocabulary::stored::Unreadable;
 #[derive(Clone, Debug)]
 pub(crate) struct Snapshot {
     pub game: Arc<Game>,
-    pub state: State,
+    pub state: Arc<State>,
     pub storage: Storage,
     pub now: Time,
 }
@@ -29,7 +29,7 @@ impl Snapshot {
             stored::read_records(records.format, &records.game, &records.state, records.head)?;
         Ok(Snapshot {
             game: game.into(),
-            state,
+            state: state.into(),
             storage,
             now,
         })

@@ -1,7 +1,7 @@
 use bytes::Bytes;
 use prost::Message;
 
-use super::{events, game, presence, state, timestamp};
+use super::{event, events, game, presence, state, timestamp};
 use crate::table::{Absence, Event, Lineup, Time};
 use crate::v1;
 
@@ -64,12 +64,50 @@ impl Frame {
 
     /// Its encoded `GameState`, without a copy.
     pub fn state(&self) -> Bytes {
-        #[derive(Message)]
-        struct StateAlone {
-            #[prost(bytes = "bytes", tag = "3")]
-            state: Bytes,
+        self.parts().state
+    }
+
+    fn parts(&self) -> Parts {
+        Parts::decode(self.bytes.clone()).expect("a frame that this process encoded")
+    }
+}
+
+#[derive(Message)]
+struct Parts {
+    #[prost(bytes = "bytes", repeated, tag = "2")]
+    events: Vec<Bytes>,
+    #[prost(bytes = "bytes", tag = "3")]
+    state: Bytes,
+}
+
+/// The response of any call that changes a game, since they all have these fields.
+#[derive(Clone, Message)]
+pub(crate) struct ChangeReply {
+    #[prost(bytes = "bytes", tag = "1")]
+    state: Bytes,
+    #[prost(bytes = "bytes", repeated, tag = "2")]
+    events: Vec<Bytes>,
+    #[prost(bool, tag = "3")]
+    replayed: bool,
+}
+
+impl ChangeReply {
+    pub fn new(of: Lineup, log: &[Event], replayed: bool) -> ChangeReply {
+        let encoded = |each| event(of, each).encode_to_vec().into();
+        ChangeReply {
+            state: state(of.game, of.state).encode_to_vec().into(),
+            events: log.iter().map(encoded).collect(),
+            replayed,
         }
-        let decoded = StateAlone::decode(self.bytes.clone());
-        decoded.expect("a frame that this process encoded").state
+    }
+
+    /// For a change that has just been made, from the frame of its commit.
+    pub fn sharing(frame: &Frame) -> ChangeReply {
+        let Parts { events, state } = frame.parts();
+        ChangeReply {
+            state,
+            events,
+            replayed: false,
+        }
     }
 }

@@ -19,7 +19,7 @@ mod time;
 pub(crate) use action::{parse_entropy, parse_move};
 pub(crate) use analysis::{reviewed_move, scored_move, seat_review};
 pub(crate) use event::{event, events};
-pub(crate) use frame::{Frame, PlayFrame};
+pub(crate) use frame::{ChangeReply, Frame, PlayFrame};
 pub(crate) use game::game;
 pub(crate) use list_frame::{EncodedGame, ListFrame};
 pub(crate) use notification::notification;

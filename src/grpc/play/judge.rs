@@ -9,14 +9,15 @@ use crate::grpc::changes::Intervention;
 use crate::grpc::error::{Error, failure_of};
 use crate::grpc::generated::game_service_server::SERVICE_NAME;
 use crate::grpc::limits::Purpose;
-use crate::grpc::record::CallRecord;
+use crate::grpc::methods::Names;
+use crate::grpc::record::StreamRecord;
 use crate::grpc::seats::SeatRequest;
 use crate::grpc::service::{Origin, Service};
-use crate::grpc::trace::Parent;
 use crate::room::Taken;
 use crate::runtime::Applied;
+use crate::table::{GameId, PlayerId};
 use crate::v1::play_game_request::Kind;
-use crate::v1::{AbortGameRequest, Answer, WatchGameRequest};
+use crate::v1::{AbortGameRequest, Answer};
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 /// Past the player's limits, one after another. A stream that sends more is ended.
@@ -25,10 +26,10 @@ const MOST_REFUSED: u32 = 256;
 pub(super) struct Judge {
     service: Service,
     origin: Origin,
-    game_id: String,
+    game: GameId,
     /// Empty if the stream names none.
     player_id: String,
-    trace: Option<Parent>,
+    record: StreamRecord,
     refused_in_a_row: u32,
 }
 
@@ -39,13 +40,13 @@ enum Request {
 }
 
 impl Judge {
-    pub fn new(service: Service, origin: Origin, watch: &WatchGameRequest) -> Judge {
+    pub fn new(service: Service, origin: Origin, game: GameId, player_id: String) -> Judge {
         Judge {
             service,
             origin,
-            game_id: watch.game_id.clone(),
-            player_id: watch.player_id.clone(),
-            trace: Parent::current(),
+            game,
+            player_id,
+            record: StreamRecord::of_current_call(),
             refused_in_a_row: 0,
         }
     }
@@ -66,7 +67,10 @@ impl Judge {
         }
         let (method, request) = Request::named(kind);
         let mut answer = Answer::default().with_request_id(request.id());
-        let record = CallRecord::under(self.trace.as_ref(), (SERVICE_NAME, method));
+        let service = SERVICE_NAME;
+        let record = self
+            .record
+            .begin_request(Names { service, method }, &self.game);
         let in_flight = self.service.count_players_call(&self.origin, false).await;
         let (is_refused, shared) = (in_flight.is_err(), &self.service.runtime.shared);
         let applied = record
@@ -102,23 +106,19 @@ impl Judge {
     ) -> Result<Applied, Status> {
         let (_players_call, service, caller) = (players_call?, &self.service, &self.origin.caller);
         match request {
-            Request::Seat(mut request) => {
+            Request::Seat(request) => {
                 caller.check(Right::Play)?;
                 let _in_flight = service.limiter.start_call(Purpose::Play)?;
-                fill_in("game_id", &mut request.game_id, &self.game_id)?;
-                // A player's token names its player, as in a call.
-                if caller.player().is_none() {
-                    fill_in("player_id", &mut request.player_id, &self.player_id)?;
-                }
-                service.act(caller, request).await
+                let player = self.player_meant_by(&request.player_id)?;
+                check_same("game_id", &request.game_id, self.game.as_str())?;
+                service.act(&self.game, player, request).await
             }
-            Request::Abort(mut request) => {
+            Request::Abort(request) => {
                 caller.check(Right::Arbitrate)?;
                 let _in_flight = service.limiter.start_call(Purpose::Play)?;
-                fill_in("game_id", &mut request.game_id, &self.game_id)?;
+                check_same("game_id", &request.game_id, self.game.as_str())?;
                 let abort = Ok(Intervention::Abort);
-                Box::pin(service.intervene(caller, &request.game_id, request.request_id, abort))
-                    .await
+                Box::pin(service.intervene(caller, &self.game, request.request_id, abort)).await
             }
             Request::Watch => Err(InvalidField::new(
                 "watch",
@@ -126,6 +126,15 @@ impl Judge {
             )
             .into()),
         }
+    }
+
+    fn player_meant_by(&self, named: &str) -> Result<PlayerId, Error> {
+        let caller = &self.origin.caller;
+        if caller.player().is_some() {
+            return caller.player_meant_by(named);
+        }
+        check_same("player_id", named, &self.player_id)?;
+        caller.player_meant_by(&self.player_id)
     }
 }
 
@@ -152,12 +161,12 @@ impl Request {
     }
 }
 
-fn fill_in(field: &str, given: &mut String, of_stream: &str) -> Parsed<()> {
-    if given.is_empty() {
-        given.push_str(of_stream);
+fn check_same(field: &str, given: &str, of_stream: &str) -> Parsed<()> {
+    if given.is_empty() || given == of_stream {
+        return Ok(());
     }
-    let problem = "must be empty, or the same as in the stream's `watch`";
-    (given == of_stream)
-        .then_some(())
-        .ok_or_else(|| InvalidField::new(field, problem))
+    Err(InvalidField::new(
+        field,
+        "must be empty, or the same as in the stream's `watch`",
+    ))
 }

@@ -58,11 +58,10 @@ impl Session {
             return Err(InvalidField::new("watch", "must be the first request").into());
         };
         let call = service.start_call(origin.clone(), Purpose::Play, None)?;
-        let judge = Judge::new(service.clone(), origin, &request);
-        let watch = service.watch(&call, request).await?;
+        let watch = service.watch(&call, &request).await?;
         let longest_silence = watch.heartbeat.map(|it| it * HEARTBEATS_MISSED);
         Ok(Box::new(Session {
-            judge,
+            judge: Judge::new(service.clone(), origin, watch.game, request.player_id),
             updates: watch.frames.peekable(),
             version: 0,
             silence: longest_silence.map(|longest| Silence {

@@ -5,6 +5,7 @@ use prost_reflect::{DynamicMessage, MethodDescriptor};
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::codec::api::{self, CONTRACT};
+use crate::grpc::methods::Names;
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 #[derive(Clone)]
@@ -14,7 +15,7 @@ pub(super) enum Encoding {
 }
 
 impl Encoding {
-    pub fn named(subprotocol: &str, (service, method): (&str, &str)) -> Option<Encoding> {
+    pub fn named(subprotocol: &str, Names { service, method }: Names) -> Option<Encoding> {
         match subprotocol {
             "meydan.proto" => Some(Encoding::Protobuf),
             "meydan.json" => {

@@ -6,7 +6,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use tonic::body::Body;
 
 use super::encoding::Encoding;
-use crate::grpc::methods::names_of;
+use crate::grpc::methods::{Names, names_of};
 
 #[derive(Clone, Copy)]
 pub(super) enum Rpc {
@@ -23,8 +23,7 @@ pub(crate) struct Upgrade(pub(super) Box<Agreed>);
 #[derive(Clone)]
 pub(super) struct Agreed {
     pub rpc: Rpc,
-    /// Of the service and the method.
-    pub names: (&'static str, &'static str),
+    pub names: Names,
     pub encoding: Encoding,
     /// With any token as its `authorization`.
     pub headers: HeaderMap,
@@ -55,7 +54,7 @@ fn agree(
         return Err((StatusCode::FORBIDDEN, why.into()));
     }
     let names = names_of(request.uri().path());
-    let rpc = match names.1 {
+    let rpc = match names.method {
         "PlayGame" => Rpc::PlayGame,
         "WatchGame" => Rpc::WatchGame,
         "FollowGames" => Rpc::FollowGames,

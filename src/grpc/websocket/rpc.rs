@@ -7,7 +7,6 @@ use std::task::Poll;
 
 use bytes::Bytes;
 use futures_util::{FutureExt, StreamExt, TryStreamExt};
-use http::HeaderMap;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::Instant;
 use tonic::{Request, Response, Status};
@@ -65,22 +64,9 @@ async fn open_on_record<Io: AsyncRead + AsyncWrite + Unpin + Send>(
     agreed: Box<Agreed>,
     socket: &mut Socket<Io>,
 ) -> Result<Opened, Status> {
-    let Agreed {
-        rpc,
-        names,
-        headers,
-        ..
-    } = *agreed;
-    let (record, shared) = (CallRecord::begin(names, &headers), &service.runtime.shared);
-    let deadline = record.deadline;
-    let opening = pin!(open(
-        service,
-        (rpc, names.1),
-        headers,
-        peer.clone(),
-        deadline,
-        socket
-    ));
+    let record = CallRecord::begin(agreed.names, &agreed.headers);
+    let opening = pin!(open(service, peer.clone(), agreed, record.deadline, socket));
+    let shared = &service.runtime.shared;
     let opened = record.run(shared, opening).await;
     record.end(shared, &peer, opened.as_ref().err());
     opened
@@ -88,15 +74,22 @@ async fn open_on_record<Io: AsyncRead + AsyncWrite + Unpin + Send>(
 
 async fn open<Io: AsyncRead + AsyncWrite + Unpin + Send>(
     service: &Service,
-    (rpc, method): (Rpc, &str),
-    headers: HeaderMap,
     peer: Arc<Peer>,
+    agreed: Box<Agreed>,
     deadline: Option<Instant>,
     socket: &mut Socket<Io>,
 ) -> Result<Opened, Status> {
+    let Agreed {
+        rpc,
+        names,
+        headers,
+        ..
+    } = *agreed;
     headers::check_size(&headers)?;
     peer.check_room()?;
-    let (origin, _in_flight) = service.let_in(&headers, method, peer, deadline).await?;
+    let (origin, _in_flight) = service
+        .let_in(&headers, names.method, peer, deadline)
+        .await?;
     drop(headers);
     socket.player = origin.player.clone();
     Ok(match rpc {

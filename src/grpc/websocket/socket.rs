@@ -42,6 +42,8 @@ pub(super) struct Socket<Io> {
     unsent: Option<Message>,
     unread: Option<[Taken; 2]>,
     owes_pong: bool,
+    /// What it has sent can no longer be read as messages.
+    is_unreadable: bool,
 }
 
 impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
@@ -59,6 +61,7 @@ impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
             unsent: None,
             unread: None,
             owes_pong: false,
+            is_unreadable: false,
         })
     }
 
@@ -73,7 +76,7 @@ impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
                 self.owes_pong = false;
             }
             let message = ready!(self.stream.poll_next_unpin(context)).ok_or_else(gone)?;
-            match message.map_err(|error| self.explain(error))? {
+            match message.map_err(|error| self.give_up_reading(error))? {
                 Message::Ping(_) => self.owes_pong = true,
                 Message::Pong(_) => {}
                 Message::Close(_) => return Poll::Ready(Err(gone())),
@@ -82,7 +85,8 @@ impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
         }
     }
 
-    fn explain(&self, error: tungstenite::Error) -> Status {
+    fn give_up_reading(&mut self, error: tungstenite::Error) -> Status {
+        self.is_unreadable = true;
         match error {
             tungstenite::Error::Capacity(_) => wire::too_large(self.most_bytes).into(),
             tungstenite::Error::Io(_) => gone(),
@@ -123,7 +127,10 @@ impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
             while let Some(Ok(_)) = self.stream.next().await {}
             let io = self.stream.get_mut();
             io.shutdown().await?;
-            tokio::io::copy(io, &mut tokio::io::sink()).await
+            if self.is_unreadable {
+                tokio::io::copy(io, &mut tokio::io::sink()).await?;
+            }
+            std::io::Result::Ok(())
         };
         let _ = timeout(LONGEST_CLOSING, closing).await;
     }

@@ -152,7 +152,7 @@ impl History {
     fn snapshot(&self, archived: ArchivedGame) -> Snapshot {
         Snapshot {
             game: archived.game.into(),
-            state: archived.state,
+            state: archived.state.into(),
             storage: archived.storage,
             now: self.store.now(),
         }

@@ -1,5 +1,6 @@
 //! Changes to a running game that a player, a bot or a backend calls for.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::tolerance::Tolerance;
@@ -60,7 +61,7 @@ impl Games {
         key: Option<RequestKey>,
         mut tolerance: Tolerance,
     ) -> Result<Applied, Failure> {
-        let mut first_seen: Option<State> = None;
+        let mut first_seen: Option<Arc<State>> = None;
         for _ in 0..ATTEMPTS {
             let (before, receipt) = match self.shared.reader.load_with_receipt(id, key).await {
                 Err(Failure::GameNotFound) => {

@@ -1,8 +1,11 @@
 //! What a replica does after a write of its own: it tells its watchers, and starts whatever has
 //! become due at once. If it dies first, another replica's sweep does that one lease later.
 
+use std::sync::Arc;
+
 use super::Writer;
 use crate::logs::GAMES;
+use crate::runtime::hub::Update;
 use crate::runtime::{Snapshot, indexing};
 use crate::store::{Commit, JobKind, Listing, QueueEdit};
 use crate::table::{Due, Event, EventKind};
@@ -27,8 +30,16 @@ impl Writer {
         self.unlisting.start_now(job, None);
     }
 
-    pub(super) fn after_commit(&self, commit: &Commit, committed: &Snapshot, events: &[Event]) {
-        self.shared.hub.committed(commit.after, committed, events);
+    pub(super) fn after_commit(
+        &self,
+        commit: &Commit,
+        committed: &Snapshot,
+        events: &[Event],
+        expected: Option<Arc<Update>>,
+    ) {
+        let update = || Update::committed(commit.after, committed, events).into();
+        let hub = &self.shared.hub;
+        hub.committed(&commit.id, || expected.unwrap_or_else(update));
         self.shared.recent.remember(committed);
         self.start_what_is_due(committed, &commit.edits);
         if events.iter().any(|it| it.kind == EventKind::ClockRestarted) {

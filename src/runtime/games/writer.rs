@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 
 use super::queue_edits;
+use crate::codec::api::Frame;
 use crate::codec::stored::{self, Notice, Receipt, Storage};
 use crate::runtime::jobs::Worker;
 use crate::runtime::tasks::BoundedTasks;
@@ -17,6 +18,8 @@ pub(crate) struct Applied {
     pub snapshot: Snapshot,
     pub events: Vec<Event>,
     pub replayed: bool,
+    /// The same state and events, if they were encoded for watchers.
+    pub frame: Option<Frame>,
 }
 
 impl Applied {
@@ -31,11 +34,11 @@ impl Applied {
             snapshot,
             events,
             replayed: true,
+            frame: None,
         }
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly every attempt is applied")]
 pub(super) enum Attempt {
     Applied(Applied),
     Conflict,
@@ -62,7 +65,7 @@ impl Writer {
         let (storage, now) = (Storage::new(&game), game.create_time);
         let created = Snapshot {
             game: game.into(),
-            state,
+            state: state.into(),
             storage,
             now,
         };
@@ -89,24 +92,24 @@ impl Writer {
             } else {
                 writer.after_failed_create(&listing);
             }
-            Ok(writer.conclude(written, created, events))
+            Ok(writer.conclude(written, created, events, None))
         };
         self.shared.tasks.shield(write).await
     }
 
     /// With `attendance`, it conflicts unless that is still the game's record of it.
-    pub(super) async fn commit(
-        self: &Arc<Self>,
+    pub(super) fn commit<'a>(
+        self: &'a Arc<Self>,
         before: &Snapshot,
         Change { state, events }: Change,
         receipt: Option<(RequestKey, Receipt)>,
         timing: Option<Timing>,
         attendance: Option<Vec<u8>>,
-    ) -> Result<Attempt, Failure> {
+    ) -> impl Future<Output = Result<Attempt, Failure>> + use<'a> {
         let storage = before.storage.holding(&state);
         let next = Snapshot {
             game: before.game.clone(),
-            state,
+            state: state.into(),
             storage,
             now: before.now,
         };
@@ -136,19 +139,21 @@ impl Writer {
             attendance,
             copies: next.copies_needed(),
         };
+        let expected = self.shared.hub.expect(&commit, &next, &events);
+        let frame = expected.as_ref().and_then(|it| it.frame().cloned());
 
         let writer = self.clone();
         let write = async move {
             let written = traced("commit", writer.shared.store.commit(&commit)).await?;
             if written == Written::Applied {
-                writer.after_commit(&commit, &next, &events);
+                writer.after_commit(&commit, &next, &events, expected);
                 if has_newcomer {
                     Box::pin(writer.after_replacement(&next)).await;
                 }
             }
-            Ok(writer.conclude(written, next, events))
+            Ok(writer.conclude(written, next, events, frame))
         };
-        self.shared.tasks.shield(write).await
+        self.shared.tasks.shield(write)
     }
 
     pub(super) async fn leave_unchanged(
@@ -165,15 +170,22 @@ impl Writer {
                     .file_receipt(&game.game.id, game.state.head, key, &receipt);
             written = traced("file_receipt", filing).await?;
         }
-        Ok(self.conclude(written, game.clone(), Vec::new()))
+        Ok(self.conclude(written, game.clone(), Vec::new(), None))
     }
 
-    fn conclude(&self, written: Written, snapshot: Snapshot, events: Vec<Event>) -> Attempt {
+    fn conclude(
+        &self,
+        written: Written,
+        snapshot: Snapshot,
+        events: Vec<Event>,
+        frame: Option<Frame>,
+    ) -> Attempt {
         match written {
             Written::Applied => Attempt::Applied(Applied {
                 snapshot,
                 events,
                 replayed: false,
+                frame,
             }),
             Written::Late => Attempt::Late,
             Written::Conflict => {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use crate::codec::api::Frame;
-use crate::codec::stored::{Notice, Storage};
+use crate::codec::stored::{Heard, Notice, Storage};
 use crate::runtime::{Shared, Snapshot};
 use crate::table::{Attendance, Change, Event, Game, Head, Outcome, State, Time};
 
@@ -20,6 +20,8 @@ pub(in crate::runtime) struct GameView {
     head: Option<Head>,
     /// Newest first, each with the serial that it came under.
     recent: VecDeque<(u64, Arc<Update>)>,
+    /// A commit that this replica has sent, with its notice, which then need not be read.
+    expected: Option<(Vec<u8>, Arc<Update>)>,
     pub attendance: HeardAttendance,
 }
 
@@ -57,14 +59,32 @@ impl GameView {
     }
 
     /// A commit is reported both by its own replica and by pub/sub. False for the second report.
-    pub(super) fn add(&mut self, head: Head, update: impl FnOnce() -> Update) -> bool {
-        let is_new = !self.recent.iter().any(|(_, known)| known.head == head);
+    pub(super) fn add(&mut self, update: Arc<Update>) -> bool {
+        let is_new = !self.recent.iter().any(|(_, it)| it.head == update.head);
         if is_new {
-            self.set_head(Some(head));
+            self.set_head(Some(update.head));
             self.recent.truncate(UPDATES_KEPT - 1);
-            self.recent.push_front((self.serial, Arc::new(update())));
+            self.recent.push_front((self.serial, update));
         }
         is_new
+    }
+
+    pub(super) fn expect(&mut self, notice: &[u8], update: Arc<Update>) {
+        self.expected = Some((notice.into(), update));
+    }
+
+    /// `None` if the notice cannot be read. Otherwise, whether it was news.
+    pub(super) fn hear(&mut self, notice: &[u8]) -> Option<bool> {
+        if let Some((_, update)) = self.expected.take_if(|(expected, _)| expected == notice) {
+            return Some(self.add(update));
+        }
+        Some(match Heard::read(notice).ok()? {
+            Heard::Commit(notice) => self.add(Update::heard(notice).into()),
+            Heard::Attendance(heard) => {
+                self.attendance.hear(Some(heard.into()));
+                true
+            }
+        })
     }
 
     pub(super) fn set_head(&mut self, head: Option<Head>) {
@@ -127,7 +147,7 @@ pub(in crate::runtime) struct Message {
 }
 
 impl Update {
-    pub fn heard(notice: Notice) -> Update {
+    fn heard(notice: Notice) -> Update {
         Update {
             after: notice.after,
             head: notice.head,
@@ -145,6 +165,11 @@ impl Update {
         }
     }
 
+    /// If it has been built.
+    pub fn frame(&self) -> Option<&Frame> {
+        Some(&self.message.get()?.as_ref()?.frame)
+    }
+
     /// The first watcher to ask builds it, and remembers its state. `None` if it is unreadable, or too long
     /// for one frame.
     pub fn message(&self, game: &Arc<Game>, earlier: &Storage, shared: &Shared) -> Option<Message> {
@@ -154,7 +179,7 @@ impl Update {
             let heard = Snapshot {
                 game: game.clone(),
                 storage: notice.storage(earlier, &state),
-                state,
+                state: state.into(),
                 now: events.last()?.time,
             };
             shared.recent.remember(&heard);
@@ -174,7 +199,7 @@ fn message(
     fits.then(|| Message {
         frame: Frame::new(state.lineup(game), false, events, now),
         outcome: state.outcome(),
-        state: is_state_needed.then(|| state.clone().into()),
+        state: is_state_needed.then(|| state.clone()),
     })
 }
 
@@ -193,12 +218,12 @@ mod tests {
 
     fn hear(view: &mut GameView, after: u32, name: u32) {
         let (after, head) = (head(after), head(name));
-        view.add(head, || Update {
+        view.add(Arc::new(Update {
             after,
             head,
             notice: None,
             message: OnceLock::new(),
-        });
+        }));
     }
 
     fn next(view: &GameView, at: u32, read_serial: u64) -> String {

@@ -21,15 +21,14 @@ use tokio::time::{Instant, sleep_until};
 
 pub(super) use self::announcements::Announcements;
 pub(super) use self::cursor::Cursor;
-use self::game_view::Update;
-pub(super) use self::game_view::{GameView, HeardAttendance, Next};
+pub(super) use self::game_view::{GameView, HeardAttendance, Next, Update};
 pub(super) use self::topics::Listening;
 use self::topics::Topics;
 use super::Snapshot;
-use crate::codec::stored::{self, Heard};
+use crate::codec::stored;
 use crate::retry;
-use crate::store::{Entry, Glance, Item, NoticeSink, Owner, Store, StoreError, Topic};
-use crate::table::{Event, GameId, Head};
+use crate::store::{Commit, Entry, Glance, Item, NoticeSink, Owner, Store, StoreError, Topic};
+use crate::table::{Event, GameId};
 
 /// In each partition.
 const GLANCES_AT_ONCE: usize = 4;
@@ -114,32 +113,44 @@ impl Hub {
         }
     }
 
-    /// Tells this replica's own watchers without waiting for pub/sub, so that the mover's stream
-    /// and reply leave in one write.
-    pub fn committed(&self, after: Head, committed: &Snapshot, events: &[Event]) {
-        let topic = Topic::Game(committed.game.id.clone());
-        let update = || Update::committed(after, committed, events);
-        self.add_commit(&topic, committed.state.head, update);
+    /// Comes before a commit of this replica's. If the game is watched here, it gives what watchers will be sent.
+    pub fn expect(
+        &self,
+        commit: &Commit,
+        next: &Snapshot,
+        events: &[Event],
+    ) -> Option<Arc<Update>> {
+        let view = self.games.view(&Topic::Game(commit.id.clone()))?;
+        let update = Arc::new(Update::committed(commit.after, next, events));
+        view.send_if_modified(|view| {
+            view.expect(&commit.notice, update.clone());
+            false
+        });
+        Some(update)
     }
 
-    fn add_commit(&self, topic: &Topic, head: Head, update: impl FnOnce() -> Update) {
-        if let Some(view) = self.games.view(topic) {
-            view.send_if_modified(|view| view.add(head, update));
+    /// Tells this replica's own watchers without waiting for pub/sub, so that the mover's events
+    /// and answer leave in one write.
+    pub fn committed(&self, id: &GameId, update: impl FnOnce() -> Arc<Update>) {
+        if let Some(view) = self.games.view(&Topic::Game(id.clone())) {
+            let update = update();
+            view.send_if_modified(|view| view.add(update));
         }
     }
 
     /// `None` if the notice says no more than that something has changed.
     fn take_in(&self, topic: &Topic, notice: &[u8]) -> Option<()> {
         match topic {
-            Topic::Game(_) => match Heard::read(notice).ok()? {
-                Heard::Commit(notice) => {
-                    self.add_commit(topic, notice.head, || Update::heard(notice))
+            Topic::Game(_) => {
+                let mut is_news = Some(false);
+                if let Some(view) = self.games.view(topic) {
+                    view.send_if_modified(|view| {
+                        is_news = view.hear(notice);
+                        is_news == Some(true)
+                    });
                 }
-                Heard::Attendance(heard) => {
-                    self.games
-                        .edit(topic, |view| view.attendance.hear(Some(heard.into())));
-                }
-            },
+                is_news?;
+            }
             Topic::List(_) => {
                 let entry = Entry::parse(str::from_utf8(notice).ok()?)?;
                 self.lists.edit(topic, |view| view.hear(entry));

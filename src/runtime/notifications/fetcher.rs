@@ -40,7 +40,6 @@ struct Unacked {
     _room: OwnedSemaphorePermit,
 }
 
-#[expect(clippy::large_enum_variant, reason = "most notifications are true")]
 enum Finding {
     True(DueNotification),
     /// It will never be true again.

@@ -73,7 +73,7 @@ impl Bots {
         let action = if state.board.must_throw() {
             Action::Throw(Default::default())
         } else {
-            let chosen = self.choose(state.board, level).await;
+            let chosen = self.choose(state.board.clone(), level).await;
             Action::Move(chosen.ok_or(Failure::SearchBusy)?)
         };
         let call = Call::Seat {

@@ -83,7 +83,7 @@ impl StreamPresence {
             shown: None,
         });
         let attendance = presence.arrive(state).await?;
-        let show = |attendance| ShownPresence::new(attendance, heard_serial, state.clone().into());
+        let show = |attendance| ShownPresence::new(attendance, heard_serial, state.clone());
         presence.shown = attendance.filter(|_| !state.has_ended()).map(show);
         Ok(presence)
     }

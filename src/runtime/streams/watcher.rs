@@ -1,10 +1,12 @@
 //! One stream of one game. It sends a notice only if that follows from the very event that it
 //! sent last, and otherwise reads the log, so it can neither skip nor splice.
 
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{Instant, timeout_at};
+use futures_util::future::OptionFuture;
+use tokio::time::{Instant, Sleep, sleep};
 
 use super::Streams;
 use super::presence::{StreamPresence, Viewer, WatchingPlayer};
@@ -33,6 +35,8 @@ pub(crate) struct Watcher {
     cursor: Cursor,
     account: Account,
     heartbeat: Duration,
+    /// One for all its waits, since to put a timer off costs far less than to make one.
+    timer: Pin<Box<Sleep>>,
     /// Whose stream it is, for as long as they have no seat.
     spectator: Option<PlayerId>,
     /// It is a seated player's, in a game that was running.
@@ -77,6 +81,7 @@ impl Streams {
             cursor: Cursor::new(listening, read_serial, found),
             account,
             heartbeat,
+            timer: Box::pin(sleep(heartbeat)),
             spectator: reader,
             is_for_play,
             is_behind: false,
@@ -167,7 +172,7 @@ impl Watcher {
             }
             let wake = until_change.map_or(heartbeat, |wait| heartbeat.min(Instant::now() + wait));
             if !self.is_behind && !self.presence.as_ref().is_some_and(|it| it.is_in_doubt()) {
-                let _ = timeout_at(wake, self.notice_or_eviction()).await;
+                self.await_news(wake).await;
             }
             if Instant::now() >= heartbeat {
                 if self.is_urgent
@@ -181,11 +186,15 @@ impl Watcher {
         Ok(None)
     }
 
-    async fn notice_or_eviction(&mut self) {
-        let changed = self.cursor.listening.view.changed();
-        match self.presence.as_ref().and_then(|it| it.eviction()) {
-            Some(eviction) => _ = eviction.run_until_cancelled(changed).await,
-            None => _ = changed.await,
+    /// Ends with a notice or an eviction, or else at that time.
+    async fn await_news(&mut self, latest: Instant) {
+        self.timer.as_mut().reset(latest);
+        let eviction = self.presence.as_ref().and_then(|it| it.eviction());
+        tokio::select! {
+            biased;
+            _ = self.cursor.listening.view.changed() => {}
+            () = &mut self.timer => {}
+            Some(()) = OptionFuture::from(eviction.map(|it| it.cancelled())) => {}
         }
     }
 
@@ -258,7 +267,7 @@ impl Watcher {
         self.is_behind = self.cursor.at.version < snapshot.state.head.version;
         self.is_far_behind = self.is_behind;
         let is_state_needed = self.presence.is_some() || self.is_for_spectator();
-        let state = is_state_needed.then(|| snapshot.state.clone().into());
+        let state = is_state_needed.then(|| snapshot.state.clone());
         self.note_sent(state, snapshot.state.outcome().filter(|_| !self.is_behind));
         Frame::new(snapshot.lineup(), is_first, events, snapshot.now)
     }

@@ -1,5 +1,6 @@
 //! Commits, several to a call of `lua/commit.lua` when they come together.
 
+use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -50,7 +51,7 @@ impl RedisStore {
         let partition = &self.keys.partitions[number];
         let (game, arguments) = (partition.game(&commit.id), Arguments::of(commit, partition));
         let batches = self.commits.of(number);
-        let submitted = batches.submit(arguments, |batch| self.commit_all(batch));
+        let submitted = pin!(batches.submit(arguments, |batch| self.commit_all(batch)));
         let answer = self
             .redis
             .operate_in_batch("commit", &game, submitted)

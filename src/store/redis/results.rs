@@ -1,3 +1,4 @@
+use std::pin::pin;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -34,7 +35,7 @@ impl RedisStore {
 impl Results for RedisStore {
     async fn append_result(&self, record: &[u8]) -> StoreResult<()> {
         let (stream, send) = (self.keys.results(), |batch| self.append_all(batch));
-        let appended = self.results.submit(record.into(), send);
+        let appended = pin!(self.results.submit(record.into(), send));
         self.redis
             .operate_in_batch("results_append", &stream, appended)
             .await

@@ -11,7 +11,9 @@ mod report;
 mod transport;
 mod waiting;
 
+use futures_util::FutureExt;
 use std::io;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -94,8 +96,8 @@ impl Link {
         args: impl ToRedisArgs,
     ) -> StoreResult<T> {
         let command = redis::cmd(command).arg(key).arg(args).take();
-        let reply = self.send(key, |_| command.clone(), None);
-        self.operate(name, key, async { read(reply.await) }).await
+        let work = pin!(self.send(key, |_| command.clone(), None).map(read));
+        self.operate(name, key, work).await
     }
 
     pub async fn run<T: FromRedisValue>(&self, script: Script) -> StoreResult<T> {
@@ -112,16 +114,17 @@ impl Link {
         script: Script,
         copies: Option<Copies>,
     ) -> StoreResult<T> {
-        let work = async { read(self.send_script(&script, copies).await) };
+        let work = pin!(self.send_script(&script, copies).map(read));
         self.operate(script.name, script.first_key(), work).await
     }
 
-    /// Limits and measures one caller's wait for the shard that has `key`.
+    /// Limits and measures one caller's wait for the shard that has `key`. Its caller pins the operation, or each
+    /// layer would hold and copy it again.
     async fn operate<T>(
         &self,
         name: &'static str,
         key: &str,
-        operation: impl Future<Output = StoreResult<T>>,
+        operation: Pin<&mut impl Future<Output = StoreResult<T>>>,
     ) -> StoreResult<T> {
         let node = self.primaries.owner_of(key);
         // Or the calls that wait for one sick shard would leave no room for the others' calls.
@@ -147,7 +150,7 @@ impl Link {
         &self,
         name: &'static str,
         key: &str,
-        answer: impl Future<Output = Option<StoreResult<T>>>,
+        answer: Pin<&mut impl Future<Output = Option<StoreResult<T>>>>,
     ) -> StoreResult<T> {
         let given_up = || {
             Err(StoreError::unavailable(
@@ -155,7 +158,7 @@ impl Link {
                 "its batch got no answer",
             ))
         };
-        let answer = async { answer.await.unwrap_or_else(given_up) };
+        let answer = pin!(answer.map(|answer| answer.unwrap_or_else(given_up)));
         self.operate(name, key, answer).await
     }
 
