@@ -16,6 +16,7 @@ static_resources:
                 # Four missed heartbeats. Raise it along with --heartbeat.
                 stream_idle_timeout: 60s
                 request_headers_timeout: 10s
+                upgrade_configs: [{ upgrade_type: websocket }]
                 http2_protocol_options:
                   # Past Envoy's default of 1024, a backend's further streams would queue without a word.
                   max_concurrent_streams: 14096
@@ -26,15 +27,15 @@ static_resources:
                     - name: meydan
                       domains: ["*"]
                       routes:
+                        - match: { prefix: /, headers: [{ name: upgrade, present_match: true }] }
+                          route: { cluster: meydan_websockets, timeout: 0s }
                         - match: { prefix: / }
-                          route:
-                            cluster: meydan
-                            # Envoy's default would cut every stream after 15 seconds.
-                            timeout: 0s
-                            # Only calls that no replica has seen are sent again.
-                            retry_policy:
-                              retry_on: connect-failure,refused-stream
-                              num_retries: 2
+                          # Envoy's default would cut every stream after 15 seconds.
+                          route: { cluster: meydan, timeout: 0s }
+                      # Only calls that no replica has seen are sent again.
+                      retry_policy:
+                        retry_on: connect-failure,refused-stream
+                        num_retries: 2
                 http_filters:
                   - name: envoy.filters.http.router
                     typed_config:
@@ -69,6 +70,33 @@ static_resources:
         cluster_name: meydan
         endpoints:
           - lb_endpoints:
-              - endpoint:
-                  address:
-                    socket_address: { address: meydan, port_value: 50051 }
+              - endpoint: { address: { socket_address: { address: meydan, port_value: 50051 } } }
+    # The same replicas over HTTP/1.1, with a connection for each WebSocket.
+    - name: meydan_websockets
+      type: STRICT_DNS
+      dns_lookup_family: V4_ONLY
+      connect_timeout: 1s
+      lb_policy: ROUND_ROBIN
+      circuit_breakers:
+        thresholds:
+          - max_connections: 1000000
+            max_requests: 1000000
+            max_pending_requests: 100000
+            max_retries: 1000
+      typed_extension_protocol_options:
+        envoy.extensions.upstreams.http.v3.HttpProtocolOptions:
+          "@type": type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOptions
+          # The health check is gRPC, and Envoy allows that only where HTTP/2 is possible.
+          use_downstream_protocol_config: { http_protocol_options: {}, http2_protocol_options: {} }
+      health_checks:
+        - grpc_health_check: { service_name: meydan.v1.GameService }
+          timeout: 1s
+          interval: 1s
+          no_traffic_interval: 1s
+          unhealthy_threshold: 1
+          healthy_threshold: 1
+      load_assignment:
+        cluster_name: meydan_websockets
+        endpoints:
+          - lb_endpoints:
+              - endpoint: { address: { socket_address: { address: meydan, port_value: 50051 } } }

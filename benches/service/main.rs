@@ -49,6 +49,7 @@ async fn main() {
         growth::long_game,
         data_file::file_growth,
         memory::idle_streams,
+        memory::idle_players,
         memory::ended_games,
         memory::taken_ids,
         memory::stream_churn,

@@ -1,10 +1,13 @@
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
+use meydan::v1::PresenceRules;
+use meydan::v1::play_game_request::Kind;
 use tokio::time::sleep;
 use tonic::Code;
 
 use crate::measure::*;
+use crate::neighbours::{player_token, secret_file};
 use crate::support::*;
 
 /// Two streams a game, as with two players.
@@ -41,8 +44,8 @@ pub async fn idle_streams() -> String {
 
 /// Each has a token and a socket of their own, and has made a move in a game with a clock and presence.
 pub async fn idle_players() -> String {
-    let secret = Secret::new();
-    let rig = Rig::start(&secret.flags()).await;
+    let secret = secret_file();
+    let rig = Rig::start(&["--jwt-secret-file", secret.path().to_str().unwrap()]).await;
     let creator = Replica::start(&["--redis-url", &rig.redis.url()]).await;
     let (creating, address) = (creator.client(), rig.replica.address());
     let game = |n: usize| {
@@ -56,13 +59,12 @@ pub async fn idle_players() -> String {
     let tables = many(2500, async |n| {
         let mut sockets = Vec::new();
         for player in [2 * n, 2 * n + 1] {
-            let token = secret.token_for(&format!("p{player}"));
-            let watch = WatchGameRequest::default().with_game_id(n.to_string());
-            let watch = watch.with_after_version(0).with_heartbeat(ms(600_000));
+            let token = player_token(&format!("p{player}"));
+            let watch = Kind::Watch(watch_as(&n.to_string(), "").with_heartbeat(ms(600_000)));
             let mut socket = Play::over_websocket(&address, Some(&token), watch)
                 .await
                 .unwrap();
-            assert_eq!(socket.ask(sow("", "", 1)).await.failure, None);
+            assert_eq!(socket.ask(sowing(1, "")).await.failure, None);
             sockets.push(socket);
         }
         sockets

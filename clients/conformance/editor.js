@@ -3,26 +3,34 @@
 import { once } from "node:events";
 import * as http from "node:http";
 import * as http2 from "node:http2";
-import { create, toBinary } from "@bufbuild/protobuf";
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { durationFromMs } from "@bufbuild/protobuf/wkt";
 import { ConnectError } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
-import { AnalysisService, GameService } from "meydan-client";
+import { AnalysisService, ErrorReason, GameService, PlayGameRequestSchema, PlayGameResponseSchema } from "meydan-client";
+import { WebSocketServer } from "ws";
 import { ErrorInfoSchema, RetryInfoSchema } from "../typescript/dist/generated/meydan/details/v1/details_pb.js";
+import { Queue } from "../typescript/dist/queue.js";
+
+const UNKNOWN_REASON = 999;
 
 export class Editor {
-  /** Each request, with its method and the time at which it came. */
+  /** Each request, with its method, the time at which it came, and the number of its `PlayGame` stream if it came on one. */
   calls = [];
-  /** By method. Each may change a request, hold it, or throw a refusal. */
+  /** By method, whether it comes as a call or on a stream. Each may change a request, hold it, or throw a refusal. */
   onRequest = {};
-  /** The same for each message of a stream. */
+  /** The same for each message of a stream. `playGame` has the whole message, and `watchGame` its update. */
   onMessage = {};
+  /** It may hold or refuse each `PlayGame` as it opens. */
+  onPlay;
+  #streams = 0;
 
   constructor(fleet, isWeb) {
     const routes = (router) => {
       for (const service of [GameService, AnalysisService]) {
-        for (const method of service.methods) router.rpc(method, this.#forwarder(fleet, service, method));
+        for (const method of service.methods.filter(({ localName }) => localName !== "playGame")) router.rpc(method, this.#forwarder(fleet, service, method));
       }
+      router.rpc(GameService.method.playGame, (requests, { requestHeader, signal }) => this.#play(fleet, requests, requestHeader.get("authorization"), signal));
     };
     const serve = connectNodeAdapter({ routes });
     this.server = (isWeb ? http : http2).createServer((request, response) => {
@@ -30,6 +38,7 @@ export class Editor {
       if (request.method !== "OPTIONS") return serve(request, response);
       response.setHeader("access-control-allow-headers", request.headers["access-control-request-headers"]).end();
     });
+    if (isWeb) new WebSocketServer({ server: this.server }).on("connection", (socket, { headers }) => this.#playOnSocket(fleet, socket, headers));
   }
 
   async start() {
@@ -43,6 +52,56 @@ export class Editor {
 
   stop() {
     this.server.close();
+  }
+
+  async *#play(fleet, requests, authorization, signal) {
+    const [stream, passed, responses] = [++this.#streams, new Queue(), new Queue()];
+    const pass = async ({ kind }) => {
+      const method = { watch: "watchGame", undefined: "heartbeat" }[kind.case] ?? kind.case;
+      this.calls.push({ method, request: kind.value, at: performance.now(), stream });
+      try {
+        await this.onRequest[method]?.(kind.value);
+        passed.push({ kind });
+      } catch (error) {
+        if (error.failure) responses.push({ answers: [{ requestId: kind.value.requestId, failure: error.failure }] });
+        else responses.close(error);
+      }
+    };
+    const passRequests = async () => {
+      // One that is held holds up no other.
+      for await (const request of requests) void pass(request);
+    };
+    const passResponses = async () => {
+      for await (const response of fleet.games.playGame(passed, { headers: { authorization }, signal })) {
+        await this.onMessage.playGame?.(response);
+        if (response.update) await this.onMessage.watchGame?.(response.update);
+        responses.push(response);
+      }
+    };
+    await this.onPlay?.();
+    passRequests().catch(() => {}).finally(() => passed.close());
+    passResponses().then(() => responses.close(), (error) => responses.close(error));
+    try {
+      yield* responses;
+    } catch (error) {
+      passOn(error);
+    }
+  }
+
+  async #playOnSocket(fleet, socket, headers) {
+    const [requests, leaving] = [new Queue(), new AbortController()];
+    socket.on("message", (bytes) => requests.push(fromBinary(PlayGameRequestSchema, bytes)));
+    socket.on("close", () => leaving.abort()).on("error", () => {});
+    const authorization = headers["sec-websocket-protocol"].replace(/.*bearer\./, "Bearer ");
+    try {
+      for await (const response of this.#play(fleet, requests, authorization, leaving.signal)) {
+        socket.send(toBinary(PlayGameResponseSchema, create(PlayGameResponseSchema, response)));
+      }
+      socket.close(1000);
+    } catch (error) {
+      const [info] = error.findDetails({ ...ErrorInfoSchema, typeName: "google.rpc.ErrorInfo" });
+      socket.close(4000 + error.code, `${info?.reason ?? "UNAVAILABLE"}: edited`);
+    }
   }
 
   #forwarder(fleet, service, { localName: method, methodKind }) {
@@ -76,5 +135,6 @@ export function refusal(code, reason, retryAfterMs) {
   const detail = (schema, fields) => ({ type: `google.rpc.${schema.name}`, value: toBinary(schema, create(schema, fields)) });
   const details = [detail(ErrorInfoSchema, { domain: "meydan", reason })];
   if (retryAfterMs) details.push(detail(RetryInfoSchema, { retryDelay: durationFromMs(retryAfterMs) }));
-  return Object.assign(new ConnectError("refused", code), { details });
+  const failure = { code, reason: ErrorReason[reason] ?? UNKNOWN_REASON, retryDelay: retryAfterMs && durationFromMs(retryAfterMs) };
+  return Object.assign(new ConnectError("refused", code), { details, failure });
 }

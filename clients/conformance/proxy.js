@@ -39,6 +39,11 @@ export class Proxy {
     for (const connection of this.connections) connection.dropsRequests = connection.dropsReplies = true;
   }
 
+  /** Requests on the open connections still arrive. */
+  dropReplies() {
+    for (const connection of this.connections) connection.dropsReplies = true;
+  }
+
   /** The next request that holds this text arrives, and its connection passes nothing back. */
   dropReplyTo(text) {
     this.#marker = text;

@@ -100,10 +100,10 @@ impl Client {
     }
 }
 
+pub(super) fn random_id() -> String {
+    format!("{:032x}", rand::random::<u128>())
+}
+
 fn given_or_random(id: String) -> String {
-    if id.is_empty() {
-        format!("{:032x}", rand::random::<u128>())
-    } else {
-        id
-    }
+    if id.is_empty() { random_id() } else { id }
 }

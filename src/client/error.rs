@@ -1,12 +1,14 @@
+use std::collections::HashMap;
 use std::error::Error as StdError;
 use std::fmt;
 use std::time::Duration;
 
 use tonic::{Code, Status};
-use tonic_types::StatusExt;
+use tonic_types::{ErrorDetails, StatusExt};
 
-use crate::v1::ErrorReason;
+use crate::v1::{ErrorReason, Failure};
 
+const DOMAIN: &str = "meydan";
 /// A limit that lasts longer is reported rather than waited out.
 const LONGEST_LIMIT: Duration = Duration::from_secs(10);
 
@@ -102,10 +104,33 @@ impl Error {
     }
 }
 
+pub(super) fn is_from_service(status: &Status) -> bool {
+    let info = status.get_details_error_info();
+    info.is_some_and(|info| info.domain == DOMAIN)
+}
+
+/// As the same request would have failed in a call.
+pub(super) fn status_of(mut failure: Failure) -> Status {
+    let (code, reason) = (Code::from_i32(failure.code as i32), failure.reason());
+    if code == Code::DeadlineExceeded {
+        return Status::new(code, failure.message);
+    }
+    let mut details = ErrorDetails::new();
+    if let Some(field) = failure.metadata.remove("field") {
+        details.add_bad_request_violation(field, &failure.message);
+    }
+    if let Some(delay) = failure.retry_delay {
+        details.set_retry_info(delay.try_into().ok());
+    }
+    let reason = reason.as_str_name().trim_start_matches("ERROR_REASON_");
+    details.set_error_info(reason, DOMAIN, HashMap::from_iter(failure.metadata));
+    Status::with_error_details(code, failure.message, details)
+}
+
 impl From<Status> for Error {
     fn from(status: Status) -> Error {
         let info = status.get_details_error_info();
-        let kind = match (info.filter(|info| info.domain == "meydan"), status.code()) {
+        let kind = match (info.filter(|info| info.domain == DOMAIN), status.code()) {
             (Some(info), _) => {
                 let reason = ErrorReason::from_str_name(&format!("ERROR_REASON_{}", info.reason));
                 ErrorKind::Refused(reason.unwrap_or_default())

@@ -15,13 +15,16 @@
 //! # Ok(()) }
 //! ```
 
+mod actions;
 mod backoff;
 mod builder;
 mod caller;
 mod calls;
 mod clock;
 mod error;
+mod fallback;
 mod feeds;
+mod line;
 mod list;
 mod session;
 mod stream;

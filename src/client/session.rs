@@ -6,6 +6,8 @@ use tokio::sync::{Notify, watch};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::actions::Action;
+use super::line::Line;
 use super::taps::Head;
 use super::view::Published;
 use super::watcher::Watcher;
@@ -16,7 +18,7 @@ use crate::v1::{
     ThrowSticksRequest,
 };
 
-/// A stream that is this far behind a call's reply is opened again.
+/// A stream that is this far behind an action's reply is opened again.
 const LONGEST_LAG: Duration = Duration::from_secs(2);
 
 /// One game, for a player or a spectator. An action returns once the view shows it. Dropping the
@@ -26,6 +28,9 @@ pub struct GameSession {
     game_id: String,
     /// The terminal's players share one session, and take turns here.
     pub(crate) player_id: String,
+    /// The stream takes only this player's actions.
+    joined_as: String,
+    line: Arc<Line>,
     published: watch::Sender<Published>,
     reopen: Arc<Notify>,
     _watching: AbortOnDropHandle<()>,
@@ -40,6 +45,8 @@ impl Client {
             client: self.clone(),
             game_id: game_id.into(),
             player_id: player_id.into(),
+            joined_as: player_id.into(),
+            line: watcher.line.clone(),
             published: watcher.published.clone(),
             reopen: reopen.clone(),
             _watching: AbortOnDropHandle::new(tokio::spawn(watcher.run(reopen))),
@@ -68,12 +75,10 @@ impl GameSession {
     ) -> Result<(), Error> {
         self.play(chosen_from, |version, tag| async move {
             let request = MakeMoveRequest::default()
-                .with_game_id(&self.game_id)
-                .with_player_id(&self.player_id)
                 .with_expected_version(version)
                 .with_expected_tag(tag)
                 .with_move(chosen);
-            Ok(self.client.make_move(request).await?.state)
+            self.send(request).await
         })
         .await
     }
@@ -83,52 +88,35 @@ impl GameSession {
         let entropy = self.published.borrow().throw_check.entropy;
         self.play(chosen_from, |version, tag| async move {
             let request = ThrowSticksRequest::default()
-                .with_game_id(&self.game_id)
-                .with_player_id(&self.player_id)
                 .with_expected_version(version)
                 .with_expected_tag(tag)
                 .with_entropy(entropy);
-            let reply = self.client.throw_sticks(request).await?;
+            let reached = self.send(request).await?;
             quietly(&self.published, |published| {
                 published
                     .throw_check
                     .first_thrown_after
                     .get_or_insert(version);
             });
-            Ok(reply.state)
+            Ok(reached)
         })
         .await
     }
 
     /// Loses the game for the player's side.
     pub async fn resign(&self) -> Result<(), Error> {
-        let request = ResignRequest::default()
-            .with_game_id(&self.game_id)
-            .with_player_id(&self.player_id);
-        self.catch_up(self.client.resign(request).await?.state)
-            .await;
-        Ok(())
+        self.act(ResignRequest::default()).await
     }
 
     /// Offers a draw, or accepts the other side's offer.
     pub async fn offer_draw(&self) -> Result<(), Error> {
-        let request = OfferDrawRequest::default()
-            .with_game_id(&self.game_id)
-            .with_player_id(&self.player_id);
-        self.catch_up(self.client.offer_draw(request).await?.state)
-            .await;
-        Ok(())
+        self.act(OfferDrawRequest::default()).await
     }
 
     /// Answers the other side's offer.
     pub async fn answer_draw(&self, accept: bool) -> Result<(), Error> {
-        let request = AnswerDrawRequest::default()
-            .with_game_id(&self.game_id)
-            .with_player_id(&self.player_id)
-            .with_accept(accept);
-        self.catch_up(self.client.answer_draw(request).await?.state)
-            .await;
-        Ok(())
+        self.act(AnswerDrawRequest::default().with_accept(accept))
+            .await
     }
 
     /// For the current turn, its bank included. `None` while no clock runs.
@@ -162,7 +150,7 @@ impl GameSession {
         send: impl FnOnce(u32, u32) -> F,
     ) -> Result<(), Error>
     where
-        F: Future<Output = Result<Option<GameState>, Error>>,
+        F: Future<Output = Result<u32, Error>>,
     {
         let head = |state: &GameState| (state.version, state.tag);
         let from = chosen_from.map_or_else(|| head(&self.published.borrow().view.state), head);
@@ -178,18 +166,29 @@ impl GameSession {
         };
         let (version, tag) = from;
         let sent = send(version, tag).await;
-        let reply =
+        let reached =
             sent.inspect_err(|error| playing.may_have_moved = error.is_outcome_unknown())?;
         // The stream may not have shown it yet.
         self.published.send_if_modified(|Published { view, .. }| {
             view.state.version == version && view.my_turn.take().is_some()
         });
-        self.catch_up(reply).await;
+        self.catch_up(reached).await;
         Ok(())
     }
 
-    async fn catch_up(&self, reply: Option<GameState>) {
-        let version = reply.map_or(0, |state| state.version);
+    async fn act(&self, action: impl Action) -> Result<(), Error> {
+        let reached = self.send(action).await?;
+        self.catch_up(reached).await;
+        Ok(())
+    }
+
+    async fn send(&self, action: impl Action) -> Result<u32, Error> {
+        let line = (self.player_id == self.joined_as).then_some(&*self.line);
+        let ids = (self.game_id.as_str(), self.player_id.as_str());
+        self.client.act(line, ids, action).await
+    }
+
+    async fn catch_up(&self, version: u32) {
         let is_settled = |Published { view, .. }: &Published| {
             view.state.version >= version
                 || matches!(view.connection, Connection::Asleep | Connection::Closed(_))

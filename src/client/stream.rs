@@ -1,11 +1,13 @@
 //! Keeps a stream open, through whatever another try can mend.
 
+use std::pin::Pin;
 use std::time::Duration;
 
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
+use tokio_stream::{Stream, StreamExt};
 use tonic::transport::Channel;
-use tonic::{Code, Request, Response, Status, Streaming};
+use tonic::{Code, Request, Response, Status};
 
 use super::backoff::Backoff;
 use super::caller::{Attempt, within};
@@ -51,7 +53,7 @@ struct Source<M> {
 
 struct Open<M> {
     attempt: Attempt,
-    messages: Streaming<M>,
+    messages: Pin<Box<dyn Stream<Item = Result<M, Status>> + Send + Sync>>,
     first_spoke: Option<Instant>,
 }
 
@@ -76,13 +78,14 @@ impl<M> Resuming<M> {
     }
 
     /// `request` is used if the stream has to be opened.
-    pub async fn next<R: Clone, F>(
+    pub async fn next<R: Clone, F, Messages>(
         &mut self,
         request: &R,
         open: impl Fn(Channel, Request<R>) -> F,
     ) -> Result<Item<M>, Error>
     where
-        F: Future<Output = Result<Response<Streaming<M>>, Status>>,
+        F: Future<Output = Result<Response<Messages>, Status>>,
+        Messages: Stream<Item = Result<M, Status>> + Send + Sync + 'static,
     {
         loop {
             let is_asleep = *self.is_asleep.borrow();
@@ -126,13 +129,14 @@ impl<M> Resuming<M> {
 }
 
 impl<M> Source<M> {
-    async fn receive<R: Clone, F>(
+    async fn receive<R: Clone, F, Messages>(
         &mut self,
         request: &R,
         open: &impl Fn(Channel, Request<R>) -> F,
     ) -> Result<Item<M>, Error>
     where
-        F: Future<Output = Result<Response<Streaming<M>>, Status>>,
+        F: Future<Output = Result<Response<Messages>, Status>>,
+        Messages: Stream<Item = Result<M, Status>> + Send + Sync + 'static,
     {
         let (client, settings) = (&self.client, self.client.settings());
         let stream = match &mut self.open {
@@ -145,7 +149,7 @@ impl<M> Source<M> {
                 let opened = opened.map_err(|error| client.learn_from(error, &attempt))?;
                 self.open.insert(Open {
                     attempt,
-                    messages: opened.into_inner(),
+                    messages: Box::pin(opened.into_inner()),
                     first_spoke: None,
                 })
             }
@@ -163,7 +167,7 @@ impl<M> Source<M> {
                 "the stream ended early",
             )
         };
-        let message = within(limit, stream.messages.message()).await;
+        let message = within(limit, stream.messages.try_next()).await;
         let message = message.and_then(|message| message.ok_or_else(ended));
         let message = message.map_err(|error| client.learn_from(error, &stream.attempt))?;
         stream.first_spoke.get_or_insert_with(Instant::now);

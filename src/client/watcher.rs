@@ -7,16 +7,17 @@ use tokio::sync::{Notify, watch};
 use tonic::Code;
 
 use super::clock::ServerClock;
+use super::line::Line;
 use super::stream::{Item, Resuming};
 use super::throws::ThrowCheck;
 use super::view::Published;
 use super::{Client, Connection, Error, ErrorKind, Fairness, GameView};
-use crate::v1::game_service_client::GameServiceClient;
 use crate::v1::game_state::Status;
 use crate::v1::{ErrorReason, Game, GameEvent, GameState, WatchGameRequest, WatchGameResponse};
 
 pub(super) struct Watcher {
     stream: Resuming<WatchGameResponse>,
+    pub line: Arc<Line>,
     /// It names the last event received.
     request: WatchGameRequest,
     pub published: watch::Sender<Published>,
@@ -42,9 +43,13 @@ impl Watcher {
         let request = WatchGameRequest::default()
             .with_game_id(game_id)
             .with_player_id(player_id);
+        let line = Line::new(client);
         let mut watcher = Watcher {
             stream: Resuming::new(client, client.limits().patience),
-            request: request.with_after_version(0),
+            request: request
+                .with_after_version(0)
+                .with_heartbeat(line.heartbeat()),
+            line,
             published: watch::Sender::new(Published {
                 view,
                 events: Vec::new(),
@@ -76,12 +81,20 @@ impl Watcher {
     }
 
     async fn step(&mut self) -> Result<(), Error> {
-        let open = |channel, request| async move {
-            GameServiceClient::new(channel).watch_game(request).await
-        };
+        let open = |channel, request| self.line.open(channel, request);
         match self.stream.next(&self.request, open).await {
-            Ok(Item::Message { message, is_first }) => self.receive(message, is_first)?,
-            Ok(Item::Lost(connection)) => self.show_connection(connection),
+            Ok(Item::Message { message, is_first }) => {
+                self.line.note_message();
+                self.receive(message, is_first)?;
+            }
+            Ok(Item::Lost(connection)) => {
+                if let Connection::Reconnecting(Some(error)) = &connection
+                    && error.kind() == ErrorKind::Unreachable
+                {
+                    self.line.note_silent_failure();
+                }
+                self.show_connection(connection);
+            }
             Err(error)
                 if error.is(ErrorReason::HistoryChanged)
                     && self.request.after_version != Some(0) =>

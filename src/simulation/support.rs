@@ -12,6 +12,8 @@ mod arbiter;
 mod client;
 #[path = "../../tests/support/games.rs"]
 mod games;
+#[path = "../../tests/support/play.rs"]
+mod play;
 #[path = "../../tests/support/players.rs"]
 mod players;
 #[path = "../../tests/support/streams.rs"]
@@ -24,6 +26,7 @@ use tokio::time::{sleep, timeout};
 pub use self::arbiter::*;
 pub use self::client::Client;
 pub use self::games::*;
+pub use self::play::*;
 pub use self::players::*;
 pub use self::streams::{Feed, Watch, game_of};
 

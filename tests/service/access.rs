@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use meydan::v1::analysis_service_client::AnalysisServiceClient;
+use meydan::v1::play_game_request::Kind;
 use meydan::v1::*;
 use tonic::Code;
 
@@ -11,7 +12,7 @@ use crate::tokens::{SECRET, backend_token, claims, file, path, sign, with};
 /// Every RPC, and its answer to: no token, an expired one, a stranger, a stranger where spectators
 /// are allowed, a player who names the other player, the player, a reader, an arbiter, a feed reader
 /// and a backend. `-` means that the call gets past the checks of access.
-const TABLE: [(&str, [&str; 10]); 27] = {
+const TABLE: [(&str, [&str; 10]); 28] = {
     const NO: &str = "FORBIDDEN";
     const fn row(
         [stranger, spectator, poser, player]: [&'static str; 4],
@@ -44,6 +45,7 @@ const TABLE: [(&str, [&str; 10]); 27] = {
         ("MakeMove", for_seats),
         ("GetState", for_readers),
         ("WatchGame", for_visits),
+        ("PlayGame", for_visits),
         ("Resign", for_seats),
         ("OfferDraw", for_seats),
         ("AnswerDraw", for_seats),
@@ -83,6 +85,9 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
         "MakeMove" => games.make_move(sow(id, player, 1)).await.map(drop),
         "GetState" => client.get(id).await.map(drop),
         "WatchGame" => client.visit(id, player).await.map(drop),
+        "PlayGame" => Play::over_grpc(client, Kind::Watch(watch_as(id, player)))
+            .await
+            .map(drop),
         "FollowGames" => client.follow(of_player(player)).await.map(drop),
         "StreamNotifications" => client.inbox(0).await.map(drop),
         "AckNotifications" => client.ack_notifications(&[]).await,

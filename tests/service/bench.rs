@@ -39,6 +39,8 @@ async fn the_load_generator_reports_the_moves_that_the_server_took() {
         &["--kind", "kos"],
         &["--rate", "20"],
         &["--follow", "--presence"],
+        &["--transport", "stream", "--banks"],
+        &["--transport", "websocket", "--kind", "kos"],
     ] {
         let before = taken().await;
         let report: Value = serde_json::from_slice(&bench(&[&key, flags].concat()).stdout).unwrap();

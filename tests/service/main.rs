@@ -25,6 +25,8 @@ mod listing;
 mod minting;
 mod notifications;
 mod play;
+mod play_limits;
+mod play_streams;
 mod presence;
 mod protocol;
 mod push_gateway;

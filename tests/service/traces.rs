@@ -19,6 +19,7 @@ use crate::start::refusal_of;
 use crate::support::*;
 use crate::tokens::path;
 use crate::transport::Pki;
+use meydan::v1::play_game_request::Kind;
 
 type Spans = Arc<Mutex<Vec<Span>>>;
 
@@ -123,6 +124,10 @@ async fn a_trace_continues_the_callers_and_has_a_span_for_the_store() {
             format!("00-{trace}-{parent}-01").parse().unwrap(),
         );
         replica.client().games().make_move(request).await.unwrap();
+        let mut play = Play::over_grpc(&replica.client(), Kind::Watch(watch_as("g", "bora")))
+            .await
+            .unwrap();
+        play.ask(Kind::Resign(Default::default())).await;
         replica.process.signal("TERM");
         assert!(replica.exit_status().await.success());
 
@@ -155,6 +160,18 @@ async fn a_trace_continues_the_callers_and_has_a_span_for_the_store() {
             spans
                 .iter()
                 .any(|span| span.name == "store" && span.parent_span_id == call.span_id)
+        );
+
+        let [stream, request] = ["PlayGame", "Resign"].map(|method| {
+            let found = spans.iter().find(|span| span.name.ends_with(method));
+            found.expect(method)
+        });
+        assert_eq!(request.parent_span_id, stream.span_id);
+        assert!(request.attributes.iter().any(|each| each.key == "game_id"));
+        assert!(
+            spans
+                .iter()
+                .any(|span| span.parent_span_id == request.span_id)
         );
     }
 }

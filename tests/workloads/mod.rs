@@ -10,6 +10,7 @@ mod hall;
 mod leavers;
 mod regulars;
 mod tables;
+mod turns;
 
 pub use self::callers::Callers;
 pub use self::checker::*;

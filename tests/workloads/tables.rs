@@ -15,6 +15,7 @@ use tonic::{Code, Status};
 use super::callers::{Callers, is_unknown};
 use super::checker::{GameHistory, History, Listing};
 use super::support::*;
+use super::turns::{Request, Streams};
 
 const TABLES: u64 = 6;
 const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -36,11 +37,6 @@ struct Shared {
     is_closing: AtomicBool,
     /// Games for which no request will be repeated any more.
     settled: Mutex<Vec<String>>,
-}
-
-enum Request {
-    Throw(ThrowSticksRequest),
-    Move(MakeMoveRequest),
 }
 
 impl Tables {
@@ -185,7 +181,7 @@ impl Shared {
                 tokio::join!(self.play(id, &mut rng), self.watch(id), self.watch(id));
             // An attempt that was given up on can land after its retry was refused. This finds out.
             for request in refused {
-                let _ = self.send(id, &request).await;
+                let _ = self.send(&request, None).await;
             }
             self.settled.lock().unwrap().push(id.clone());
         }
@@ -198,6 +194,7 @@ impl Shared {
             rng.random_bool(0.5),
             if rng.random_bool(0.1) { 5 } else { usize::MAX },
         );
+        let streams = rng.random_bool(0.5).then(Streams::default);
         let (mut refused, mut known) = (Vec::new(), None);
         for serial in (0..moves).take_while(|_| !self.is_closing.load(SeqCst)) {
             if known.is_none() {
@@ -235,33 +232,29 @@ impl Shared {
                     |it| it.expected_version = expected_version,
                 ))
             };
-            known = self.send(id, &request).await.ok();
+            known = self.send(&request, streams.as_ref()).await.ok();
             refused.extend(known.is_none().then_some(request));
             self.callers.pause(rng.random_range(0..20)).await;
         }
         refused
     }
 
-    async fn send(&self, id: &str, request: &Request) -> Result<GameState, Status> {
+    async fn send(
+        &self,
+        request: &Request,
+        streams: Option<&Streams>,
+    ) -> Result<GameState, Status> {
+        let [id, _, request_id] = request.ids();
         let attempt = |client: Client| async move {
-            match request {
-                Request::Move(request) => client
-                    .make_move(request.clone())
-                    .await
-                    .map(|p| (&request.request_id, p.state, p.events)),
-                Request::Throw(request) => {
-                    let thrown = client
-                        .games()
-                        .throw_sticks(request.clone())
-                        .await?
-                        .into_inner();
-                    Ok((&request.request_id, thrown.state.unwrap(), thrown.events))
-                }
+            // Some tries are calls, since the stream of a game that has ended answers nothing.
+            match streams.filter(|_| rand::random_bool(0.8)) {
+                Some(streams) => streams.send(client, request).await,
+                None => request.call(client).await,
             }
         };
-        let (request_id, state, events) = self.retry(attempt).await?;
+        let (state, events) = self.retry(attempt).await?;
         self.record(id, |game| {
-            game.acknowledged.push((request_id.clone(), events))
+            game.acknowledged.push((request_id.into(), events))
         });
         self.acknowledged.fetch_add(1, SeqCst);
         Ok(state)

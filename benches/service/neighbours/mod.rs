@@ -12,3 +12,4 @@ pub use costs::{long_export, long_logs, shared_list};
 pub use crowds::{archived_notifications, crowds};
 pub use full_replica::full_replica;
 pub use one_token::one_token;
+pub use site::{player_token, secret_file};

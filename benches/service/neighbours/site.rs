@@ -40,6 +40,12 @@ pub fn manifest_limit(name: &str) -> usize {
     limit.unwrap()
 }
 
+pub fn secret_file() -> NamedTempFile {
+    let file = NamedTempFile::new().unwrap();
+    std::fs::write(&file, SECRET).unwrap();
+    file
+}
+
 fn token(mut claims: Value) -> String {
     claims["aud"] = "meydan".into();
     claims["exp"] = (SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() + 7200).into();
@@ -64,11 +70,7 @@ pub fn game_in(group: &str, number: usize) -> CreateGameRequest {
 
 impl Site {
     pub async fn start() -> Site {
-        let (postgres, secret) = (
-            Postgres::with(Home::new(), ""),
-            NamedTempFile::new().unwrap(),
-        );
-        std::fs::write(&secret, SECRET).unwrap();
+        let (postgres, secret) = (Postgres::with(Home::new(), ""), secret_file());
         let archive = ["--archive-url", &postgres.url(), "--retention", "1s"];
         let key = ["--jwt-secret-file", secret.path().to_str().unwrap()];
         let sizes = Vec::from_iter(manifest_flags());

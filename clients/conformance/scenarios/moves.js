@@ -18,7 +18,7 @@ function refuseNext(editor, count, error) {
 }
 
 export const requests = {
-  name: "each action has an id of its own, and a move names the state that it was made on",
+  name: "each action goes on the stream with an id of its own, and a move names the state that it was made on",
   isEdited: true,
   async run(stage) {
     const { client, editor, fleet } = stage;
@@ -37,8 +37,9 @@ export const requests = {
 
     const [{ request }] = editor.callsOf("makeMove");
     assert.deepEqual([request.expectedVersion, request.expectedTag], [seen.version, seen.tag], "the move names another state");
-    const ids = editor.calls.map((call) => call.request.requestId).filter(Boolean);
+    const ids = editor.calls.map((call) => call.request?.requestId).filter(Boolean);
     assert.equal(new Set(ids).size, 4, "actions lack ids of their own");
+    assert.deepEqual(new Set(editor.calls.map((call) => call.stream)), new Set([1]), "not all went on one stream");
   },
 };
 
@@ -57,7 +58,7 @@ export const lostReply = {
   name: "a move whose reply is lost succeeds, once",
   async run(stage) {
     await stage.createAndJoin();
-    stage.proxy.dropReplyTo(GAME);
+    stage.proxy.dropReplies();
     const landed = until("the move lands", async () => (await stage.state()).version === 2);
     await Promise.all([stage.client.do("tap", { pits: [EXTRA_TURN] }), landed.then(() => stage.proxy.cut())]);
     assert.equal((await stage.state()).version, 2);

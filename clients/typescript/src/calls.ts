@@ -36,7 +36,7 @@ export function callsOf<Service extends DescService>(service: Service, caller: C
 }
 
 /** A copy with the id by which the service knows a repeat, unless the app has given one. */
-function repeatable(method: DescMethodUnary, init: MessageInitShape<DescMessage>): Record<string, unknown> {
+export function repeatable(method: DescMethodUnary, init: MessageInitShape<DescMessage>): Record<string, unknown> {
   let request: Record<string, unknown>;
   try {
     request = clone(method.input, create(method.input, init));

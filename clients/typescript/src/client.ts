@@ -52,7 +52,7 @@ export class Client {
       const onFirstView = (): void => {
         watcher.listeners.delete(onFirstView);
         signal?.removeEventListener("abort", stop);
-        resolve(new GameSession(watcher, this.games));
+        resolve(new GameSession(watcher));
       };
       watcher.listeners.add(onFirstView);
       void watcher.run().then((error) => {

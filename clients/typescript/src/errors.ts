@@ -2,7 +2,7 @@ import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { durationMs } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { BadRequestSchema, ErrorInfoSchema, RetryInfoSchema } from "./generated/meydan/details/v1/details_pb.js";
-import { ErrorReason } from "./generated/meydan/v1/error_pb.js";
+import { ErrorReason, type Failure } from "./generated/meydan/v1/error_pb.js";
 
 /** A limit that lasts longer is reported rather than waited out. */
 const LONGEST_LIMIT_MS = 10_000;
@@ -46,13 +46,21 @@ export function toMeydanError(failure: unknown): MeydanError {
     const reason = LASTING_CODES.includes(status.code) ? "UNSPECIFIED" : "UNREACHABLE";
     return new MeydanError(reason, status.code, status.rawMessage, { cause: failure });
   }
-  const reason = Object.hasOwn(ErrorReason, info.reason) ? (info.reason as Reason) : "UNSPECIFIED";
-  const error = new MeydanError(reason, status.code, status.rawMessage);
   const delay = detailOf(status, RetryInfoSchema)?.retryDelay;
-  error.metadata = info.metadata;
-  error.field = detailOf(status, BadRequestSchema)?.fieldViolations[0]?.field;
-  error.retryAfterMs = delay && durationMs(delay);
-  return error;
+  const field = detailOf(status, BadRequestSchema)?.fieldViolations[0]?.field;
+  return refusal(info.reason, status.code, status.rawMessage, { metadata: info.metadata, field, retryAfterMs: delay && durationMs(delay) });
+}
+
+/** As the same request would have failed in a call. */
+export function fromFailure({ code, reason, message, metadata: { field, ...metadata }, retryDelay }: Failure): MeydanError {
+  if (code === Code.DeadlineExceeded) return new MeydanError("UNREACHABLE", code, message);
+  return refusal(ErrorReason[reason] ?? "", code, message, { metadata, field, retryAfterMs: retryDelay && durationMs(retryDelay) });
+}
+
+/** The service's own failure. */
+export function refusal(reason: string, code: Code, message: string, details: Partial<Pick<MeydanError, "metadata" | "field" | "retryAfterMs">>): MeydanError {
+  const known = Object.hasOwn(ErrorReason, reason) ? (reason as Reason) : "UNSPECIFIED";
+  return Object.assign(new MeydanError(known, code, message), details);
 }
 
 function detailOf<Schema extends DescMessage>(status: ConnectError, schema: Schema): MessageShape<Schema> | undefined {

@@ -1,13 +1,12 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { durationMs, type Timestamp } from "@bufbuild/protobuf/wkt";
-import type { Calls } from "./calls.js";
 import { closedError } from "./errors.js";
 import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
 import type { GameState, MoveSchema } from "./generated/meydan/v1/game_pb.js";
-import type { GameService } from "./generated/meydan/v1/game_service_pb.js";
+import type { Action, FieldsOf } from "./line.js";
 import type { GameView, Watcher } from "./watcher.js";
 
-/** A stream that is this far behind a call's reply is opened again. */
+/** A stream that is this far behind an action's reply is opened again. */
 const LONGEST_LAG_MS = 2000;
 
 export interface GameUpdate {
@@ -18,18 +17,17 @@ export interface GameUpdate {
   restarted: boolean;
 }
 
-type Reply = Promise<{ state?: GameState }>;
+/** The game's version after an action. */
+type Reply = Promise<number>;
 
 /** One game, for a player or a spectator. An action returns once `view` shows it. */
 export class GameSession {
   readonly #watcher: Watcher;
-  readonly #games: Calls<typeof GameService>;
   #isClosed = false;
 
   /** @internal */
-  constructor(watcher: Watcher, games: Calls<typeof GameService>) {
+  constructor(watcher: Watcher) {
     this.#watcher = watcher;
-    this.#games = games;
   }
 
   get view(): GameView {
@@ -65,29 +63,29 @@ export class GameSession {
    * A screen must not.
    */
   move(move: MessageInitShape<typeof MoveSchema> | undefined, chosenFrom?: GameState): Promise<void> {
-    return this.#play(chosenFrom, (expected) => this.#games.makeMove({ ...this.#ids(), ...expected, move }));
+    return this.#play(chosenFrom, (expected) => this.#send("makeMove", { ...expected, move }));
   }
 
   /** Throws with this session's entropy, and is guarded as `move` is. */
   throwSticks(chosenFrom?: GameState): Promise<void> {
     const check = this.#watcher.throwCheck;
     return this.#play(chosenFrom, async (expected) => {
-      const reply = await this.#games.throwSticks({ ...this.#ids(), ...expected, entropy: check.entropy });
+      const reply = await this.#send("throwSticks", { ...expected, entropy: check.entropy });
       check.firstThrownAfter ??= expected.expectedVersion;
       return reply;
     });
   }
 
   resign(): Promise<void> {
-    return this.#act(() => this.#games.resign(this.#ids()));
+    return this.#act(() => this.#send("resign", {}));
   }
 
   offerDraw(): Promise<void> {
-    return this.#act(() => this.#games.offerDraw(this.#ids()));
+    return this.#act(() => this.#send("offerDraw", {}));
   }
 
   answerDraw(accept: boolean): Promise<void> {
-    return this.#act(() => this.#games.answerDraw({ ...this.#ids(), accept }));
+    return this.#act(() => this.#send("answerDraw", { accept }));
   }
 
   /** For the current turn, its bank included. Undefined while no clock runs. */
@@ -117,8 +115,9 @@ export class GameSession {
     this.#watcher.stop();
   }
 
-  #ids(): { gameId: string; playerId: string } {
-    return { gameId: this.#watcher.gameId, playerId: this.#watcher.playerId };
+  #send<Name extends Action>(name: Name, fields: FieldsOf<Name>): Reply {
+    const { line, gameId, playerId } = this.#watcher;
+    return line.act(name, { ...fields, gameId, playerId });
   }
 
   async #play(chosenFrom: GameState | undefined, send: (expected: { expectedVersion: number; expectedTag: number }) => Reply): Promise<void> {
@@ -140,7 +139,7 @@ export class GameSession {
 
   async #act(send: () => Reply): Promise<void> {
     if (this.#isClosed) throw closedError();
-    const version = (await send()).state?.version ?? 0;
+    const version = await send();
     const isSettled = (view: GameView): boolean => view.state.version >= version || ["asleep", "closed"].includes(view.connection);
     if (await this.#until(isSettled, LONGEST_LAG_MS)) return;
     this.#watcher.reopen();

@@ -65,3 +65,18 @@ test("a new game that is answered late does not change the name in another", asy
   await expect(page.getByRole("log")).toContainText("Ayşe sowed pit 1");
   await expect(page.locator(".plate.near")).toHaveText("Ayşeyou");
 });
+
+test("the page's origin gets a WebSocket, and another page on this machine gets none", async ({ games, open, servers }) => {
+  const gameId = await games.create(mangala());
+  const page = await open("Ayşe", "new");
+  const watch = ([url, id]: string[]) =>
+    new Promise<string>((resolve) => {
+      const socket = new WebSocket(`${url}/meydan.v1.GameService/WatchGame`, "meydan.json");
+      socket.onopen = () => socket.send(JSON.stringify({ gameId: id }));
+      socket.onmessage = ({ data }) => resolve(JSON.parse(data).game.gameId);
+      socket.onclose = ({ code }) => resolve(`closed with ${code}`);
+    });
+  expect(await page.evaluate(watch, [servers.socketUrl, gameId])).toBe(gameId);
+  await page.goto(servers.url.replace("127.0.0.1", "localhost"));
+  expect(await page.evaluate(watch, [servers.socketUrl, gameId])).toBe("closed with 1006");
+});

@@ -49,6 +49,7 @@ export async function startServers() {
   const backend = connect(`http://${backendAddress}`);
   return {
     url,
+    socketUrl: `ws://${pageAddress}`,
     backend,
     killReplica,
     startReplica: async (...flags: string[]) => void (replica = await serve(pageAddress, flags)),

@@ -122,9 +122,10 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             so_far.moves_per_second, so_far.errors
         ));
     }
-    let report = plan.tally.lock().report(start.elapsed());
+    let elapsed = start.elapsed();
     progress.finish_and_clear();
     running.join_all().await;
+    let report = plan.tally.lock().report(elapsed);
 
     let text = if json {
         serde_json::to_string(&report)?

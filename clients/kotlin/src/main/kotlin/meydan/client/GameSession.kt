@@ -9,27 +9,26 @@ import kotlinx.coroutines.flow.asStateFlow
 import kotlinx.coroutines.flow.first
 import kotlinx.coroutines.flow.flow
 import kotlinx.coroutines.withTimeoutOrNull
-import meydan.v1.GameServiceGrpcKt.GameServiceCoroutineStub
 import meydan.v1.GameState
 import meydan.v1.Move
+import meydan.v1.PlayGameRequestKt
 import meydan.v1.answerDrawRequest
 import meydan.v1.bankOrNull
 import meydan.v1.deadlineOrNull
 import meydan.v1.makeMoveRequest
 import meydan.v1.offerDrawRequest
+import meydan.v1.playGameRequest
 import meydan.v1.resignRequest
 import meydan.v1.throwSticksRequest
 import java.io.Closeable
-import java.util.UUID
 import kotlin.time.Duration
 import kotlin.time.Duration.Companion.seconds
 
-/** A stream that is this far behind a call's reply is opened again. */
+/** A stream that is this far behind an action's reply is opened again. */
 private val LONGEST_LAG = 2.seconds
 
 /** One game, for a player or a spectator. An action returns once [view] shows it, or throws a [MeydanException]. */
 public class GameSession internal constructor(
-    private val caller: Caller,
     private val watcher: Watcher,
     private val watching: Job,
     current: MutableStateFlow<GameView>,
@@ -59,57 +58,58 @@ public class GameSession internal constructor(
      * A screen must not.
      */
     public suspend fun move(move: Move, chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen ->
-        val request = makeMoveRequest {
-            gameId = watcher.gameId
-            playerId = watcher.playerId
-            requestId = newRequestId()
-            expectedVersion = seen.version
-            expectedTag = seen.tag
-            this.move = move
+        send { id ->
+            makeMove = makeMoveRequest {
+                gameId = watcher.gameId
+                playerId = watcher.playerId
+                requestId = id
+                expectedVersion = seen.version
+                expectedTag = seen.tag
+                this.move = move
+            }
         }
-        call { makeMove(request).state }
     }
 
     /** Throws with this session's entropy, and is guarded as [move] is. */
     public suspend fun throwSticks(chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen ->
         val check = watcher.throwCheck
-        val request = throwSticksRequest {
-            gameId = watcher.gameId
-            playerId = watcher.playerId
-            requestId = newRequestId()
-            expectedVersion = seen.version
-            expectedTag = seen.tag
-            entropy = check.entropy
+        val reached = send { id ->
+            throwSticks = throwSticksRequest {
+                gameId = watcher.gameId
+                playerId = watcher.playerId
+                requestId = id
+                expectedVersion = seen.version
+                expectedTag = seen.tag
+                entropy = check.entropy
+            }
         }
-        call { throwSticks(request).state }.also { check.firstThrownAfter = check.firstThrownAfter ?: seen.version }
+        check.firstThrownAfter = check.firstThrownAfter ?: seen.version
+        reached
     }
 
-    public suspend fun resign() {
-        val request = resignRequest {
+    public suspend fun resign(): Unit = act { id ->
+        resign = resignRequest {
             gameId = watcher.gameId
             playerId = watcher.playerId
-            requestId = newRequestId()
+            requestId = id
         }
-        catchUp(call { resign(request).state })
     }
 
-    public suspend fun offerDraw() {
-        val request = offerDrawRequest {
+    public suspend fun offerDraw(): Unit = act { id ->
+        offerDraw = offerDrawRequest {
             gameId = watcher.gameId
             playerId = watcher.playerId
-            requestId = newRequestId()
+            requestId = id
         }
-        catchUp(call { offerDraw(request).state })
     }
 
-    public suspend fun answerDraw(accept: Boolean) {
-        val request = answerDrawRequest {
+    public suspend fun answerDraw(accept: Boolean): Unit = act { id ->
+        answerDraw = answerDrawRequest {
             gameId = watcher.gameId
             playerId = watcher.playerId
-            requestId = newRequestId()
+            requestId = id
             this.accept = accept
         }
-        catchUp(call { answerDraw(request).state })
     }
 
     /** For the current turn, its bank included. Null while no clock runs. */
@@ -134,14 +134,14 @@ public class GameSession internal constructor(
 
     private fun timeLeftIn(state: GameState): Duration? = state.turn.deadlineOrNull?.let(::timeUntil)
 
-    private suspend fun play(chosenFrom: GameState?, send: suspend (GameState) -> GameState) {
+    private suspend fun play(chosenFrom: GameState?, send: suspend (GameState) -> Int) {
         val from = chosenFrom ?: view.value.state
         var mayHaveMoved = true
         watcher.taps.begin(from, isTap = chosenFrom == null)
         try {
-            val reply = send(from)
+            val reached = send(from)
             watcher.spendTurn(from.version)
-            catchUp(reply)
+            catchUp(reached)
         } catch (error: MeydanException) {
             mayHaveMoved = error.isOutcomeUnknown
             throw error
@@ -150,20 +150,21 @@ public class GameSession internal constructor(
         }
     }
 
-    private suspend fun call(send: suspend GameServiceCoroutineStub.() -> GameState): GameState {
+    private suspend fun act(fill: PlayGameRequestKt.Dsl.(requestId: String) -> Unit): Unit = catchUp(send(fill))
+
+    /** Gives the game's version after the action. */
+    private suspend fun send(fill: PlayGameRequestKt.Dsl.(requestId: String) -> Unit): Int {
         if (isClosed) throw MeydanException.Closed()
-        return caller.call { channel -> GameServiceCoroutineStub(channel).send() }
+        return watcher.line.act { requestId -> playGameRequest { fill(requestId) } }
     }
 
-    private suspend fun catchUp(reply: GameState) {
-        if (catchesUpWith(reply.version)) return
+    private suspend fun catchUp(version: Int) {
+        if (catchesUpWith(version)) return
         watcher.reopen()
-        catchesUpWith(reply.version)
+        catchesUpWith(version)
     }
 
     private suspend fun catchesUpWith(version: Int): Boolean = withTimeoutOrNull(LONGEST_LAG) {
         view.first { it.state.version >= version || it.connection == Connection.ASLEEP || it.connection == Connection.CLOSED }
     } != null
 }
-
-private fun newRequestId(): String = UUID.randomUUID().toString()

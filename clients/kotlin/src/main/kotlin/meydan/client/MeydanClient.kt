@@ -42,7 +42,7 @@ public class MeydanClient(dial: () -> ManagedChannel, configure: ClientOptions.(
         val watching = scope.launch { watcher.run() }
         watching.invokeOnCompletion { failure -> if (failure != null) watcher.joined.completeExceptionally(failure) }
         try {
-            return GameSession(caller, watcher, watching, watcher.joined.await())
+            return GameSession(watcher, watching, watcher.joined.await())
         } catch (failure: Throwable) {
             watching.cancel()
             throw failure

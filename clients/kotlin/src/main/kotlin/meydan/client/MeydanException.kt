@@ -8,6 +8,8 @@ import meydan.details.v1.BadRequest
 import meydan.details.v1.ErrorInfo
 import meydan.details.v1.RetryInfo
 import meydan.v1.ErrorReason
+import meydan.v1.Failure
+import meydan.v1.retryDelayOrNull
 import kotlin.time.Duration
 import kotlin.time.Duration.Companion.seconds
 import meydan.details.v1.Status as StatusDetails
@@ -73,6 +75,15 @@ private fun StatusException.asRefusal(): MeydanException.Refused? {
         field = detail("BadRequest")?.let(BadRequest::parseFrom)?.fieldViolationsList?.firstOrNull()?.field,
         retryAfter = detail("RetryInfo")?.let(RetryInfo::parseFrom)?.retryDelay?.toDuration(),
     )
+}
+
+/** As the same request would have failed in a call. */
+internal fun Failure.toMeydanException(): MeydanException {
+    val status = Status.fromCodeValue(code).code
+    if (status == Status.Code.DEADLINE_EXCEEDED) return MeydanException.Unreachable(message)
+    val known = reason.takeUnless { it == ErrorReason.UNRECOGNIZED } ?: ErrorReason.ERROR_REASON_UNSPECIFIED
+    val retryAfter = retryDelayOrNull?.toDuration()
+    return MeydanException.Refused(known, status, message, metadataMap - "field", metadataMap["field"], retryAfter)
 }
 
 internal val MeydanException.refusal: MeydanException.Refused? get() = this as? MeydanException.Refused

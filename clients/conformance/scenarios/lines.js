@@ -1,0 +1,120 @@
+// What is particular to playing on one stream, and to doing without it.
+
+import assert from "node:assert/strict";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { refusal } from "../editor.js";
+import { GAME } from "../stage.js";
+import { until } from "../wait.js";
+import { refusals } from "./moves.js";
+
+/** It earns another turn, so the same move is legal again. */
+const EXTRA_TURN = 4;
+
+const asOlderServer = () => Promise.reject(new ConnectError("there is no such method", Code.Unimplemented));
+
+export const lostAnswer = {
+  name: "an action whose answer is lost with its stream is sent again on another, and counts once",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor } = stage;
+    await stage.createAndJoin();
+    const answers = [];
+    editor.onMessage.playGame = (message) => {
+      answers.push(...message.answers);
+      if (message.answers.length > 0 && answers.length === 1) throw new ConnectError("reset", Code.Unavailable);
+    };
+    editor.onRequest.makeMove = () => {
+      if (!editor.callsOf("makeMove").at(-1).stream) throw refusal(Code.Unavailable, "STORE_UNAVAILABLE");
+    };
+    await client.do("tap", { pits: [EXTRA_TURN] });
+    assert.deepEqual(answers.map(({ version, replayed }) => [version, replayed]), [[2, false], [2, true]]);
+    await stage.catchUp();
+  },
+};
+
+export const olderServer = {
+  name: "with a server that lacks the stream, every action is a call",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor, fleet } = stage;
+    editor.onPlay = asOlderServer;
+    await stage.createAndJoin({ kos: {} });
+    await fleet.games.offerDraw({ gameId: GAME, playerId: "bora" });
+    await client.do("answerDraw", { accept: false });
+    await until("Ayşe has moved", async () => (await stage.playOn()) && editor.callsOf("makeMove").length > 0);
+    await client.do("offerDraw");
+    await client.do("resign");
+    await stage.catchUp();
+    assert.equal(client.view.hasEnded, true);
+    assert.deepEqual(editor.calls.filter((call) => call.stream), []);
+  },
+};
+
+export const refusedCalls = {
+  ...refusals,
+  name: "a call's refusal is typed as one on the stream is",
+  run(stage) {
+    stage.editor.onPlay = asOlderServer;
+    return refusals.run(stage);
+  },
+};
+
+export const bufferingProxy = {
+  name: "a proxy that keeps the stream waiting delays only the first opening",
+  isEdited: true,
+  limits: { callTimeoutMs: 3000 },
+  async run(stage) {
+    let held = 0;
+    stage.editor.onPlay = () => new Promise(() => held++);
+    await stage.createAndJoin();
+    await stage.client.do("play");
+    stage.proxy.cut();
+    await stage.advance();
+    await stage.catchUp();
+    assert.equal(held, 1);
+  },
+};
+
+export const backOnTheStream = {
+  name: "a network that was away is not taken for a proxy without the stream",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor, proxy } = stage;
+    await stage.createAndJoin();
+    const reconnections = () => client.updates.filter((update) => update.connection === "reconnecting").length;
+    proxy.fail();
+    await until("a new stream has failed too", () => reconnections() >= 2);
+    proxy.mend();
+    await client.shows("is live", (view) => view.connection === "live");
+    await client.do("play");
+    assert.equal(editor.callsOf("makeMove")[0].stream, 2, "it stays on calls");
+  },
+};
+
+export const heartbeats = {
+  name: "heartbeats keep a quiet stream open, and an app that sends no more turns absent",
+  isEdited: true,
+  limits: { silenceMs: 6000 },
+  async run(stage) {
+    const { client, editor, fleet } = stage;
+    await stage.createAndJoin({ presence: {} });
+    const [{ request, at }] = editor.callsOf("watchGame");
+    assert.equal(request.heartbeat.seconds, 2n);
+    await until("heartbeats have outlasted the server's patience", () => editor.callsOf("heartbeat").at(-1)?.at > at + 7000);
+    assert.equal(editor.callsOf("watchGame").length, 1);
+    client.process.signal("SIGSTOP");
+    await until("Ayşe is away", async () => (await fleet.games.getState({ gameId: GAME })).presence.absent.some((away) => away.seat === 1));
+  },
+};
+
+export const manyGames = {
+  name: "more games are open at once than a browser has connections",
+  async run(stage) {
+    for (let game = 0; game < 8; game++) {
+      await stage.create({ gameId: `game${game}` });
+      await stage.client.do("join", { game: `game${game}`, player: "ayşe" });
+    }
+    await stage.client.do("play");
+    assert.equal((await stage.state("game7")).version, 2);
+  },
+};

@@ -1,0 +1,80 @@
+//! Sends a player's action, on their game's stream if that is open, and otherwise as a call.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use tonic::transport::Channel;
+use tonic::{Request, Response, Status};
+
+use super::calls::random_id;
+use super::line::Line;
+use super::{Client, Error};
+use crate::v1::game_service_client::GameServiceClient;
+use crate::v1::play_game_request::Kind;
+use crate::v1::*;
+
+pub(super) trait Action: Clone {
+    fn with_ids(self, game_id: &str, player_id: &str, request_id: &str) -> Self;
+
+    fn into_kind(self) -> Kind;
+
+    /// Gives the game's version after it.
+    fn call(
+        channel: Channel,
+        request: Request<Self>,
+    ) -> impl Future<Output = Result<u32, Status>> + Send;
+}
+
+macro_rules! actions {
+    ($($request:ident: $kind:ident, $method:ident;)*) => {$(
+        impl Action for $request {
+            fn with_ids(self, game_id: &str, player_id: &str, request_id: &str) -> Self {
+                self.with_game_id(game_id).with_player_id(player_id).with_request_id(request_id)
+            }
+
+            fn into_kind(self) -> Kind {
+                Kind::$kind(self)
+            }
+
+            async fn call(channel: Channel, request: Request<Self>) -> Result<u32, Status> {
+                let reply = GameServiceClient::new(channel).$method(request).await?;
+                Ok(reply.into_inner().state.map_or(0, |state| state.version))
+            }
+        }
+    )*};
+}
+
+actions! {
+    ThrowSticksRequest: ThrowSticks, throw_sticks;
+    MakeMoveRequest: MakeMove, make_move;
+    ResignRequest: Resign, resign;
+    OfferDrawRequest: OfferDraw, offer_draw;
+    AnswerDrawRequest: AnswerDraw, answer_draw;
+}
+
+impl Client {
+    /// Gives the game's version after the action.
+    pub(super) async fn act<A: Action>(
+        &self,
+        line: Option<&Line>,
+        (game_id, player_id): (&str, &str),
+        action: A,
+    ) -> Result<u32, Error> {
+        let request_id = &random_id();
+        // After a try that a stream has left waiting, the others are calls.
+        let is_left_waiting = &AtomicBool::new(false);
+        let one_try = |channel, request: Request<A>| async move {
+            let line = line.filter(|_| !is_left_waiting.load(Relaxed));
+            let sent =
+                line.and_then(|it| it.send(request_id, request.get_ref().clone().into_kind()));
+            let Some(answer) = sent else {
+                return A::call(channel, request).await.map(Response::new);
+            };
+            is_left_waiting.store(true, Relaxed);
+            let version = answer.await;
+            is_left_waiting.store(false, Relaxed);
+            version.map(Response::new)
+        };
+        let action = action.with_ids(game_id, player_id, request_id);
+        self.call(action, self.limits(), one_try).await
+    }
+}
