@@ -40,6 +40,21 @@ async fn after_a_replica_stops_or_dies_only_those_who_do_not_come_back_lose() {
 }
 
 #[tokio::test]
+async fn a_dead_replicas_player_is_present_for_their_own_heartbeats_and_not_the_replicas() {
+    let meydan = Deployment::start(Store::Redis, &["--heartbeat", "1h"]).await;
+    meydan
+        .a
+        .create(mangala("g").with_presence(absence_limit(3600)))
+        .await;
+    let watch = watch_as("g", "ayşe").with_heartbeat(ms(1000));
+    let _visit = meydan.a.games().watch_game(watch).await.unwrap();
+    meydan.replicas[0].process.signal("KILL");
+    let is_absent = async || meydan.b.absent("g").await.contains(&1);
+    assert!(!is_absent().await);
+    until("she is absent", is_absent).await;
+}
+
+#[tokio::test]
 async fn a_frozen_replicas_player_is_present_until_their_client_must_have_noticed() {
     let meydan = Deployment::start(Store::Redis, &["--heartbeat", "6s"]).await;
     let (_, [_frozen, mut waiting]) = open_play(&meydan.a, &meydan.b, strict()).await;

@@ -63,10 +63,11 @@ impl PresenceWriter {
         &self,
         game: &Game,
         (person, seat): (Person, u8),
+        heartbeat: Duration,
     ) -> Result<(PresenceGuard, Option<Arc<Attendance>>), Failure> {
         let (partition, entry) = (self.shared.store.partition_of(&game.id), Entry::of(game));
         let streams = &self.streams[partition];
-        let time_to_notice = HEARTBEATS_TO_NOTICE * self.shared.settings.heartbeat + TIME_TO_RETURN;
+        let time_to_notice = HEARTBEATS_TO_NOTICE * heartbeat + TIME_TO_RETURN;
         let reply = streams.arrive(&entry, person, time_to_notice);
         let mut reply = reply.ok_or(Failure::Stopping)?;
         let guard = PresenceGuard::new(streams.clone(), entry, (person, seat));

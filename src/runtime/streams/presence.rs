@@ -27,8 +27,16 @@ pub(crate) struct Viewer<'a> {
     pub close_connection: &'a CancellationToken,
 }
 
+impl Viewer<'_> {
+    pub(super) fn heartbeat_on(&self, replica: &Shared) -> Duration {
+        let longest = replica.settings.heartbeat;
+        self.heartbeat.map_or(longest, |asked| asked.min(longest))
+    }
+}
+
 pub(crate) struct WatchingPlayer {
     id: PlayerId,
+    heartbeat: Duration,
     close_connection: CancellationToken,
     /// Set once they have a seat, which a spectator may yet be given.
     guard: OnceLock<PresenceGuard>,
@@ -70,8 +78,10 @@ impl StreamPresence {
         viewer: Viewer<'_>,
         heard_serial: u64,
     ) -> Result<Box<StreamPresence>, Failure> {
+        let heartbeat = viewer.heartbeat_on(&streams.shared);
         let player = viewer.player.map(|id| WatchingPlayer {
             id,
+            heartbeat,
             close_connection: viewer.close_connection.clone(),
             guard: OnceLock::new(),
         });
@@ -102,7 +112,7 @@ impl StreamPresence {
             let attended = attendances.load_entry(&entry).await?;
             return Ok(attended.map(|attended| attended.attendance.into()));
         };
-        let (guard, attendance) = self.writer.arrive(game, sitting).await?;
+        let (guard, attendance) = self.writer.arrive(game, sitting, player.heartbeat).await?;
         player.guard.get_or_init(|| guard);
         if let (None, Some(seat)) = (&attendance, lineup.seat_of(&player.id)) {
             // The game is in the archive, and has no attendance to withdraw the notification by.

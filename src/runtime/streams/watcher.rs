@@ -70,8 +70,7 @@ impl Streams {
         let is_seated = |player| found.lineup().seat_of(player).is_some();
         let is_for_play = viewer.player.as_ref().is_some_and(is_seated) && !found.state.has_ended();
         let (account, reader) = (viewer.account.clone(), viewer.reader.cloned());
-        let longest_quiet = self.shared.settings.heartbeat;
-        let heartbeat = viewer.heartbeat.unwrap_or(longest_quiet).min(longest_quiet);
+        let heartbeat = viewer.heartbeat_on(&self.shared);
         if found.game.tracks_presence() {
             let opening = StreamPresence::open(self, found, viewer, attendance_serial);
             presence = Some(Box::pin(opening).await?);
