@@ -1,12 +1,15 @@
 //! Sends a player's action, on their game's stream if that is open, and otherwise as a call.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tonic::transport::Channel;
 use tonic::{Request, Response, Status};
 
 use super::calls::random_id;
-use super::line::Line;
+use super::error::status_of;
+use super::game_stream::GameStream;
+use super::outbox::Outbox;
 use super::{Client, Error};
 use crate::v1::game_service_client::GameServiceClient;
 use crate::v1::play_game_request::Kind;
@@ -55,24 +58,31 @@ impl Client {
     /// Gives the game's version after the action.
     pub(super) async fn act<A: Action>(
         &self,
-        line: Option<&Line>,
+        stream: Option<&GameStream>,
         (game_id, player_id): (&str, &str),
         action: A,
     ) -> Result<u32, Error> {
         let request_id = &random_id();
-        // After a try that a stream has left waiting, the others are calls.
-        let is_left_waiting = &AtomicBool::new(false);
+        // After a try that an open stream has failed or left waiting, the others are calls, which may reach
+        // another replica.
+        let is_by_calls = &AtomicBool::new(false);
         let one_try = |channel, request: Request<A>| async move {
-            let line = line.filter(|_| !is_left_waiting.load(Relaxed));
-            let sent =
-                line.and_then(|it| it.send(request_id, request.get_ref().clone().into_kind()));
-            let Some(answer) = sent else {
+            let outbox = stream.and_then(GameStream::outbox);
+            let outbox = outbox.filter(|_| !is_by_calls.load(Relaxed));
+            let ask =
+                |outbox: Arc<Outbox>| outbox.ask(request_id, request.get_ref().clone().into_kind());
+            let Some(answer) = outbox.map(ask) else {
                 return A::call(channel, request).await.map(Response::new);
             };
-            is_left_waiting.store(true, Relaxed);
-            let version = answer.await;
-            is_left_waiting.store(false, Relaxed);
-            version.map(Response::new)
+            is_by_calls.store(true, Relaxed);
+            let Ok(Answer {
+                version, failure, ..
+            }) = answer.await
+            else {
+                is_by_calls.store(false, Relaxed);
+                return Err(Status::unavailable("the stream closed before its answer"));
+            };
+            failure.map_or(Ok(Response::new(version)), |it| Err(status_of(it)))
         };
         let action = action.with_ids(game_id, player_id, request_id);
         self.call(action, self.limits(), one_try).await

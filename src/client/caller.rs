@@ -10,7 +10,6 @@ use tonic::transport::Channel;
 use tonic::{Code, Request, Response, Status};
 
 use super::backoff::Backoff;
-use super::fallback::Fallback;
 use super::tokens::Tokens;
 use super::{Error, ErrorKind};
 use crate::v1::ErrorReason;
@@ -34,7 +33,6 @@ pub struct Client(Arc<Shared>);
 struct Shared {
     dial: Dial,
     settings: Settings,
-    fallback: Fallback,
     channel: Mutex<Option<Arc<Channel>>>,
     /// Each value sent interrupts every stream.
     is_asleep: watch::Sender<bool>,
@@ -73,7 +71,6 @@ impl Client {
         Client(Arc::new(Shared {
             dial,
             settings,
-            fallback: Fallback::default(),
             channel: Mutex::default(),
             is_asleep: watch::Sender::new(false),
         }))
@@ -98,10 +95,6 @@ impl Client {
 
     pub(super) fn settings(&self) -> &Settings {
         &self.0.settings
-    }
-
-    pub(super) fn fallback(&self) -> &Fallback {
-        &self.0.fallback
     }
 
     pub(super) fn limits(&self) -> Limits {

@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::actions::Action;
-use super::line::Line;
+use super::game_stream::GameStream;
 use super::taps::Head;
 use super::view::Published;
 use super::watcher::Watcher;
@@ -30,7 +30,7 @@ pub struct GameSession {
     pub(crate) player_id: String,
     /// The stream takes only this player's actions.
     joined_as: String,
-    line: Arc<Line>,
+    stream: Arc<GameStream>,
     published: watch::Sender<Published>,
     reopen: Arc<Notify>,
     _watching: AbortOnDropHandle<()>,
@@ -46,7 +46,7 @@ impl Client {
             game_id: game_id.into(),
             player_id: player_id.into(),
             joined_as: player_id.into(),
-            line: watcher.line.clone(),
+            stream: watcher.game_stream.clone(),
             published: watcher.published.clone(),
             reopen: reopen.clone(),
             _watching: AbortOnDropHandle::new(tokio::spawn(watcher.run(reopen))),
@@ -183,9 +183,9 @@ impl GameSession {
     }
 
     async fn send(&self, action: impl Action) -> Result<u32, Error> {
-        let line = (self.player_id == self.joined_as).then_some(&*self.line);
+        let stream = (self.player_id == self.joined_as).then_some(&*self.stream);
         let ids = (self.game_id.as_str(), self.player_id.as_str());
-        self.client.act(line, ids, action).await
+        self.client.act(stream, ids, action).await
     }
 
     async fn catch_up(&self, version: u32) {

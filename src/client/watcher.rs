@@ -7,7 +7,7 @@ use tokio::sync::{Notify, watch};
 use tonic::Code;
 
 use super::clock::ServerClock;
-use super::line::Line;
+use super::game_stream::GameStream;
 use super::stream::{Item, Resuming};
 use super::throws::ThrowCheck;
 use super::view::Published;
@@ -17,7 +17,7 @@ use crate::v1::{ErrorReason, Game, GameEvent, GameState, WatchGameRequest, Watch
 
 pub(super) struct Watcher {
     stream: Resuming<WatchGameResponse>,
-    pub line: Arc<Line>,
+    pub game_stream: Arc<GameStream>,
     /// It names the last event received.
     request: WatchGameRequest,
     pub published: watch::Sender<Published>,
@@ -43,13 +43,13 @@ impl Watcher {
         let request = WatchGameRequest::default()
             .with_game_id(game_id)
             .with_player_id(player_id);
-        let line = Line::new(client);
+        let game_stream = Arc::new(GameStream::new(client.settings()));
         let mut watcher = Watcher {
             stream: Resuming::new(client, client.limits().patience),
             request: request
                 .with_after_version(0)
-                .with_heartbeat(line.heartbeat()),
-            line,
+                .with_heartbeat(game_stream.heartbeat),
+            game_stream,
             published: watch::Sender::new(Published {
                 view,
                 events: Vec::new(),
@@ -81,20 +81,10 @@ impl Watcher {
     }
 
     async fn step(&mut self) -> Result<(), Error> {
-        let open = |channel, request| self.line.open(channel, request);
+        let open = |channel, request| self.game_stream.open(channel, request);
         match self.stream.next(&self.request, open).await {
-            Ok(Item::Message { message, is_first }) => {
-                self.line.note_message();
-                self.receive(message, is_first)?;
-            }
-            Ok(Item::Lost(connection)) => {
-                if let Connection::Reconnecting(Some(error)) = &connection
-                    && error.kind() == ErrorKind::Unreachable
-                {
-                    self.line.note_silent_failure();
-                }
-                self.show_connection(connection);
-            }
+            Ok(Item::Message { message, is_first }) => self.receive(message, is_first)?,
+            Ok(Item::Lost(connection)) => self.show_connection(connection),
             Err(error)
                 if error.is(ErrorReason::HistoryChanged)
                     && self.request.after_version != Some(0) =>

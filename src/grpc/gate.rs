@@ -31,7 +31,7 @@ use super::peer::Peer;
 use super::record::CallRecord;
 use super::service::Service;
 use super::unread_body::{discard, discard_when_dropped};
-use super::websocket::{self, Upgrade};
+use super::websocket::{self, Upgrade, Upgraded};
 use super::{compression, headers, web, wire};
 use crate::runtime::Runtime;
 
@@ -71,7 +71,7 @@ pub(crate) struct Gate {
     service: Arc<Service>,
     routes: Vec<(&'static str, Route)>,
     cors: CorsLayer,
-    origins: Vec<HeaderValue>,
+    cors_origins: Vec<HeaderValue>,
 }
 
 impl Gate {
@@ -80,7 +80,7 @@ impl Gate {
         runtime: Arc<Runtime>,
         auth: Option<Arc<Auth>>,
         limits: Limits,
-        origins: Vec<HeaderValue>,
+        cors_origins: Vec<HeaderValue>,
         draining: CancellationToken,
     ) -> Result<Gate, tonic_reflection::server::Error> {
         let health = Health {
@@ -115,8 +115,8 @@ impl Gate {
         Ok(Gate {
             service,
             routes,
-            cors: web::cors(origins.clone()),
-            origins,
+            cors: web::cors(cors_origins.clone()),
+            cors_origins,
         })
     }
 
@@ -133,20 +133,19 @@ impl Gate {
             return self.call(peer, request).await;
         }
         if websocket::is_asked_for(&request) {
-            return websocket::accept(request, &self.origins);
+            return websocket::accept(request, &self.cors_origins);
         }
         self.handle_web(peer, request).boxed().await
     }
 
-    /// Takes over a connection once it has sent a response with that extension. `unread` came after the request.
-    pub async fn serve_websocket(
+    /// Takes over a connection once it has sent a response with that extension.
+    pub fn serve_websocket(
         &self,
         peer: Arc<Peer>,
         upgrade: Upgrade,
-        io: impl AsyncRead + AsyncWrite + Unpin + Send,
-        unread: Vec<u8>,
-    ) {
-        websocket::serve(&self.service, peer, upgrade, io, unread).await
+        connection: Box<Upgraded<impl AsyncRead + AsyncWrite + Unpin + Send>>,
+    ) -> impl Future<Output = ()> {
+        websocket::serve(&self.service, peer, upgrade, connection)
     }
 
     async fn handle_web(

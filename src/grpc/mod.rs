@@ -40,6 +40,6 @@ pub(crate) use gate::Gate;
 pub(crate) use headers::MOST_HEADER_BYTES;
 pub(crate) use health::READINESS;
 pub(crate) use limits::Limits;
-pub(crate) use peer::Peer;
+pub(crate) use peer::{Keepalive, Peer};
 pub(crate) use web::parse_origin;
-pub(crate) use websocket::Upgrade;
+pub(crate) use websocket::{Upgrade, Upgraded};

@@ -12,6 +12,15 @@ use crate::room::{Room, Taken};
 const TOKENLESS_STREAMS: usize = 16;
 const RECENT_SUCCESS: Duration = Duration::from_secs(1);
 
+/// Probes find the phones that vanished without closing their connection.
+#[derive(Clone, Copy)]
+pub(crate) struct Keepalive {
+    /// The silence after which a probe is sent.
+    pub interval: Duration,
+    /// The wait for its answer.
+    pub timeout: Duration,
+}
+
 /// One client connection.
 pub(crate) struct Peer {
     pub(super) streams: Arc<Room>,

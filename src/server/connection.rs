@@ -20,10 +20,9 @@ use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 
-use super::keepalive::Keepalive;
 use super::preface::Sniffed;
 use super::unvectored::Unvectored;
-use crate::grpc::{Gate, MOST_HEADER_BYTES, Peer, Upgrade};
+use crate::grpc::{Gate, Keepalive, MOST_HEADER_BYTES, Peer, Upgrade, Upgraded};
 use crate::renewable::Renewable;
 
 /// Past the limit on headers a call is told why it fails, and past this it gets a bare 431.
@@ -96,10 +95,14 @@ impl Connections {
     pub async fn serve(&self, tcp: TcpStream, is_surplus: bool) {
         // Without this, each streamed move waits some 40 ms for a delayed ACK.
         let _ = tcp.set_nodelay(true);
-        let _ = self.keepalive.apply_to(&tcp);
-        // Or the system would keep megabytes for each client that has stopped reading.
         #[cfg(target_os = "linux")]
-        let _ = socket2::SockRef::from(&tcp).set_tcp_notsent_lowat(4 * SEND_BUFFER_BYTES as u32);
+        {
+            let socket = socket2::SockRef::from(&tcp);
+            // HTTP/1 has no pings, so there a stream's heartbeats are the probes, and TCP waits for the answer.
+            let _ = socket.set_tcp_user_timeout(Some(self.keepalive.timeout));
+            // Or the system would keep megabytes for each client that has stopped reading.
+            let _ = socket.set_tcp_notsent_lowat(4 * SEND_BUFFER_BYTES as u32);
+        }
         let serving = match &self.tls {
             None => self.serve_io(async { Ok(tcp) }, is_surplus).boxed(),
             Some(tls) => self
@@ -198,12 +201,13 @@ impl Connections {
         .await;
         let upgrade = agreed.lock().take()?;
         let http1::Parts { io, read_buf, .. } = connection.into_parts();
-        let (peer, io) = (peer.clone(), io.into_inner());
-        Some(
-            self.gate
-                .serve_websocket(peer, upgrade, io, read_buf.to_vec())
-                .boxed(),
-        )
+        let upgraded = Box::new(Upgraded {
+            io: io.into_inner(),
+            early_bytes: read_buf.to_vec(),
+            keepalive: self.keepalive,
+        });
+        let serving = self.gate.serve_websocket(peer.clone(), upgrade, upgraded);
+        Some(serving.boxed())
     }
 
     /// Ends when the connection is to be cut.

@@ -20,7 +20,6 @@ mod access;
 mod archive;
 mod connection;
 mod flags;
-mod keepalive;
 mod lifecycle;
 mod listener;
 mod metrics;

@@ -10,8 +10,7 @@ use tokio_util::task::TaskTracker;
 
 use super::Flags;
 use super::connection::Connections;
-use super::keepalive::Keepalive;
-use crate::grpc::{Auth, Gate};
+use crate::grpc::{Auth, Gate, Keepalive};
 use crate::metrics::Metrics;
 use crate::renewable::Renewable;
 use crate::runtime::{ArchiveSetup, Runtime, Settings};

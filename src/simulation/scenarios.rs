@@ -169,3 +169,53 @@ async fn a_jump_of_the_clock_just_after_a_beat_costs_nobody_a_turn() {
     world.machines[0].links[1].slow.hold_during(slowly).await;
     assert!(turn(&callers.clients[0].state(GAME).await).is_some());
 }
+
+async fn play_as(client: &Client, watch: crate::v1::WatchGameRequest) -> Play {
+    let first = crate::v1::play_game_request::Kind::Watch(watch);
+    Play::over_grpc(client, first).await.unwrap()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_that_has_shown_a_lost_move_gives_no_answer_for_another_in_its_place() {
+    let (world, Callers { clients, .. }) = start().await;
+    clients[0].create(mangala(GAME)).await;
+    let mut play = play_as(&clients[1], watch_as(GAME, "ayşe")).await;
+    let moving = async {
+        sleep(seconds(1)).await;
+        clients[0]
+            .make_move(sow(GAME, "ayşe", 1))
+            .await
+            .unwrap_err();
+        assert_eq!(
+            play.message()
+                .await
+                .unwrap()
+                .unwrap()
+                .update
+                .unwrap()
+                .events
+                .len(),
+            1
+        );
+    };
+    tokio::join!(world.shards[1].fail_over(seconds(5), seconds(1)), moving);
+    play.send(Some(sowing(2, ""))).await;
+    let ending = play.answered().await.unwrap_err();
+    assert_eq!(ending.code(), tonic::Code::OutOfRange);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_player_who_falls_silent_is_absent_after_just_three_heartbeats() {
+    let (_world, Callers { clients, .. }) = start().await;
+    let game = mangala(GAME).with_presence(absence_limit(60));
+    clients[0].create(game).await;
+    let _silent = play_as(
+        &clients[1],
+        watch_as(GAME, "ayşe").with_heartbeat(seconds(2)),
+    )
+    .await;
+    for (wait, is_absent) in [(5800, false), (400, true)] {
+        sleep(ms(wait)).await;
+        assert_eq!(clients[0].absent(GAME).await.contains(&1), is_absent);
+    }
+}

@@ -1,7 +1,9 @@
 //! What bounds a `PlayGame` stream, and what ends it.
 
+use futures_util::{SinkExt, StreamExt, TryStreamExt};
 use meydan::v1::play_game_request::Kind;
 use meydan::v1::*;
+use tokio_tungstenite::tungstenite::Message;
 use tonic::transport::Endpoint;
 
 use crate::play_streams::{Way, both_ways};
@@ -119,4 +121,25 @@ async fn a_stream_counts_against_the_limits_on_streams_and_connections(way: Way)
         drop(first);
         eventually("there is room again", join).await;
     }
+}
+
+#[tokio::test]
+async fn a_websocket_stays_while_it_answers_pings_and_ends_if_it_floods_them() {
+    let replica = Replica::start(&["--keepalive", "200ms", "--keepalive-timeout", "5s"]).await;
+    replica.client().create(mangala("g")).await;
+    let address = replica.address();
+    let open = async || websocket(&address, "GameService/WatchGame", None, watch_as("g", "")).await;
+    let (mut awake, _frozen) = (open().await, open().await);
+    let open_streams = async || replica.metric("meydan_open_streams").await;
+    until("both are open", async || open_streams().await == 2.0).await;
+    tokio::select! {
+        () = async { while awake.next().await.is_some() {} } => panic!("it was closed"),
+        () = until("the frozen one has gone", async || open_streams().await == 1.0) => {}
+    }
+    for _ in 0..1000 {
+        awake.feed(Message::Pong(Default::default())).await.unwrap();
+    }
+    awake.flush().await.unwrap();
+    let ending = responses::<()>(awake).try_collect::<Vec<_>>();
+    assert_eq!(reason(in_time(ending).await), "LIMIT_REACHED");
 }

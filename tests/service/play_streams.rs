@@ -338,3 +338,26 @@ async fn a_client_that_has_sent_its_last_request_is_still_answered_and_goes_on_w
         .await;
     assert_eq!(reason(nothing), "INVALID_FIELD");
 }
+
+#[tokio::test]
+async fn a_player_whose_stream_the_service_ends_has_time_to_come_back() {
+    let secret = file(SECRET);
+    let limit = ["--max-calls-per-player", "1"];
+    let replica =
+        Replica::start(&[&["--jwt-secret-file", path(&secret)][..], &limit].concat()).await;
+    let backend = replica.client().with_token(&backend_token());
+    backend
+        .create(mangala("g").with_presence(PresenceRules::default()))
+        .await;
+    let mut play = Way::Grpc
+        .join_with(&replica, &sign(&claims("ayşe", 600)))
+        .await
+        .unwrap();
+    let start = Instant::now();
+    for _ in 0..1000 {
+        play.send(None).await;
+    }
+    let mut watch = backend.visit("g", "").await.unwrap();
+    watch.until_absent(&[1, 2]).await;
+    assert!(start.elapsed() >= ms(5000));
+}

@@ -166,6 +166,7 @@ pub fn responses<M: prost::Message + Default + 'static>(
 ) -> BoxStream<'static, Result<M, Status>> {
     let read = async |message| match message {
         Ok(Message::Binary(bytes)) => Some(Ok(M::decode(bytes).unwrap())),
+        Ok(Message::Ping(_)) => None,
         Ok(Message::Close(frame)) => status_of_close(frame.unwrap()).map(Err),
         other => Some(Err(Status::unknown(format!("{other:?}")))),
     };

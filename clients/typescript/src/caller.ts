@@ -3,7 +3,6 @@
 import { Code, type Transport } from "@connectrpc/connect";
 import { Backoff } from "./backoff.js";
 import { closedError, leavesOutcomeUnknown, mayPass, MeydanError, rulesOutEarlierTries, toMeydanError } from "./errors.js";
-import { Fallback } from "./fallback.js";
 import { type Link, Links } from "./links.js";
 import { type CallOptions, type ClientOptions, limitsOf } from "./options.js";
 import { Scope } from "./scope.js";
@@ -20,7 +19,6 @@ export type StreamItem<T> = { message: T; isFirst: boolean } | { message?: undef
 
 export class Caller {
   readonly limits: ReturnType<typeof limitsOf>;
-  readonly fallback = new Fallback();
   readonly #links: Links;
   readonly #tokens: Tokens | undefined;
   readonly #onRetry: ClientOptions["onRetry"];

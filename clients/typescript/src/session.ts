@@ -3,7 +3,7 @@ import { durationMs, type Timestamp } from "@bufbuild/protobuf/wkt";
 import { closedError } from "./errors.js";
 import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
 import type { GameState, MoveSchema } from "./generated/meydan/v1/game_pb.js";
-import type { Action, FieldsOf } from "./line.js";
+import type { Action, FieldsOf } from "./game-stream.js";
 import type { GameView, Watcher } from "./watcher.js";
 
 /** A stream that is this far behind an action's reply is opened again. */
@@ -116,8 +116,8 @@ export class GameSession {
   }
 
   #send<Name extends Action>(name: Name, fields: FieldsOf<Name>): Reply {
-    const { line, gameId, playerId } = this.#watcher;
-    return line.act(name, { ...fields, gameId, playerId });
+    const { gameStream, gameId, playerId } = this.#watcher;
+    return gameStream.act(name, { ...fields, gameId, playerId });
   }
 
   async #play(chosenFrom: GameState | undefined, send: (expected: { expectedVersion: number; expectedTag: number }) => Reply): Promise<void> {

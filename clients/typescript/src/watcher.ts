@@ -5,10 +5,10 @@ import { Code } from "@connectrpc/connect";
 import type { Caller, Connection } from "./caller.js";
 import { ServerClock } from "./clock.js";
 import { MeydanError, toMeydanError } from "./errors.js";
+import { GameStream } from "./game-stream.js";
 import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
 import type { Game, GameState, Outcome, Turn } from "./generated/meydan/v1/game_pb.js";
 import type { Absence, WatchGameResponse } from "./generated/meydan/v1/game_service_pb.js";
-import { Line } from "./line.js";
 import { TapGuard } from "./taps.js";
 import { ThrowCheck, type Fairness } from "./throws.js";
 
@@ -34,7 +34,7 @@ export interface GameView {
 
 export class Watcher {
   view: GameView | undefined;
-  readonly line: Line;
+  readonly gameStream: GameStream;
   readonly throwCheck = new ThrowCheck();
   readonly taps = new TapGuard();
   readonly listeners = new Set<() => void>();
@@ -51,7 +51,7 @@ export class Watcher {
     readonly gameId: string,
     readonly playerId: string,
   ) {
-    this.line = new Line(caller);
+    this.gameStream = new GameStream(caller);
   }
 
   /** Returns at the game's end or when stopped, with the failure if there was one. */
@@ -94,13 +94,12 @@ export class Watcher {
       (transport, options) => {
         const last = this.#log.at(-1);
         const request = { gameId: this.gameId, playerId: this.playerId, afterVersion: last?.version ?? 0, afterTag: last?.tag ?? 0 };
-        return this.line.open(transport, request, options);
+        return this.gameStream.open(transport, request, options);
       },
       signal,
       () => (this.view ? Infinity : this.caller.limits.patienceMs),
     );
     for await (const item of items) {
-      if (!item.message && item.error?.reason === "UNREACHABLE") this.line.noteSilentFailure();
       if (item.message) this.#receive(item.message, item.isFirst);
       else this.#change({ connection: item.connection, error: item.error });
       if (this.view?.outcome) return this.stop();

@@ -2,15 +2,15 @@ use bytes::Bytes;
 use prost::Message;
 
 use super::{event, events, game, presence, state, timestamp};
-use crate::table::{Absence, Event, Lineup, Time};
+use crate::table::{Absence, Event, Head, Lineup, Time};
 use crate::v1;
 
 /// An encoded `WatchGameResponse`, which any number of streams can send.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
     pub bytes: Bytes,
-    /// That it brings a stream up to. Zero if it has neither events nor a state.
-    pub version: u32,
+    /// What it brings a stream up to, if it has events or a state.
+    pub head: Option<Head>,
 }
 
 /// A `PlayGameResponse`, whose update is a [`Frame`].
@@ -27,8 +27,8 @@ impl Frame {
 
     /// It has the state too, unless `log` stops short of that.
     pub fn new(of: Lineup, is_first: bool, log: &[Event], now: Time) -> Frame {
-        let version = log.last().map_or(of.state.head.version, |it| it.version);
-        let reaches_state = version == of.state.head.version;
+        let head = log.last().map_or(of.state.head, Event::head);
+        let reaches_state = head.version == of.state.head.version;
         let message = v1::WatchGameResponse {
             game: is_first.then(|| game(of.game)),
             events: events(of, log),
@@ -37,7 +37,10 @@ impl Frame {
             presence: None,
         };
         let bytes = message.encode_to_vec().into();
-        Frame { bytes, version }
+        Frame {
+            bytes,
+            head: Some(head),
+        }
     }
 
     /// Only the time.
@@ -47,7 +50,7 @@ impl Frame {
             ..Default::default()
         };
         let bytes = message.encode_to_vec().into();
-        Frame { bytes, version: 0 }
+        Frame { bytes, head: None }
     }
 
     /// Encoded messages merge when they are joined.
@@ -58,7 +61,7 @@ impl Frame {
         };
         Frame {
             bytes: [&self.bytes[..], &addition.encode_to_vec()].concat().into(),
-            version: self.version,
+            head: self.head,
         }
     }
 

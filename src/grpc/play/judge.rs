@@ -2,7 +2,7 @@
 
 use std::pin::pin;
 
-use tonic::Status;
+use tonic::{Code, Status};
 
 use crate::grpc::auth::Right;
 use crate::grpc::changes::Intervention;
@@ -13,14 +13,13 @@ use crate::grpc::methods::Names;
 use crate::grpc::record::StreamRecord;
 use crate::grpc::seats::SeatRequest;
 use crate::grpc::service::{Origin, Service};
-use crate::room::Taken;
-use crate::runtime::Applied;
-use crate::table::{GameId, PlayerId};
+use crate::runtime::{Applied, Failure};
+use crate::table::{GameId, Head, PlayerId};
 use crate::v1::play_game_request::Kind;
 use crate::v1::{AbortGameRequest, Answer};
 use crate::vocabulary::api::{InvalidField, Parsed};
 
-/// Past the player's limits, one after another. A stream that sends more is ended.
+/// Past a limit, one after another. A stream that sends more is ended.
 const MOST_REFUSED: u32 = 256;
 
 pub(super) struct Judge {
@@ -60,31 +59,34 @@ impl Judge {
         self.check_for_flood(is_refused)
     }
 
-    /// A failure is an answer too. An error ends the stream.
-    pub async fn answer(&mut self, kind: Kind) -> Result<Answer, Status> {
+    /// Gives the game's head after the request, unless it failed. An error ends the stream.
+    pub async fn answer(&mut self, kind: Kind) -> Result<(Answer, Option<Head>), Status> {
         if let Some((auth, proof)) = self.service.auth.as_ref().zip(self.origin.proof.as_mut()) {
             auth.check_again(proof).await?;
         }
-        let (method, request) = Request::named(kind);
-        let mut answer = Answer::default().with_request_id(request.id());
-        let service = SERVICE_NAME;
+        let (service, (method, request)) = (SERVICE_NAME, Request::named(kind));
+        let answer = Answer::default().with_request_id(request.id());
         let record = self
             .record
             .begin_request(Names { service, method }, &self.game);
-        let in_flight = self.service.count_players_call(&self.origin, false).await;
-        let (is_refused, shared) = (in_flight.is_err(), &self.service.runtime.shared);
-        let applied = record
-            .run(shared, pin!(self.apply(request, in_flight)))
-            .await;
-        record.end(shared, &self.origin.peer, applied.as_ref().err());
-        match applied {
+        let shared = &self.service.runtime.shared;
+        let applied = record.run(shared, pin!(self.apply(request))).await;
+        let failure = applied.as_ref().err();
+        record.end(shared, &self.origin.peer, failure);
+        self.check_for_flood(failure.is_some_and(|it| it.code() == Code::ResourceExhausted))?;
+        Ok(match applied {
             Ok(applied) => {
-                (answer.version, answer.replayed) = (applied.version(), applied.replayed)
+                let (head, answer) = (applied.head(), answer.with_replayed(applied.replayed));
+                (answer.with_version(head.version), Some(head))
             }
-            Err(status) => answer.failure = Some(failure_of(&status)),
-        }
-        self.check_for_flood(is_refused)?;
-        Ok(answer)
+            Err(status) => (answer.with_failure(failure_of(&status)), None),
+        })
+    }
+
+    /// Fails if a failover has taken that event away.
+    pub async fn check_history(&self, sent: Head) -> Result<(), Failure> {
+        let streams = &self.service.runtime.streams;
+        streams.check_history(&self.game, sent).await
     }
 
     fn check_for_flood(&mut self, is_refused: bool) -> Result<(), Status> {
@@ -99,12 +101,9 @@ impl Judge {
         Ok(())
     }
 
-    async fn apply(
-        &self,
-        request: Request,
-        players_call: Result<Option<Taken>, Error>,
-    ) -> Result<Applied, Status> {
-        let (_players_call, service, caller) = (players_call?, &self.service, &self.origin.caller);
+    async fn apply(&self, request: Request) -> Result<Applied, Status> {
+        let (service, caller) = (&self.service, &self.origin.caller);
+        let _players_call = service.count_players_call(&self.origin, false).await?;
         match request {
             Request::Seat(request) => {
                 caller.check(Right::Play)?;

@@ -7,9 +7,9 @@ use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 use tokio_util::sync::PollSender;
 use tokio_util::task::AbortOnDropHandle;
-use tonic::{Status, Streaming};
+use tonic::{Code, Status, Streaming};
 
-use super::client::PlayClient;
+use super::duplex::{Duplex, client_has_gone};
 use super::session::Session;
 use crate::codec::api::PlayFrame;
 use crate::grpc::service::{Messages, Origin, Service};
@@ -22,7 +22,7 @@ pub(in crate::grpc) async fn over_grpc(
     requests: Streaming<PlayGameRequest>,
 ) -> Result<Messages<PlayFrame>, Status> {
     let (sender, mut frames) = mpsc::channel(1);
-    let mut client = Box::new(GrpcClient {
+    let mut client = Box::new(GrpcDuplex {
         requests: Some(requests),
         most_bytes: service.limiter.limits.request_bytes,
         has_spoken: false,
@@ -40,7 +40,7 @@ pub(in crate::grpc) async fn over_grpc(
     Ok(frames.map(|frame| Ok(*frame)).chain(failure).boxed())
 }
 
-struct GrpcClient {
+struct GrpcDuplex {
     /// `None` after the last.
     requests: Option<Streaming<PlayGameRequest>>,
     most_bytes: usize,
@@ -50,7 +50,7 @@ struct GrpcClient {
     unsent: Option<Box<PlayFrame>>,
 }
 
-impl PlayClient for GrpcClient {
+impl Duplex for GrpcDuplex {
     fn poll_request(&mut self, context: &mut Context<'_>) -> Poll<Result<PlayGameRequest, Status>> {
         let Some(requests) = &mut self.requests else {
             return Poll::Pending;
@@ -65,8 +65,11 @@ impl PlayClient for GrpcClient {
             };
         };
         self.has_spoken = true;
-        let explained =
-            |status| wire::explain_refusal(&status, self.most_bytes).map_or(status, Status::from);
+        let explained = |status: Status| match wire::explain_refusal(&status, self.most_bytes) {
+            Some(invalid) => invalid.into(),
+            None if status.code() == Code::InvalidArgument => status,
+            None => client_has_gone(),
+        };
         Poll::Ready(request.map_err(explained))
     }
 
@@ -75,7 +78,7 @@ impl PlayClient for GrpcClient {
     }
 
     fn poll_sent(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Status>> {
-        let gone = |_| Status::cancelled("the client has gone");
+        let gone = |_| client_has_gone();
         ready!(self.frames.poll_reserve(context)).map_err(gone)?;
         let frame = self.unsent.take().expect("a message to send");
         Poll::Ready(self.frames.send_item(frame).map_err(gone))

@@ -2,7 +2,7 @@
 //! time, so it queues neither.
 
 use std::future::poll_fn;
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
@@ -10,47 +10,42 @@ use std::time::Duration;
 use futures_util::stream::Peekable;
 use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use tokio::task::coop;
-use tokio::time::{Instant, Sleep, sleep, timeout};
-use tonic::Status;
+use tokio::time::{Sleep, sleep, timeout};
+use tonic::{Code, Status};
 
-use super::client::PlayClient;
+use super::duplex::Duplex;
 use super::judge::Judge;
+use super::silence::Silence;
 use crate::codec::api::{Frame, PlayFrame};
 use crate::grpc::error::Error;
 use crate::grpc::limits::Purpose;
 use crate::grpc::record::CALL_TIMEOUT;
 use crate::grpc::service::{Messages, Origin, Service};
 use crate::runtime::{Failure, WatchingPlayer};
+use crate::table::Head;
 use crate::v1::Answer;
 use crate::v1::play_game_request::Kind;
 use crate::vocabulary::api::InvalidField;
 
-const HEARTBEATS_MISSED: u32 = 3;
 /// After that, a request from a client that is not reading ends the stream. Left unread, its requests would
 /// fill the window of a proxy's connection, which carries everyone's.
 const LONGEST_STALL: Duration = Duration::from_millis(500);
 
 pub(in crate::grpc) struct Session {
     judge: Judge,
-    /// Whatever else the session waits for, it peeks here. A read that is left half done could hold up others.
     updates: Peekable<Messages<Frame>>,
-    /// Of the last update taken.
-    version: u32,
+    /// What the updates that it has taken reach.
+    head: Option<Head>,
     /// If the client has promised heartbeats.
     silence: Option<Silence>,
     player: Option<Arc<WatchingPlayer>>,
-}
-
-struct Silence {
-    longest: Duration,
-    end: Pin<Box<Sleep>>,
 }
 
 impl Session {
     pub async fn open(
         service: &Service,
         origin: Origin,
-        client: &mut dyn PlayClient,
+        client: &mut dyn Duplex,
     ) -> Result<Box<Session>, Status> {
         let first = poll_fn(|context| client.poll_request(context));
         let first = origin.peer.ending.run_until_cancelled(first).await;
@@ -59,21 +54,29 @@ impl Session {
         };
         let call = service.start_call(origin.clone(), Purpose::Play, None)?;
         let watch = service.watch(&call, &request).await?;
-        let longest_silence = watch.heartbeat.map(|it| it * HEARTBEATS_MISSED);
         Ok(Box::new(Session {
             judge: Judge::new(service.clone(), origin, watch.game, request.player_id),
             updates: watch.frames.peekable(),
-            version: 0,
-            silence: longest_silence.map(|longest| Silence {
-                longest,
-                end: Box::pin(sleep(longest)),
-            }),
+            head: None,
+            silence: watch.heartbeat.map(Silence::new),
             player: watch.player,
         }))
     }
 
     /// Ends as `WatchGame` does.
-    pub async fn run(mut self: Box<Self>, client: &mut dyn PlayClient) -> Result<(), Status> {
+    pub async fn run(mut self: Box<Self>, client: &mut dyn Duplex) -> Result<(), Status> {
+        let ending = self.exchange(client).await;
+        if let (Err(status), Some(player)) = (&ending, &self.player) {
+            if self.silence.is_some_and(|silence| silence.has_run_out) {
+                player.fell_silent();
+            } else if !matches!(status.code(), Code::Cancelled | Code::InvalidArgument) {
+                player.cut_short();
+            }
+        }
+        ending
+    }
+
+    async fn exchange(&mut self, client: &mut dyn Duplex) -> Result<(), Status> {
         enum Next {
             Update(Option<Frame>),
             Request(Kind),
@@ -85,7 +88,10 @@ impl Session {
             });
             match next.await? {
                 Next::Update(None) => return Ok(()),
-                Next::Update(update) => self.send(client, update, None).await?,
+                Next::Update(Some(update)) => {
+                    self.head = update.head.or(self.head);
+                    self.send(client, Some(update), None).await?;
+                }
                 // Boxed, so that an idle stream does not keep the room that it takes.
                 Next::Request(kind) => self.serve(client, kind).boxed().await?,
             }
@@ -95,14 +101,15 @@ impl Session {
     /// The next request that is no heartbeat.
     fn poll_request(
         &mut self,
-        client: &mut dyn PlayClient,
+        client: &mut dyn Duplex,
         context: &mut Context<'_>,
     ) -> Poll<Result<Kind, Status>> {
         loop {
             // A flood must not keep the thread to itself.
             let share_of_thread = ready!(coop::poll_proceed(context));
             let Poll::Ready(request) = client.poll_request(context)? else {
-                return self.poll_silence(context).map(Err);
+                let silence = self.silence.as_mut();
+                return silence.map_or(Poll::Pending, |it| it.poll_end(context).map(Err));
             };
             share_of_thread.made_progress();
             match request.kind {
@@ -113,55 +120,41 @@ impl Session {
         }
     }
 
-    fn poll_silence(&mut self, context: &mut Context<'_>) -> Poll<Status> {
-        let Some(silence) = &mut self.silence else {
-            return Poll::Pending;
-        };
-        ready!(silence.end.poll_unpin(context));
-        if let Some(player) = &self.player {
-            player.fell_silent();
-        }
-        Poll::Ready(Status::unavailable(
-            "the client has missed three heartbeats",
-        ))
-    }
-
     fn restart_silence(&mut self) {
-        if let Some(Silence { longest, end }) = &mut self.silence {
-            end.as_mut().reset(Instant::now() + *longest);
-        }
+        self.silence.iter_mut().for_each(Silence::restart);
     }
 
     /// Nothing is sent while the request is judged, so that its events and its answer go together.
-    async fn serve(&mut self, client: &mut dyn PlayClient, kind: Kind) -> Result<(), Status> {
-        let answer = {
-            let mut answering = std::pin::pin!(self.judge.answer(kind));
-            poll_fn(|context| {
-                let answer = answering.poll_unpin(context);
-                if answer.is_pending() {
-                    let _ = Pin::new(&mut self.updates).poll_peek(context);
-                }
-                answer
-            })
-            .await?
-        };
+    async fn serve(&mut self, client: &mut dyn Duplex, kind: Kind) -> Result<(), Status> {
+        let (answer, reached) =
+            while_peeking(&mut self.updates, pin!(self.judge.answer(kind))).await?;
         self.restart_silence();
-        let update = timeout(CALL_TIMEOUT, self.catch_up(client, answer.version)).await;
+        let Some(reached) = reached else {
+            return self.send(client, None, Some(answer)).await;
+        };
+        let update = timeout(CALL_TIMEOUT, self.catch_up(client, reached)).await;
         // Only a failover can have taken its events away.
         let update = update.map_err(|_| Failure::CONTENDED)??;
+        if let Some(sent) = self.head.filter(|&sent| sent != reached) {
+            // The stream has gone past the request, or has shown other events that were then lost.
+            let check = pin!(self.judge.check_history(sent).boxed());
+            while_peeking(&mut self.updates, check).await?;
+        }
         self.send(client, update, Some(answer)).await
     }
 
     /// Gives the update that brings the stream to that version, if it needs one, and sends those before it.
     async fn catch_up(
         &mut self,
-        client: &mut dyn PlayClient,
-        version: u32,
+        client: &mut dyn Duplex,
+        goal: Head,
     ) -> Result<Option<Frame>, Status> {
-        while self.version < version
+        let is_behind = |head: Option<Head>| head.is_none_or(|it| it.version < goal.version);
+        while is_behind(self.head)
             && let Some(update) = self.updates.try_next().await?
         {
-            if update.version >= version {
+            self.head = update.head.or(self.head);
+            if !is_behind(self.head) {
                 return Ok(Some(update));
             }
             self.send(client, Some(update), None).await?;
@@ -171,13 +164,10 @@ impl Session {
 
     async fn send(
         &mut self,
-        client: &mut dyn PlayClient,
+        client: &mut dyn Duplex,
         update: Option<Frame>,
         answer: Option<Answer>,
     ) -> Result<(), Status> {
-        if let Some(update) = &update {
-            self.version = self.version.max(update.version);
-        }
         let update = update.map(|update| update.bytes);
         client.start_send(PlayFrame { update, answer });
         let mut stall: Option<Pin<Box<Sleep>>> = None;
@@ -185,18 +175,30 @@ impl Session {
             if let sent @ Poll::Ready(_) = client.poll_sent(context) {
                 return sent;
             }
-            let _ = Pin::new(&mut self.updates).poll_peek(context);
-            ready!(
-                stall
-                    .get_or_insert_with(|| Box::pin(sleep(LONGEST_STALL)))
-                    .poll_unpin(context)
-            );
+            let next_update = Pin::new(&mut self.updates).poll_peek(context);
+            let stall = stall.get_or_insert_with(|| Box::pin(sleep(LONGEST_STALL)));
+            ready!(stall.poll_unpin(context));
+            if let Poll::Ready(Some(Err(ending))) = next_update {
+                return Poll::Ready(Err(ending.clone()));
+            }
             ready!(self.poll_request(client, context))?;
-            Poll::Ready(Err(Error::too_many(
-                "answers that this stream has not read",
-            )
-            .into()))
+            let unread = Error::too_many("answers that this stream has not read");
+            Poll::Ready(Err(unread.into()))
         })
         .await
     }
+}
+
+/// A read of the next update that was left half done meanwhile could hold up other callers.
+fn while_peeking<Work: Future>(
+    updates: &mut Peekable<Messages<Frame>>,
+    mut work: Pin<&mut Work>,
+) -> impl Future<Output = Work::Output> {
+    poll_fn(move |context| {
+        let done = work.poll_unpin(context);
+        if done.is_pending() {
+            let _ = Pin::new(&mut *updates).poll_peek(context);
+        }
+        done
+    })
 }

@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use tonic::{Request, Response, Status};
 
 use super::handshake::{Agreed, Rpc, Upgrade};
-use super::socket::Socket;
+use super::socket::{Socket, Upgraded};
 use crate::grpc::auth::Right;
 use crate::grpc::error::Error;
 use crate::grpc::generated::analysis_service_server::AnalysisService;
@@ -41,12 +41,11 @@ pub(in crate::grpc) async fn serve<Io: AsyncRead + AsyncWrite + Unpin + Send>(
     service: &Service,
     peer: Arc<Peer>,
     Upgrade(agreed): Upgrade,
-    io: Io,
-    unread: Vec<u8>,
+    connection: Box<Upgraded<Io>>,
 ) {
     let most_bytes = service.limiter.limits.request_bytes;
     // Each step is boxed, so that an idle socket does not keep the room that it takes.
-    let mut socket = Box::pin(Socket::new(io, unread, agreed.encoding.clone(), most_bytes)).await;
+    let mut socket = Box::pin(Socket::new(connection, agreed.encoding.clone(), most_bytes)).await;
     let opened = open_on_record(service, peer, agreed, &mut socket)
         .boxed()
         .await;

@@ -10,15 +10,18 @@ use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::error::ProtocolError::ResetWithoutClosingHandshake;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
 use tonic::Status;
 use tonic_types::StatusExt;
 
 use super::encoding::Encoding;
+use super::pings::Pings;
 use crate::codec::api::PlayFrame;
 use crate::grpc::methods::code_name;
-use crate::grpc::play::PlayClient;
+use crate::grpc::peer::Keepalive;
+use crate::grpc::play::{Duplex, client_has_gone};
 use crate::grpc::player_limits::PlayerLimits;
 use crate::grpc::wire::{self, Outgoing};
 use crate::room::Taken;
@@ -33,6 +36,14 @@ const NORMAL_CLOSURE: u16 = 1000;
 const FIRST_PRIVATE_CODE: u16 = 4000;
 const MOST_CLOSE_TEXT_BYTES: usize = 123;
 
+/// A connection whose handshake has been answered.
+pub(crate) struct Upgraded<Io> {
+    pub io: Io,
+    /// What was read from it after the handshake's request.
+    pub early_bytes: Vec<u8>,
+    pub keepalive: Keepalive,
+}
+
 pub(super) struct Socket<Io> {
     /// Whom its unread messages count against.
     pub player: Option<Arc<PlayerLimits>>,
@@ -41,18 +52,30 @@ pub(super) struct Socket<Io> {
     most_bytes: usize,
     unsent: Option<Message>,
     unread: Option<[Taken; 2]>,
-    owes_pong: bool,
+    pings: Pings,
+    /// A ping or a pong has yet to be written.
+    owes_flush: bool,
     /// What it has sent can no longer be read as messages.
     is_unreadable: bool,
 }
 
 impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
-    pub async fn new(io: Io, unread: Vec<u8>, encoding: Encoding, most_bytes: usize) -> Box<Self> {
+    pub async fn new(
+        connection: Box<Upgraded<Io>>,
+        encoding: Encoding,
+        most_bytes: usize,
+    ) -> Box<Self> {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .max_message_size(Some(most_bytes))
             .max_frame_size(Some(most_bytes));
-        let stream = WebSocketStream::from_partially_read(io, unread, Role::Server, Some(config));
+        let Upgraded {
+            io,
+            early_bytes,
+            keepalive,
+        } = *connection;
+        let stream =
+            WebSocketStream::from_partially_read(io, early_bytes, Role::Server, Some(config));
         Box::new(Socket {
             player: None,
             stream: stream.await,
@@ -60,7 +83,8 @@ impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
             most_bytes,
             unsent: None,
             unread: None,
-            owes_pong: false,
+            pings: Pings::new(keepalive),
+            owes_flush: false,
             is_unreadable: false,
         })
     }
@@ -70,26 +94,39 @@ impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
         context: &mut Context<'_>,
     ) -> Poll<Result<M, Status>> {
         loop {
-            // Or the pongs would pile up for a client that pings and never reads.
-            if self.owes_pong {
-                ready!(self.stream.poll_flush_unpin(context)).map_err(|_| gone())?;
-                self.owes_pong = false;
-            }
-            let message = ready!(self.stream.poll_next_unpin(context)).ok_or_else(gone)?;
-            match message.map_err(|error| self.give_up_reading(error))? {
-                Message::Ping(_) => self.owes_pong = true,
+            let Poll::Ready(message) = self.poll_message(context)? else {
+                ready!(self.pings.poll_due(context))?;
+                let ping = Message::Ping(Bytes::new());
+                self.stream.start_send_unpin(ping).map_err(gone)?;
+                self.owes_flush = true;
+                continue;
+            };
+            self.pings.hear(message.is_ping() || message.is_pong())?;
+            match message {
+                Message::Ping(_) => self.owes_flush = true,
                 Message::Pong(_) => {}
-                Message::Close(_) => return Poll::Ready(Err(gone())),
+                Message::Close(_) => return Poll::Ready(Err(client_has_gone())),
                 message => return Poll::Ready(Ok(self.encoding.read(message)?)),
             }
         }
+    }
+
+    fn poll_message(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, Status>> {
+        // Before reading on, or the pongs would pile up for a client that pings and never reads.
+        if self.owes_flush {
+            ready!(self.stream.poll_flush_unpin(context)).map_err(gone)?;
+            self.owes_flush = false;
+        }
+        let message = ready!(self.stream.poll_next_unpin(context)).ok_or_else(client_has_gone)?;
+        Poll::Ready(message.map_err(|error| self.give_up_reading(error)))
     }
 
     fn give_up_reading(&mut self, error: tungstenite::Error) -> Status {
         self.is_unreadable = true;
         match error {
             tungstenite::Error::Capacity(_) => wire::too_large(self.most_bytes).into(),
-            tungstenite::Error::Io(_) => gone(),
+            tungstenite::Error::Io(_)
+            | tungstenite::Error::Protocol(ResetWithoutClosingHandshake) => client_has_gone(),
             other => InvalidField::new("request", other).into(),
         }
     }
@@ -106,9 +143,9 @@ impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
 
     pub fn poll_written(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Status>> {
         if let Some(message) = self.unsent.take() {
-            self.stream.start_send_unpin(message).map_err(|_| gone())?;
+            self.stream.start_send_unpin(message).map_err(gone)?;
         }
-        ready!(self.stream.poll_flush_unpin(context)).map_err(|_| gone())?;
+        ready!(self.stream.poll_flush_unpin(context)).map_err(gone)?;
         self.unread = None;
         Poll::Ready(Ok(()))
     }
@@ -136,7 +173,7 @@ impl<Io: AsyncRead + AsyncWrite + Unpin> Socket<Io> {
     }
 }
 
-impl<Io: AsyncRead + AsyncWrite + Unpin + Send> PlayClient for Socket<Io> {
+impl<Io: AsyncRead + AsyncWrite + Unpin + Send> Duplex for Socket<Io> {
     fn poll_request(&mut self, context: &mut Context<'_>) -> Poll<Result<PlayGameRequest, Status>> {
         self.poll_read(context)
     }
@@ -150,8 +187,8 @@ impl<Io: AsyncRead + AsyncWrite + Unpin + Send> PlayClient for Socket<Io> {
     }
 }
 
-fn gone() -> Status {
-    Status::cancelled("the client has gone")
+fn gone(_: tungstenite::Error) -> Status {
+    client_has_gone()
 }
 
 fn close_frame(ending: Result<(), Status>) -> CloseFrame {

@@ -12,7 +12,7 @@ use crate::runtime::jobs::Worker;
 use crate::runtime::tasks::BoundedTasks;
 use crate::runtime::{Failure, Shared, Snapshot, traced};
 use crate::store::{Commit, Creation, Job, LONGEST_CREATE, Records, RequestKey, Timing, Written};
-use crate::table::{Change, Event, Game};
+use crate::table::{Change, Event, Game, Head};
 
 pub(crate) struct Applied {
     pub snapshot: Snapshot,
@@ -23,10 +23,10 @@ pub(crate) struct Applied {
 }
 
 impl Applied {
-    /// The game's version just after the change, which for a replayed one may not be the latest.
-    pub fn version(&self) -> u32 {
+    /// The game's head just after the change, which for a replayed one may not be the latest.
+    pub fn head(&self) -> Head {
         let last = self.events.last();
-        last.map_or(self.snapshot.state.head.version, |event| event.version)
+        last.map_or(self.snapshot.state.head, Event::head)
     }
 
     pub(super) fn replayed(snapshot: Snapshot, events: Vec<Event>) -> Applied {

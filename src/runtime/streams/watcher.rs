@@ -16,7 +16,7 @@ use crate::runtime::hub::{Cursor, GameView, Next};
 use crate::runtime::outage_retry::OutageRetry;
 use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Shared};
-use crate::table::{GameId, Outcome, PlayerId, State, Tag};
+use crate::table::{GameId, Head, Outcome, PlayerId, State, Tag};
 
 /// After that, a player whose clock may be running is better off trying another replica.
 const LONGEST_BLINDNESS: Duration = Duration::from_secs(5);
@@ -93,6 +93,14 @@ impl Streams {
         let mut frame = Some(watcher.send_page(&page, true));
         watcher.add_presence(&mut frame);
         Ok((frame.expect("a frame stays one"), watcher))
+    }
+
+    /// Fails if a failover has taken that event away.
+    pub async fn check_history(&self, id: &GameId, sent: Head) -> Result<(), Failure> {
+        let (reader, by_service) = (&self.shared.reader, (None, Account::UNLIMITED));
+        let page = reader.events(id, by_service, sent.version, 0).await?;
+        let is_kept = page.tag_before == Some(sent.tag);
+        is_kept.then_some(()).ok_or(Failure::HistoryChanged)
     }
 
     async fn first_page(

@@ -49,7 +49,6 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
     /** A change interrupts every stream. */
     private data class Life(val isAsleep: Boolean = false, val isClosed: Boolean = false, val wakings: Int = 0)
 
-    val fallback = Fallback()
     private val channels = Channels(dial)
     private val tokens = options.token?.let { Tokens(it, options.callTimeout) }
     private val life = MutableStateFlow(Life())

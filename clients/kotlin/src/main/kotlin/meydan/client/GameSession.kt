@@ -155,7 +155,7 @@ public class GameSession internal constructor(
     /** Gives the game's version after the action. */
     private suspend fun send(fill: PlayGameRequestKt.Dsl.(requestId: String) -> Unit): Int {
         if (isClosed) throw MeydanException.Closed()
-        return watcher.line.act { requestId -> playGameRequest { fill(requestId) } }
+        return watcher.gameStream.act { requestId -> playGameRequest { fill(requestId) } }
     }
 
     private suspend fun catchUp(version: Int) {

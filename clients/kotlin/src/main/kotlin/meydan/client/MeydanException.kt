@@ -77,6 +77,9 @@ private fun StatusException.asRefusal(): MeydanException.Refused? {
     )
 }
 
+internal fun StatusException.isFromService(): Boolean =
+    toMeydanException().refusal?.takeIf { it.reason != ErrorReason.ERROR_REASON_UNSPECIFIED } != null
+
 /** As the same request would have failed in a call. */
 internal fun Failure.toMeydanException(): MeydanException {
     val status = Status.fromCodeValue(code).code

@@ -23,7 +23,7 @@ import kotlin.time.Duration
 internal class Watcher(private val caller: Caller, val gameId: String, val playerId: String) : StreamReader<WatchGameResponse> {
     /** Completed when the game's state first comes. */
     val joined = CompletableDeferred<MutableStateFlow<GameView>>()
-    val line = Line(caller)
+    val gameStream = GameStream(caller)
     val clock = ServerClock()
     val throwCheck = ThrowCheck()
     val taps = TapGuard()
@@ -78,7 +78,7 @@ internal class Watcher(private val caller: Caller, val gameId: String, val playe
             afterVersion = log.lastOrNull()?.version ?: 0
             afterTag = log.lastOrNull()?.tag ?: 0
         }
-        return line.open(channel, request)
+        return gameStream.open(channel, request)
     }
 
     override suspend fun receive(message: WatchGameResponse, isFirst: Boolean): Boolean {
@@ -100,10 +100,8 @@ internal class Watcher(private val caller: Caller, val gameId: String, val playe
         return message.state.hasOutcome()
     }
 
-    override suspend fun lose(connection: Connection, error: MeydanException?) {
-        if (error is MeydanException.Unreachable) line.noteSilentFailure()
+    override suspend fun lose(connection: Connection, error: MeydanException?): Unit =
         change { it.copy(connection = connection, error = error) }
-    }
 
     private fun viewOf(game: Game, state: GameState): GameView {
         val events = log.filter { it.kindCase != GameEvent.KindCase.KIND_NOT_SET }

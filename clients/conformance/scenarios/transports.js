@@ -60,34 +60,35 @@ export const refusedCalls = {
 };
 
 export const bufferingProxy = {
-  name: "a proxy that keeps the stream waiting delays only the first opening",
-  isEdited: true,
-  limits: { callTimeoutMs: 3000 },
-  async run(stage) {
-    let held = 0;
-    stage.editor.onPlay = () => new Promise(() => held++);
-    await stage.createAndJoin();
-    await stage.client.do("play");
-    stage.proxy.cut();
-    await stage.advance();
-    await stage.catchUp();
-    assert.equal(held, 1);
-  },
-};
-
-export const backOnTheStream = {
-  name: "a network that was away is not taken for a proxy without the stream",
+  name: "a proxy that keeps the stream waiting is given up in time, and the next opening tries it again",
   isEdited: true,
   async run(stage) {
     const { client, editor, proxy } = stage;
-    await stage.createAndJoin();
-    const reconnections = () => client.updates.filter((update) => update.connection === "reconnecting").length;
-    proxy.fail();
-    await until("a new stream has failed too", () => reconnections() >= 2);
-    proxy.mend();
-    await client.shows("is live", (view) => view.connection === "live");
+    editor.onPlay = () => new Promise(() => {});
+    await stage.create();
+    await client.do("join", { game: GAME, player: "ayşe" });
+    await stage.catchUp();
     await client.do("play");
-    assert.equal(editor.callsOf("makeMove")[0].stream, 2, "it stays on calls");
+    editor.onPlay = undefined;
+    proxy.cut();
+    await stage.advance();
+    await stage.catchUp();
+    await client.do("resign");
+    assert.ok(editor.callsOf("resign")[0].stream, "it stays on calls");
+  },
+};
+
+export const sickReplica = {
+  name: "an action that the stream's replica cannot serve goes on as calls, which may reach another",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor } = stage;
+    await stage.createAndJoin();
+    editor.onRequest.makeMove = () => {
+      if (editor.callsOf("makeMove").at(-1).stream) throw refusal(Code.Unavailable, "STORE_UNAVAILABLE");
+    };
+    await client.do("play");
+    assert.deepEqual(editor.callsOf("makeMove").map((call) => call.stream), [1, undefined]);
   },
 };
 

@@ -2,14 +2,13 @@ package meydan.client
 
 import io.grpc.Channel
 import io.grpc.StatusException
-import kotlinx.coroutines.CompletableDeferred
-import kotlinx.coroutines.channels.Channel.Factory.UNLIMITED
 import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.consumeAsFlow
 import kotlinx.coroutines.flow.emitAll
 import kotlinx.coroutines.flow.flow
-import meydan.v1.Answer
-import meydan.v1.ErrorReason
+import kotlinx.coroutines.flow.produceIn
+import kotlinx.coroutines.supervisorScope
+import kotlinx.coroutines.withTimeoutOrNull
 import meydan.v1.GameServiceGrpcKt.GameServiceCoroutineStub
 import meydan.v1.PlayGameRequest
 import meydan.v1.WatchGameRequest
@@ -21,57 +20,44 @@ import kotlin.time.Duration.Companion.days
 import kotlin.time.Duration.Companion.seconds
 import kotlin.time.TimeSource
 import com.google.protobuf.Duration as ProtoDuration
-import kotlinx.coroutines.channels.Channel as Queue
 
-/** A game's stream, which also carries its player's actions for as long as it is a `PlayGame`. */
-internal class Line(private val caller: Caller) {
+/** For a proxy that waits for the end of the requests. It is well within a player's time to come back. */
+private val LONGEST_WAIT_FOR_PLAY = 2.seconds
+
+/** A game's stream and its player's actions: `PlayGame`, or `WatchGame` and calls where a proxy or server won't carry that. */
+internal class GameStream(private val caller: Caller) {
     /** The server then notices a dead link as soon as this client does. */
     private val heartbeat = (caller.options.silence / 3).coerceIn(1.seconds, 1.days)
 
     @Volatile private var outbox: Outbox? = null
 
-    /** Until the stream's first message. */
-    @Volatile private var opening: Rpc? = null
-
     fun open(channel: Channel, request: WatchGameRequest): Flow<WatchGameResponse> = flow {
         val games = GameServiceCoroutineStub(channel)
         val interval = heartbeat.toComponents { seconds, nanos -> ProtoDuration.newBuilder().setSeconds(seconds).setNanos(nanos) }
         val watch = request.copy { heartbeat = interval.build() }
-        if (!caller.fallback.isOn) {
-            opening = Rpc.PLAY_GAME
-            try {
-                return@flow emitAll(play(games, watch))
-            } catch (failure: StatusException) {
-                val reason = failure.toMeydanException().refusal?.reason ?: ErrorReason.ERROR_REASON_UNSPECIFIED
-                if (reason != ErrorReason.ERROR_REASON_UNSPECIFIED || opening == null) throw failure
-                noteSilentFailure()
-            }
+        supervisorScope {
+            val updates = play(games, watch).produceIn(this)
+            val first =
+                withTimeoutOrNull(minOf(LONGEST_WAIT_FOR_PLAY, caller.options.callTimeout / 2)) { updates.receiveCatching() }
+            (first?.exceptionOrNull() as? StatusException)?.let { if (it.isFromService()) throw it }
+            val update = first?.getOrNull()
+            if (update == null) updates.cancel() else emit(update)
+            emitAll(if (update == null) games.watchGame(watch) else updates.consumeAsFlow())
         }
-        opening = Rpc.WATCH_GAME
-        games.watchGame(watch).collect { update ->
-            opening = null
-            emit(update)
-        }
-    }
-
-    /** For a failure without a word from the service. */
-    fun noteSilentFailure() {
-        opening?.let(caller.fallback::noteFailure)
-        opening = null
     }
 
     /** Sends it on the stream if that is open, and otherwise as a call. Gives the game's version after it. */
     suspend fun act(build: (requestId: String) -> PlayGameRequest): Int {
         val requestId = UUID.randomUUID().toString()
         val request = build(requestId)
-        // After a try that a stream has left waiting, the others are calls.
-        var isLeftWaiting = false
+        // After a try that an open stream has failed or left waiting, the others are calls, which may reach another replica.
+        var isByCalls = false
         return caller.call { channel ->
-            val answering = outbox?.takeUnless { isLeftWaiting }?.send(requestId, request)
+            val answering = outbox?.takeUnless { isByCalls }?.ask(requestId, request)
                 ?: return@call GameServiceCoroutineStub(channel).call(request)
-            isLeftWaiting = true
+            isByCalls = true
             val answer = answering.await()
-            isLeftWaiting = false
+            isByCalls = answer != null
             if (answer == null) throw MeydanException.Unreachable("the stream closed before its answer")
             if (answer.hasFailure()) throw answer.failure.toMeydanException()
             answer.version
@@ -85,7 +71,6 @@ internal class Line(private val caller: Caller) {
         try {
             games.playGame(own.requests.consumeAsFlow()).collect { response ->
                 outbox = own
-                opening = null
                 // It goes in reply to a message, while the radio is awake anyway.
                 if (lastHeartbeat.elapsedNow() >= heartbeat / 2) {
                     lastHeartbeat = TimeSource.Monotonic.markNow()
@@ -97,32 +82,6 @@ internal class Line(private val caller: Caller) {
         } finally {
             own.close()
         }
-    }
-}
-
-/** What has been sent on one stream. */
-private class Outbox {
-    val requests = Queue<PlayGameRequest>(UNLIMITED)
-
-    /** By request id. */
-    private val waiting = HashMap<String, CompletableDeferred<Answer?>>()
-
-    /** Null if the stream has closed. If it closes later, the answer is null. */
-    @Synchronized
-    fun send(requestId: String, request: PlayGameRequest): CompletableDeferred<Answer?>? {
-        if (requests.trySend(request).isFailure) return null
-        return CompletableDeferred<Answer?>().also { waiting[requestId] = it }
-    }
-
-    @Synchronized
-    fun settle(answer: Answer) {
-        waiting.remove(answer.requestId)?.complete(answer)
-    }
-
-    @Synchronized
-    fun close() {
-        requests.close()
-        waiting.values.toList().forEach { it.complete(null) }
     }
 }
 
