@@ -128,7 +128,8 @@ async fn relay(
         // It goes on reading, for pings and for the client's close.
         let next = poll_fn(|context| match socket.poll_read::<()>(context) {
             Poll::Pending => responses.poll_next_unpin(context),
-            Poll::Ready(_) => {
+            Poll::Ready(Err(ending)) => Poll::Ready(Some(Err(ending))),
+            Poll::Ready(Ok(())) => {
                 let invalid = InvalidField::new("request", "this RPC takes only one");
                 Poll::Ready(Some(Err(invalid.into())))
             }
