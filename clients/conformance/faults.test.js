@@ -29,7 +29,7 @@ const FAULTS = [
   ["sends no expected version", "session", "{ expectedVersion: version, expectedTag: tag }", "{}", "overtaken", /Missing expected rejection/],
   ["sends no expected tag", "session", ", expectedTag: tag", "", "requests", /names another state/],
   ["retries a refusal", "caller", "isRenewable || mayPass(error)", "true", "refusals", /GAME_NOT_FOUND/],
-  ["takes a reset for a refusal", "errors", 'error.reason !== "UNREACHABLE" && ', "", "abortedOnTheWay", /isOutcomeUnknown/],
+  ["takes a reset for a refusal", "errors", 'error.reason !== "UNREACHABLE" && ', "", "abortedCalls", /isOutcomeUnknown/],
   ["retries without jitter", "backoff", "(0.5 + Math.random() / 2)", "1.01", "backoff", /jitter/],
   ["ignores RetryInfo", "backoff", "(error.retryAfterMs ?? 0)", "0", "retryInfo", /too soon/],
   ["sends a tap while another is on its way", "taps", "this.#isPlayingFrom(from) || ", "", "tapInFlight", /VERSION_MISMATCH/],

@@ -5,12 +5,22 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import { refusal } from "../editor.js";
 import { GAME } from "../stage.js";
 import { until } from "../wait.js";
-import { refusals } from "./moves.js";
+import { abortedOnTheWay, refusals } from "./moves.js";
 
 /** It earns another turn, so the same move is legal again. */
 const EXTRA_TURN = 4;
 
 const asOlderServer = () => Promise.reject(new ConnectError("there is no such method", Code.Unimplemented));
+
+/** The same scenario, with a server that lacks the stream. */
+const byCalls = (scenario, name) => ({
+  ...scenario,
+  name,
+  run(stage) {
+    stage.editor.onPlay = asOlderServer;
+    return scenario.run(stage);
+  },
+});
 
 export const lostAnswer = {
   name: "an action whose answer is lost with its stream is sent again on another, and counts once",
@@ -50,14 +60,8 @@ export const olderServer = {
   },
 };
 
-export const refusedCalls = {
-  ...refusals,
-  name: "a call's refusal is typed as one on the stream is",
-  run(stage) {
-    stage.editor.onPlay = asOlderServer;
-    return refusals.run(stage);
-  },
-};
+export const refusedCalls = byCalls(refusals, "a call's refusal is typed as one on the stream is");
+export const abortedCalls = byCalls(abortedOnTheWay, "a call that is reset with a refusal's code does not settle the outcome");
 
 export const bufferingProxy = {
   name: "a proxy that keeps the stream waiting is given up in time, and the next opening tries it again",
