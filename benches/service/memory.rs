@@ -42,8 +42,13 @@ pub async fn idle_streams() -> String {
     )
 }
 
-/// Each has a token and a socket of their own, and has made a move in a game with a clock and presence.
 pub async fn idle_players() -> String {
+    let (websocket, grpc) = (idle_player_kib(true).await, idle_player_kib(false).await);
+    format!("{websocket:.1} KiB each on a WebSocket, and {grpc:.1} KiB over gRPC")
+}
+
+/// Each has a token and a connection of their own, and has made a move in a game with a clock and presence.
+async fn idle_player_kib(is_on_websocket: bool) -> f64 {
     let secret = secret_file();
     let rig = Rig::start(&["--jwt-secret-file", secret.path().to_str().unwrap()]).await;
     let creator = Replica::start(&["--redis-url", &rig.redis.url()]).await;
@@ -57,21 +62,22 @@ pub async fn idle_players() -> String {
     many(2500, async |n| creating.create(game(n)).await).await;
     let before = rig.resident_kib();
     let tables = many(2500, async |n| {
-        let mut sockets = Vec::new();
+        let mut streams = Vec::new();
         for player in [2 * n, 2 * n + 1] {
             let token = player_token(&format!("p{player}"));
             let watch = Kind::Watch(watch_as(&n.to_string(), "").with_heartbeat(ms(600_000)));
-            let mut socket = Play::over_websocket(&address, Some(&token), watch)
-                .await
-                .unwrap();
-            assert_eq!(socket.ask(sowing(1, "")).await.failure, None);
-            sockets.push(socket);
+            let play = match is_on_websocket {
+                true => Play::over_websocket(&address, Some(&token), watch).await,
+                false => Play::over_grpc(&rig.replica.client().with_token(&token), watch).await,
+            };
+            let mut play = play.unwrap();
+            assert_eq!(play.ask(sowing(1, "")).await.failure, None);
+            streams.push(play);
         }
-        sockets
+        streams
     });
     let players = 2 * tables.await.len();
-    let size = (rig.resident_kib() - before) / players as f64;
-    format!("{size:.1} KiB each, on a WebSocket of their own")
+    (rig.resident_kib() - before) / players as f64
 }
 
 pub async fn ended_games() -> String {
