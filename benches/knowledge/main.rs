@@ -1,4 +1,4 @@
-//! Makes what the expert knows, and writes it into the source tree:
+//! Makes what the expert knows and the balanced openings, and writes them into the source tree:
 //! `cargo bench --bench knowledge -- PART`. `docs/bots.md` lists the parts.
 
 mod book;
@@ -7,6 +7,7 @@ mod engines;
 mod fit;
 mod kos;
 mod mangala;
+mod openings;
 
 use engines::{games, vocabulary};
 use games::mangala::rules::Leftover;
@@ -38,6 +39,7 @@ fn make(part: &str) -> Option<(String, Vec<u8>)> {
     let bytes = match kind {
         "network" => mangala::learn(name, leftover),
         "book" => book::make(leftover),
+        "openings" => openings::make(leftover),
         _ => return None,
     };
     Some((format!("mangala/engine/data/{part}"), bytes))

@@ -7,7 +7,7 @@ use prost_types::Timestamp;
 use super::clocks;
 use super::output::printable;
 use crate::codec::api;
-use crate::games::{self, GameKind};
+use crate::games::{self, GameKind, Move};
 use crate::table::Adjustment;
 use crate::v1::create_game_request::Setup;
 use crate::v1::game_event::Kind;
@@ -125,8 +125,10 @@ pub(super) fn comings_and_goings(
 
 /// It seats a replacement in `game`, for the events that follow.
 pub(super) fn event(game: &mut Game, event: &GameEvent) -> String {
+    let is_on_board = event.kind.as_ref().and_then(Move::choice_behind).is_some();
     let who = match event.actor() {
         Actor::Clock => format!("The clock, for {},", name(game, event.seat)),
+        Actor::Service if is_on_board => format!("The opening, for {},", name(game, event.seat)),
         _ => name(game, event.seat),
     };
     match &event.kind {
@@ -217,7 +219,8 @@ pub(super) fn outcome(game: &Game, outcome: &Outcome) -> String {
         EndReason::Forfeited => format!("{who} ran out of time"),
         EndReason::DrawAgreed => "both sides agreed".into(),
         EndReason::QuietTurnLimit => "too many turns passed without a capture".into(),
-        EndReason::Cancelled => "the game was cancelled".into(),
+        EndReason::Cancelled if outcome.seat == 0 => "the game was cancelled".into(),
+        EndReason::Cancelled => format!("{who} aborted the game"),
         EndReason::NoShow if outcome.seat == 0 => "no player ever played".into(),
         EndReason::NoShow => format!("{who} did not show"),
         EndReason::Abandoned => format!("{who} walked away"),

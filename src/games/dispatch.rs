@@ -140,6 +140,12 @@ macro_rules! for_table {
                 }
             }
 
+            pub fn balanced_opening(&mut self, draw: u32) -> Vec<Move> {
+                match self {$(
+                    Board::$game(board) => board.balanced_opening(draw).into_iter().map(Move::$game).collect(),
+                )*}
+            }
+
             pub fn lose_set(&mut self) -> Option<Played<BoardEvent>> {
                 match self { $(Board::$game(board) => Some(board.lose_set()?.map(BoardEvent::$game)),)* }
             }
@@ -163,6 +169,12 @@ macro_rules! for_table {
 
             pub fn rank(&self, budget: &mut Budget) -> Ranking<Move> {
                 match self { $(Board::$game(board) => board.rank(budget).map(Move::$game),)* }
+            }
+
+            pub fn obvious_moves(&self) -> Vec<Move> {
+                match self {
+                    $(Board::$game(board) => board.obvious_moves().into_iter().map(Move::$game).collect(),)*
+                }
             }
         }
     };

@@ -53,6 +53,10 @@ pub(crate) trait Playable: Clone + Debug + PartialEq {
     /// After a refusal the board is thrown away, so it may be left half changed.
     fn play(&mut self, play: Self::Move, edition: Edition) -> Result<Played<Self::Event>, Refusal>;
 
+    /// Comes as a set begins, and gives the moves that the service makes before any player does. They do not end
+    /// the set. `draw` is random, and the same draw always gives the same moves.
+    fn balanced_opening(&mut self, draw: u32) -> Vec<Self::Move>;
+
     /// The seat to move loses the set in progress on time. `None` in a game without sets.
     fn lose_set(&mut self) -> Option<Played<Self::Event>>;
 
@@ -81,6 +85,9 @@ pub(crate) trait Searchable: Playable {
 
     /// With all that the expert knows. A repeatable budget gives the same ranking on any machine.
     fn rank(&self, budget: &mut Budget) -> Ranking<Self::Move>;
+
+    /// Those that look best two moves ahead, to one who only counts what is taken.
+    fn obvious_moves(&self) -> Vec<Self::Move>;
 }
 
 /// `api.rs`: the game's messages in the contract. A function that takes a `Kind` is shown every

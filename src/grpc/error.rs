@@ -6,6 +6,7 @@ use tonic_types::{ErrorDetails, StatusExt};
 
 use crate::codec::api;
 use crate::runtime::Failure;
+use crate::table::SIGNAL_INTERVAL;
 use crate::v1::{self, ErrorReason};
 use crate::vocabulary::Refusal;
 use crate::vocabulary::api::InvalidField;
@@ -79,6 +80,10 @@ impl Error {
                     details.set_retry_info(Some(Duration::from_secs(1)));
                     (ResourceExhausted, Reason::LimitReached)
                 }
+                Failure::TooManySignals => {
+                    details.set_retry_info(Some(SIGNAL_INTERVAL));
+                    (ResourceExhausted, Reason::LimitReached)
+                }
                 Failure::TooManySubscriptions | Failure::ListTooLong => {
                     details.set_retry_info(Some(Duration::from_secs(60)));
                     (ResourceExhausted, Reason::LimitReached)
@@ -101,6 +106,9 @@ impl Error {
                 Failure::Refused(Refusal::Unfit { field, problem }) => {
                     details.add_bad_request_violation(*field, problem);
                     (InvalidArgument, Reason::InvalidField)
+                }
+                Failure::Refused(Refusal::AbortNotAllowed | Refusal::TooLateToAbort) => {
+                    (PermissionDenied, Reason::Forbidden)
                 }
                 Failure::Refused(Refusal::GamePaused) => (FailedPrecondition, Reason::GamePaused),
                 Failure::Refused(Refusal::GameOver) => (FailedPrecondition, Reason::GameOver),

@@ -10,6 +10,7 @@ use super::generated::game_service_server::GameService;
 use super::limits::Purpose;
 use super::page_token::PageTokens;
 use super::play;
+use super::seats::is_players_abort;
 use super::service::{Messages, Origin, Reply, Service, parse_game_id, size_or};
 use crate::codec::api::{self, ChangeReply, Frame, ListFrame, PlayFrame};
 use crate::runtime::{Applied, ListReader, Snapshot};
@@ -72,10 +73,23 @@ impl GameService for Service {
     }
 
     async fn abort_game(&self, request: Request<AbortGameRequest>) -> Reply<ChangeReply> {
+        let caller = request.extensions().get::<Origin>().map(|it| &it.caller);
+        if caller.is_some_and(|caller| is_players_abort(caller, request.get_ref())) {
+            return self.act_by_call(request).await;
+        }
         let (call, request) = self.admit(request, Right::Arbitrate)?;
         let (id, abort) = (parse_game_id(&request.game_id)?, Ok(Intervention::Abort));
         let applied = self.intervene(&call.caller, &id, request.request_id, abort);
         applied.await.map(reply)
+    }
+
+    async fn send_signal(&self, request: Request<SendSignalRequest>) -> Reply<SendSignalResponse> {
+        let (call, request) = self.admit(request, Right::Play)?;
+        let player = call.caller.player_meant_by(&request.player_id)?;
+        let id = parse_game_id(&request.game_id)?;
+        let code = api::parse_signal_code(request.code)?;
+        self.runtime.streams.send_signal(&id, &player, code).await?;
+        Ok(Response::new(SendSignalResponse {}))
     }
 
     async fn get_state(&self, request: Request<GetStateRequest>) -> Reply<GetStateResponse> {

@@ -1,14 +1,17 @@
 //! What a player asks for their seat, by a call or on a stream.
 
+use std::time::Duration;
+
 use tonic::{Request, Status};
 
-use super::auth::Right;
+use super::auth::{Caller, Right};
 use super::changes::reply;
 use super::service::{Reply, Service, field, parse_game_id};
 use crate::codec::api::{self, ChangeReply};
-use crate::runtime::{Applied, Call, Who};
+use crate::runtime::{Applied, Call, Failure, Who};
 use crate::table::{Action, Expected, GameId, PlayerId, RequestId, Tag};
 use crate::v1::*;
+use crate::vocabulary::Refusal;
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 /// The fields that every such request has, and what it asks for.
@@ -18,6 +21,7 @@ pub(super) struct SeatRequest {
     pub request_id: String,
     expected: Parsed<Option<Expected>>,
     action: Parsed<Action>,
+    think_time: Parsed<Option<Duration>>,
 }
 
 impl Service {
@@ -39,21 +43,34 @@ impl Service {
         request: SeatRequest,
     ) -> Result<Applied, Status> {
         let request_id = field("request_id", RequestId::optional(request.request_id))?;
+        let is_abort = request.action == Ok(Action::Abort);
         let call = Call::Seat {
             who: Who::Player(player),
             action: request.action?,
             expected: request.expected?,
+            think_time: request.think_time?,
         };
-        Ok(self.runtime.games.act(id, call, request_id).await?)
+        match self.runtime.games.act(id, call, request_id).await {
+            Err(Failure::NotSeated | Failure::Refused(Refusal::NotSeated)) if is_abort => {
+                Err(Failure::from(Refusal::AbortNotAllowed).into())
+            }
+            applied => Ok(applied?),
+        }
     }
 }
 
+/// Any other is an intervention.
+pub(super) fn is_players_abort(caller: &Caller, request: &AbortGameRequest) -> bool {
+    caller.player().is_some() || !request.player_id.is_empty()
+}
+
 macro_rules! seat_requests {
-    ($($message:ident: |$request:ident| ($expected:expr, $action:expr),)*) => {$(
+    ($($message:ident: |$request:ident| ($expected:expr, $think_time:expr, $action:expr),)*) => {$(
         impl From<$message> for SeatRequest {
             fn from($request: $message) -> SeatRequest {
                 SeatRequest {
                     expected: $expected,
+                    think_time: api::parse_think_time($think_time),
                     action: $action,
                     game_id: $request.game_id,
                     player_id: $request.player_id,
@@ -67,15 +84,18 @@ macro_rules! seat_requests {
 seat_requests! {
     ThrowSticksRequest: |request| (
         parse_expected(request.expected_version, request.expected_tag),
+        request.think_time,
         api::parse_entropy(&request.entropy).map(Action::Throw)
     ),
     MakeMoveRequest: |request| (
         parse_expected(request.expected_version, request.expected_tag),
+        request.think_time,
         api::parse_move(request.r#move).map(Action::Move)
     ),
-    ResignRequest: |request| (Ok(None), Ok(Action::Resign)),
-    OfferDrawRequest: |request| (Ok(None), Ok(Action::OfferDraw)),
-    AnswerDrawRequest: |request| (Ok(None), Ok(Action::AnswerDraw { accept: request.accept })),
+    ResignRequest: |request| (Ok(None), None, Ok(Action::Resign)),
+    AbortGameRequest: |request| (Ok(None), None, Ok(Action::Abort)),
+    OfferDrawRequest: |request| (Ok(None), None, Ok(Action::OfferDraw)),
+    AnswerDrawRequest: |request| (Ok(None), None, Ok(Action::AnswerDraw { accept: request.accept })),
 }
 
 fn parse_expected(version: Option<u32>, tag: u32) -> Parsed<Option<Expected>> {

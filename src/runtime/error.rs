@@ -29,6 +29,8 @@ pub(crate) enum Failure {
     SubscriptionNotFound,
     #[error("there are {MOST_SUBSCRIPTIONS} subscriptions already")]
     TooManySubscriptions,
+    #[error("a seat may send three signals at once, and then one every two seconds")]
+    TooManySignals,
     #[error("too many {0}")]
     TooMany(&'static str),
     #[error("the list has more than {MOST_FOLLOWED} running games, which is too many to follow")]

@@ -100,6 +100,7 @@ pub fn callers_of(machines: &[Arc<Machine>]) -> Callers {
         clients: machines.iter().cloned().map(client_of).collect(),
         dial: Arc::new(move || channel_to(balance.clone())),
         slowness: SLOWNESS,
+        plays_blitz: true,
     }
 }
 

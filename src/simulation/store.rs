@@ -202,6 +202,7 @@ implement!(GameRecords for store {
     commit(commit: &Commit) -> Written = store.partition_of(&commit.id), GROWING_AND_COPIED;
     file_receipt(id: &GameId, head: Head, request: RequestKey, receipt: &[u8]) -> Written
         = store.partition_of(id), GROWING_AND_COPIED;
+    send_signal(id: &GameId, seat: u8, notice: &[u8]) -> bool = store.partition_of(id), GROWING;
 } {
     fn now(&self) -> Time {
         let (time, taken) = *self.last_reading.lock();

@@ -57,7 +57,8 @@ pub(crate) struct Glance {
 pub(crate) struct Creation {
     pub id: GameId,
     pub records: Records,
-    pub event: Vec<u8>,
+    /// At least one.
+    pub events: Vec<Vec<u8>>,
     pub edits: Vec<QueueEdit>,
     /// At most [`LONGEST_CREATE`] after the game's creation time.
     pub latest_arrival: Time,
@@ -163,6 +164,10 @@ pub(crate) trait GameRecords {
         request: RequestKey,
         receipt: &[u8],
     ) -> StoreResult<Written>;
+
+    /// Publishes the notice of a signal on the game's topic, unless that seat has sent too many, on any replica.
+    /// False if it has. It may drop the notice of a game that is gone.
+    async fn send_signal(&self, id: &GameId, seat: u8, notice: &[u8]) -> StoreResult<bool>;
 
     /// Whether a commit can be read for a while before it is safe enough to acknowledge.
     fn waits_for_replicas(&self) -> bool;

@@ -7,7 +7,7 @@ use crate::table::GameId;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Topic {
-    /// Each commit's notice, and each change of attendance.
+    /// Each commit's notice, each change of attendance, and each signal.
     Game(GameId),
     /// An empty notice whenever a result stream may have something to do.
     Results,

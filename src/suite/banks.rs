@@ -13,6 +13,8 @@ struct Ledger {
     /// What the current turn may still take before it draws on its bank.
     free: Duration,
     is_overdue: bool,
+    /// By how much.
+    overrun: Duration,
 }
 
 impl Ledger {
@@ -24,6 +26,7 @@ impl Ledger {
             banks: [clock.bank.unwrap(); 4],
             free: clock.turn_time + clock.first_turn_grace,
             is_overdue: false,
+            overrun: Duration::ZERO,
         }
     }
 
@@ -49,11 +52,16 @@ impl Ledger {
             return;
         }
         if before.pause.is_none() && !was_bots {
+            self.overrun *= self.is_overdue.into();
+            self.overrun += passed.saturating_sub(self.free + self.banks[index]);
             self.is_overdue |= passed >= self.free + self.banks[index];
             self.banks[index] = self.banks[index].saturating_sub(passed.saturating_sub(self.free));
             self.free = self.free.saturating_sub(passed);
         }
         for event in events {
+            if let Some(lag) = event.lag.filter(|_| !was_bots) {
+                self.refund(lag, index, before.seat(mover).bank);
+            }
             match event.kind {
                 EventKind::ClockAdjusted(change) => {
                     let bank = &mut self.banks[usize::from(event.seat.unwrap()) - 1];
@@ -100,6 +108,16 @@ impl Ledger {
         self.is_overdue = false;
     }
 
+    /// Time comes back in the reverse of the order in which it went.
+    fn refund(&mut self, lag: Duration, index: usize, full_bank: Duration) {
+        let in_time = lag.saturating_sub(self.overrun);
+        self.overrun = self.overrun.saturating_sub(lag);
+        self.is_overdue &= in_time.is_zero();
+        let to_bank = in_time.min(full_bank - self.banks[index]);
+        self.banks[index] += to_bank;
+        self.free += in_time - to_bank;
+    }
+
     fn check(&self, table: &Sitting) {
         let (lineup, last) = (table.lineup(), table.log.last().unwrap());
         for seat in table.game.seats() {
@@ -116,13 +134,13 @@ impl Ledger {
         if let Some(turn) = lineup.players_turn() {
             let stopped_at = table.state.pause.map_or(table.now, |pause| pause.start);
             let left = self.free + self.banks[usize::from(turn.seat) - 1];
-            assert_eq!(turn.due.since(stopped_at), left, "after {last:?}");
+            assert_eq!(turn.clock_end().since(stopped_at), left, "after {last:?}");
         }
     }
 }
 
 #[test]
-fn time_is_conserved_through_pauses_rulings_absences_and_outages() {
+fn time_is_conserved_through_lag_pauses_rulings_absences_and_outages() {
     for kind in kinds() {
         let mut ledger = None;
         let games = random_games(kind, 400, |table| {
@@ -146,6 +164,7 @@ fn time_is_conserved_through_pauses_rulings_absences_and_outages() {
                 .iter()
                 .any(|event| event.actor == actor && is_kind(&event.kind))
         };
+        assert!(events.iter().any(|event| event.lag > Some(Duration::ZERO)));
         for actor in [Actor::Arbiter, Actor::Service] {
             assert!(has(actor, |kind| matches!(kind, EventKind::Resumed)));
             assert!(has(actor, |kind| matches!(

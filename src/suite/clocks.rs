@@ -11,7 +11,15 @@ fn the_clock_alone_plays_a_game_to_its_end_a_whole_turn_at_a_time_and_never_earl
             assert!(table.log.len() < 100_000, "the game does not end");
             assert_eq!(turn.due, table.now + secs(10));
             assert_eq!(table.expire_at(Time(turn.due.0 - 1), &[]), None);
-            for event in table.time_out() {
+            let events = table.time_out();
+            let next_sets_opening = table
+                .state
+                .board
+                .clone()
+                .balanced_opening(events[0].tag.get());
+            let is_new_set = events.last().unwrap().actor == Actor::Service;
+            for event in &events[..events.len() - next_sets_opening.len() * usize::from(is_new_set)]
+            {
                 assert_eq!((event.actor, event.seat), (Actor::Clock, Some(turn.seat)));
             }
         }
@@ -26,8 +34,8 @@ fn an_outage_restarts_the_turn_and_the_next_timeout_forfeits() {
             forfeit_after: 1,
             ..clock(10)
         };
-        let mut table = Sitting::new(opening.clone(), Some(control));
-        let turn = table.turn();
+        let mut table = Sitting::new(opening, Some(control));
+        let (turn, board) = (table.turn(), table.state.board.clone());
         let outage = Outage {
             start: turn.start,
             end: turn.due,
@@ -40,7 +48,7 @@ fn an_outage_restarts_the_turn_and_the_next_timeout_forfeits() {
             (outcome.reason, outcome.seat),
             (EndReason::Forfeited, Some(turn.seat))
         );
-        assert_eq!(table.state.board, opening);
+        assert_eq!(table.state.board, board);
     }
 }
 

@@ -79,7 +79,7 @@ impl Vandal {
         );
         let read_notice = |bytes: &[u8]| match Heard::read(bytes)? {
             Heard::Commit(notice) => notice.change(game).map(Some),
-            Heard::Attendance(_) => Ok(None),
+            Heard::Attendance(_) | Heard::Signal(_) => Ok(None),
         };
         if let Some(Some(change)) = self.read("notice", notice, read_notice) {
             api::Frame::new(change.state.lineup(game), false, &change.events, Time(0));
@@ -116,6 +116,7 @@ fn show_and_play_on(game: &Game, state: &State) {
     let resign = Command::Seat {
         seat: 1,
         is_bots: false,
+        think_time: None,
         action: Action::Resign,
         expected: None,
     };

@@ -5,6 +5,7 @@ mod bots;
 mod clocks;
 mod corruption;
 mod formats;
+mod lag;
 mod own_time;
 mod play;
 mod replay;

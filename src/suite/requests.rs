@@ -22,19 +22,31 @@ fn any_duration() -> impl Strategy<Value = Option<prost_types::Duration>> {
 
 fn any_clock() -> impl Strategy<Value = TimeControl> {
     let banks = option::weighted(0.3, (any_duration(), any_duration(), any::<bool>()));
-    let parts = (any_duration(), any_duration(), any::<u32>(), banks);
-    parts.prop_map(|(turn_time, first_turn_grace, forfeit_after, banks)| {
-        let (bank, increment, timeout_loses_set) = banks.unwrap_or_default();
-        TimeControl {
-            turn_time,
-            first_turn_grace,
-            forfeit_after,
-            abort_on_no_show: false,
-            bank,
-            increment,
-            timeout_loses_set,
-        }
-    })
+    let rare = || option::weighted(0.1, any_duration()).prop_map(Option::flatten);
+    let parts = (
+        any_duration(),
+        any_duration(),
+        any::<u32>(),
+        banks,
+        rare(),
+        rare(),
+    );
+    parts.prop_map(
+        |(turn_time, first_turn_grace, forfeit_after, banks, lag_allowance, first_move_limit)| {
+            let (bank, increment, timeout_loses_set) = banks.unwrap_or_default();
+            TimeControl {
+                turn_time,
+                first_turn_grace,
+                forfeit_after,
+                abort_on_no_show: false,
+                bank,
+                increment,
+                timeout_loses_set,
+                lag_allowance,
+                first_move_limit,
+            }
+        },
+    )
 }
 
 fn any_request(kind: GameKind) -> impl Strategy<Value = CreateGameRequest> {

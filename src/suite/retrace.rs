@@ -10,7 +10,7 @@ fn a_log_gives_back_the_state_after_every_call() {
     for kind in kinds() {
         let mut shown = Vec::new();
         random_games(kind, 80, |table| {
-            if table.log.len() == 1 {
+            if table.log.iter().all(|event| event.tag == table.log[0].tag) {
                 shown.clear();
             }
             shown.push(api::past_state(&table.game, &table.state));

@@ -67,6 +67,7 @@ fn command(action: Action, tag: u32) -> Command {
     Command::Seat {
         seat: 1,
         is_bots: false,
+        think_time: None,
         action,
         expected,
     }
@@ -79,6 +80,7 @@ fn a_receipt_fits_no_other_action() {
             let mut actions = vec![
                 Action::Throw(Default::default()),
                 Action::Resign,
+                Action::Abort,
                 Action::OfferDraw,
                 Action::AnswerDraw { accept: true },
                 Action::AnswerDraw { accept: false },

@@ -58,7 +58,8 @@ impl Step<'_> {
         else {
             return;
         };
-        self.start_clock(turn.seat, turn.due.since(start));
+        let first_move_limit = turn.withheld.map(|_| turn.due.since(start));
+        self.start_clock(turn.seat, turn.clock_end().since(start), first_move_limit);
         self.record(EventKind::Resumed);
         let (version, end) = (self.state.head.version, self.context.now);
         if let Some(activity) = self.state.activity_mut() {
@@ -96,15 +97,7 @@ impl Step<'_> {
             self.state.seat_mut(seat).bank = within_limit(change.applied_to(old_bank))?;
         }
         if is_running {
-            // A deadline that has passed stays where it is, unless time is given.
-            let from = self.clock_time();
-            let left = within_limit(bank_change.applied_to(turn.due.since(from)))?;
-            let due = if left.is_zero() {
-                turn.due.min(from)
-            } else {
-                from + left
-            };
-            self.state.status = Status::Running(Turn { due, ..turn });
+            self.state.status = Status::Running(turn.adjusted(bank_change, self.clock_time())?);
         }
         self.record(EventKind::ClockAdjusted(change));
         if is_running {
@@ -163,6 +156,23 @@ impl Step<'_> {
         }
         self.seat = Some(seat);
         Ok(())
+    }
+}
+
+impl Turn {
+    fn adjusted(mut self, mut change: Adjustment, now: Time) -> Result<Turn, Refusal> {
+        // What is taken comes off the clock's own time first, and only then off a first move's limit.
+        if let (Adjustment::Less(amount), Some(withheld)) = (change, self.withheld) {
+            self.withheld = Some(withheld.saturating_sub(amount));
+            change = Adjustment::Less(amount.saturating_sub(withheld));
+        }
+        let left = within_limit(change.applied_to(self.due.since(now)))?;
+        // A deadline that has passed stays where it is, unless time is given.
+        self.due = match left.is_zero() {
+            true => self.due.min(now),
+            false => now + left,
+        };
+        Ok(self)
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct TimeControl {
     pub bank: Option<Duration>,
     pub increment: Duration,
     pub timeout_loses_set: bool,
+    pub lag_allowance: Duration,
+    pub first_move_limit: Option<Duration>,
 }
 
 impl State {
@@ -37,7 +39,7 @@ impl Lineup<'_> {
 
     /// What is left of a player's turn. Zero in a bot's.
     pub(super) fn time_left(self, now: Time) -> Duration {
-        let left = |turn: Turn| turn.due.since(self.state.clock_time(now));
+        let left = |turn: Turn| turn.clock_end().since(self.state.clock_time(now));
         self.players_turn().map_or(Duration::ZERO, left)
     }
 
@@ -76,16 +78,33 @@ impl Step<'_> {
             (None, Some(clock)) => clock.turn_time + bank,
             (None, None) => pace.idle_limit,
         };
-        self.start_clock(seat, allowed);
+        self.start_clock(seat, allowed, self.first_move_limit(seat, allowed));
     }
 
-    pub fn start_clock(&mut self, seat: u8, allowed: Duration) {
+    /// `None` unless it would end a turn of that length.
+    pub fn first_move_limit(&self, seat: u8, allowed: Duration) -> Option<Duration> {
+        let limit = self.game.terms.clock?.first_move_limit?;
+        let is_awaited =
+            !self.state.seat(seat).has_acted && self.lineup().playing_bot(seat).is_none();
+        (is_awaited && limit <= allowed).then_some(limit)
+    }
+
+    pub fn start_clock(&mut self, seat: u8, allowed: Duration, first_move_limit: Option<Duration>) {
         let start = self.clock_time();
+        self.state.position_time = None;
         self.state.status = Status::Running(Turn {
             seat,
             start,
-            due: start + allowed,
+            due: start + first_move_limit.unwrap_or(allowed),
+            withheld: first_move_limit.map(|limit| allowed.saturating_sub(limit)),
         });
+    }
+
+    /// Comes before a throw or move that a call makes.
+    pub fn lift_first_move_limit(&mut self) {
+        if let Some(turn) = self.state.turn_mut() {
+            (turn.due, turn.withheld) = (turn.clock_end(), None);
+        }
     }
 
     /// Takes from the bank what the current turn has drawn.

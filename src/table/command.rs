@@ -1,9 +1,11 @@
 //! What players, bots and backends may do, and the order in which it is judged.
 
+use std::time::Duration;
+
 use super::step::Step;
-use super::{Actor, Change, Context, EventKind, Game, Head, Ruling, State, Tag, Turn};
+use super::{Actor, Change, Context, EventKind, Game, Head, Ruling, State, Tag, Tally, Turn};
 use crate::games::Move;
-use crate::vocabulary::{EndReason, Entropy, Refusal, Side, Verdict};
+use crate::vocabulary::{EndReason, Entropy, Progress, Refusal, Side, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -13,6 +15,8 @@ pub(crate) enum Command {
         is_bots: bool,
         action: Action,
         expected: Option<Expected>,
+        /// As the client reports it, for a throw or move.
+        think_time: Option<Duration>,
     },
     Abort,
     Rule(Ruling),
@@ -46,6 +50,7 @@ pub(crate) enum Action {
     Throw(Entropy),
     Move(Move),
     Resign,
+    Abort,
     OfferDraw,
     AnswerDraw { accept: bool },
 }
@@ -91,7 +96,12 @@ pub(crate) fn apply(
     };
     let mut step = Step::new(game, state, context, seat, actor);
     match command {
-        Command::Seat { seat, action, .. } => step.act(*seat, action, turn)?,
+        Command::Seat {
+            seat,
+            action,
+            think_time,
+            ..
+        } => step.act(*seat, action, *think_time, turn)?,
         Command::Abort => step.void(EndReason::Cancelled, None),
         Command::Rule(ruling) => step.rule(ruling, turn)?,
     }
@@ -102,7 +112,13 @@ pub(crate) fn apply(
 }
 
 impl Step<'_> {
-    fn act(&mut self, seat: u8, action: &Action, turn: Turn) -> Result<(), Refusal> {
+    fn act(
+        &mut self,
+        seat: u8,
+        action: &Action,
+        think_time: Option<Duration>,
+        turn: Turn,
+    ) -> Result<(), Refusal> {
         let is_seated = match self.actor {
             Actor::Bot => self.lineup().playing_bot(seat).is_some(),
             _ => self.lineup().players_seats().any(|held| held == seat),
@@ -117,12 +133,13 @@ impl Step<'_> {
             Action::Move(play) if play.kind() != kind => return Err(Refusal::WrongGameKind),
             Action::Throw(entropy) => {
                 self.take_turn(seat, turn)?;
-                self.throw(seat, entropy)?;
+                self.with_lag(seat, think_time, |step| step.throw(seat, entropy))?;
             }
             Action::Move(play) => {
                 self.take_turn(seat, turn)?;
-                self.play(seat, *play)?;
+                self.with_lag(seat, think_time, |step| step.play(seat, *play))?;
             }
+            Action::Abort => self.abort(seat)?,
             Action::Resign => match self.lineup().successor_to(seat) {
                 Some(level) => self.seat_stand_in(seat, level, true),
                 None => self.concede(seat, EndReason::Resigned),
@@ -148,6 +165,36 @@ impl Step<'_> {
         if self.actor == Actor::Player && self.lineup().awaits_return(seat) {
             self.dismiss_stand_in(seat);
         }
+        self.lift_first_move_limit();
+        Ok(())
+    }
+
+    fn with_lag(
+        &mut self,
+        seat: u8,
+        think_time: Option<Duration>,
+        play: impl FnOnce(&mut Self) -> Result<Progress, Refusal>,
+    ) -> Result<(), Refusal> {
+        let is_players = self.actor == Actor::Player;
+        let lag = is_players.then(|| self.refund_lag(seat, think_time));
+        let first_event = self.events.len();
+        play(self)?;
+        self.events[first_event].lag = lag.flatten();
+        Ok(())
+    }
+
+    fn abort(&mut self, seat: u8) -> Result<(), Refusal> {
+        if !self.game.terms.allow_abort {
+            return Err(Refusal::AbortNotAllowed);
+        }
+        // Or a player could abort because of how the first throw fell.
+        let has_throws = self.game.kind().needs_seed();
+        let counts = |other: u8| has_throws || Side::of_seat(other) == Side::of_seat(seat);
+        let has_played = |other: u8| self.state.tallies.of(other) != Tally::default();
+        if self.game.seats().any(|it| counts(it) && has_played(it)) {
+            return Err(Refusal::TooLateToAbort);
+        }
+        self.void(EndReason::Cancelled, Some(seat));
         Ok(())
     }
 

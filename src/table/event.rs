@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use super::{Adjustment, Head, Outcome, Person, Tag, Time};
 use crate::games::BoardEvent;
 use crate::vocabulary::BotLevel;
@@ -10,6 +12,8 @@ pub(crate) struct Event {
     pub seat: Option<u8>,
     pub actor: Actor,
     pub kind: EventKind,
+    /// What was given back, on the first event of a throw or move that came with a think time.
+    pub lag: Option<Duration>,
 }
 
 impl Event {

@@ -27,6 +27,7 @@ pub(crate) struct Terms {
     pub clock: Option<TimeControl>,
     pub rated: bool,
     pub allow_spectators: bool,
+    pub allow_abort: bool,
     pub labels: BTreeMap<String, String>,
     pub chosen_seed: Option<Seed>,
     pub group: Option<Group>,

@@ -33,7 +33,7 @@ pub(crate) fn restart_clock(
 ) -> Option<Change> {
     let lineup = state.lineup(game);
     let turn = lineup.players_turn().filter(|_| state.pause.is_none())?;
-    let until = turn.due.min(context.now);
+    let until = turn.clock_end().min(context.now);
     let lost = outages
         .iter()
         .map(|outage| outage.end.min(until).since(outage.start.max(turn.start)))
@@ -53,7 +53,7 @@ pub(crate) fn restart_clock(
     step.record(EventKind::ClockRestarted);
     step.note_moved_deadline();
 
-    let left = turn.due.since(context.now);
+    let left = lineup.time_left(context.now);
     let clock = game.terms.clock;
     let whole = clock.map_or(context.pace.idle_limit, |clock| clock.turn_time);
     let allowed = if game.full_bank().is_some() {
@@ -63,7 +63,17 @@ pub(crate) fn restart_clock(
     } else {
         whole
     };
-    step.start_clock(turn.seat, allowed.max(left));
+    let fresh_limit = |limit: Duration| {
+        limit
+            .min(LONGEST_FRESH_TURN)
+            .max(turn.due.since(context.now))
+    };
+    let first_move_limit = turn.withheld.and(clock).and_then(|it| it.first_move_limit);
+    step.start_clock(
+        turn.seat,
+        allowed.max(left),
+        first_move_limit.map(fresh_limit),
+    );
     Some(step.finish())
 }
 
@@ -101,6 +111,7 @@ impl State {
     fn bring_back_to(&mut self, now: Time, create_time: Time) {
         let bring_back = |time: &mut Time| *time = now.min(*time);
         bring_back(&mut self.time);
+        self.position_time.iter_mut().for_each(bring_back);
         for stand_in in self.seats.iter_mut().flat_map(|seat| &mut seat.stand_in) {
             bring_back(&mut stand_in.since);
         }

@@ -7,7 +7,7 @@ pub(crate) struct Outcome {
     pub reason: EndReason,
     pub half_points: BySide<u8>,
     pub mars: bool,
-    /// The seat that resigned, forfeited, walked away or did not show.
+    /// The seat that resigned, forfeited, walked away, aborted or did not show.
     pub seat: Option<u8>,
     pub end_time: Time,
 }

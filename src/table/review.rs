@@ -1,6 +1,8 @@
 //! Judges a game's moves in order, within a count of positions, so that the verdicts never vary.
 
-use super::Decision;
+use std::time::Duration;
+
+use super::{Decision, Event, EventKind};
 use crate::games::{Board, Move};
 use crate::vocabulary::{Budget, Score, Scored};
 
@@ -14,6 +16,9 @@ pub(crate) struct ReviewedMove {
     pub played: Scored<Move>,
     /// The move played, if none scores more.
     pub best: Scored<Move>,
+    pub think_time: Duration,
+    /// No obvious move is a best one.
+    pub is_hard: bool,
 }
 
 /// Of the choices that the seat's occupant made.
@@ -22,6 +27,8 @@ pub(crate) struct SeatReview {
     pub choices: u32,
     pub best_choices: u32,
     pub total_loss: f64,
+    pub hard_choices: u32,
+    pub best_hard_choices: u32,
 }
 
 pub(crate) struct Review {
@@ -44,9 +51,11 @@ impl Review {
     }
 
     /// `None` for a move that had no alternative. Once it is cancelled, its verdicts are hasty.
+    /// `log` is the game's whole one.
     pub fn judge(
         &mut self,
         decision: &Decision,
+        log: &[Event],
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<ReviewedMove> {
         let board = &decision.board;
@@ -63,17 +72,32 @@ impl Review {
         let played = *ranked.iter().find(|scored| scored.play == decision.play)?;
         let is_best = played.score >= ranked[0].score;
         let best = if is_best { played } else { ranked[0] };
+        let obvious = board.obvious_moves();
+        let mut best_ones = ranked.iter().filter(|it| it.score >= ranked[0].score);
+        let is_hard = !best_ones.any(|it| obvious.contains(&it.play));
         if decision.is_own {
             let seat = &mut self.seats[usize::from(decision.seat) - 1];
             seat.choices += 1;
             seat.best_choices += u32::from(is_best);
             seat.total_loss += best.score - played.score;
+            seat.hard_choices += u32::from(is_hard);
+            seat.best_hard_choices += u32::from(is_hard && is_best);
         }
         Some(ReviewedMove {
             version: decision.version,
             seat: decision.seat,
             played,
             best,
+            think_time: think_time(&log[..decision.version as usize])?,
+            is_hard,
         })
     }
+}
+
+/// Of the move that `log` ends with.
+fn think_time(log: &[Event]) -> Option<Duration> {
+    let (played, earlier) = log.split_last()?;
+    let sets_position = |it: &&Event| matches!(it.kind, EventKind::Created | EventKind::Board(_));
+    let taken = played.time.since(earlier.iter().rfind(sets_position)?.time);
+    Some(taken.saturating_sub(played.lag.unwrap_or_default()))
 }

@@ -74,7 +74,8 @@ impl Step<'_> {
         if let Some(kept) = self.state.kept_time.take_if(|_| is_on_turn)
             && self.context.edition == Edition::Current
         {
-            self.start_clock(seat, kept + self.state.seat(seat).bank);
+            let allowed = kept + self.state.seat(seat).bank;
+            self.start_clock(seat, allowed, self.first_move_limit(seat, allowed));
         }
     }
 

@@ -18,6 +18,8 @@ pub(crate) struct State {
     pub seats: [SeatRecord; 4],
     /// While a stand-in plays a turn that it took over: what its player had left of it, without their bank.
     pub kept_time: Option<Duration>,
+    /// Of the turn's latest throw or move, if its seat has a lag quota and the clock has run since.
+    pub position_time: Option<Time>,
     pub draw_offer: Option<Side>,
     /// The side has offered a draw since it last threw or moved.
     pub has_offered: BySide<bool>,
@@ -59,6 +61,15 @@ pub(crate) struct Turn {
     /// When the service steps in: the clock's deadline, the idle limit, or the end of a bot's delay.
     /// While the game is paused, only its distance from the start of the pause counts.
     pub due: Time,
+    /// If the first move's limit has cut the turn short: what the clock itself gives beyond `due`.
+    pub withheld: Option<Duration>,
+}
+
+impl Turn {
+    /// When the clock itself runs out.
+    pub fn clock_end(self) -> Time {
+        self.due + self.withheld.unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +82,8 @@ pub(crate) struct SeatRecord {
     /// On its turn, this is still the bank with which that began. Zero in a game without banks.
     pub bank: Duration,
     pub stand_in: Option<StandIn>,
+    /// The most that its next throw or move can be given back. `None` until it has sent a think time.
+    pub lag_quota: Option<Duration>,
 }
 
 impl SeatRecord {
@@ -101,6 +114,13 @@ impl State {
         }
     }
 
+    pub fn turn_mut(&mut self) -> Option<&mut Turn> {
+        match &mut self.status {
+            Status::Running(turn) => Some(turn),
+            Status::Ended(_) => None,
+        }
+    }
+
     pub fn outcome(&self) -> Option<Outcome> {
         match self.status {
             Status::Running(_) => None,
@@ -124,7 +144,7 @@ impl State {
                     level,
                     at: due,
                 },
-                None => Due::Timeout(due),
+                None => Due::Timeout(due + self.lineup(game).wait_for_move()),
             },
         }
     }

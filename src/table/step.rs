@@ -41,9 +41,6 @@ pub(crate) struct Change {
 /// The first state of a game.
 pub(crate) fn open(game: &Game, context: Context) -> Change {
     let board = game.terms.opening.clone();
-    let seat = board
-        .seat()
-        .expect("an opening position has a seat to move");
     let blank = State {
         head: Head {
             version: 0,
@@ -53,12 +50,14 @@ pub(crate) fn open(game: &Game, context: Context) -> Change {
         last_action: 0,
         board,
         status: Status::Running(Turn {
-            seat,
+            seat: 1,
             start: context.now,
             due: context.now,
+            withheld: None,
         }),
         seats: Default::default(),
         kept_time: None,
+        position_time: None,
         draw_offer: None,
         has_offered: BySide::default(),
         activity: game.tracks_presence().then(Default::default),
@@ -68,8 +67,7 @@ pub(crate) fn open(game: &Game, context: Context) -> Change {
     };
     let mut step = Step::new(game, &blank, context, None, Actor::Service);
     step.record(EventKind::Created);
-    step.fill_banks();
-    step.begin_turn(seat);
+    step.begin_set();
     step.finish()
 }
 
@@ -132,7 +130,29 @@ impl<'a> Step<'a> {
             seat: self.seat,
             actor: self.actor,
             kind,
+            lag: None,
         });
+    }
+
+    /// For the start of a game too. The service plays any balanced opening, which the commit's tag draws, so that
+    /// a replay of the log draws the same.
+    fn begin_set(&mut self) {
+        let to_move = |step: &Step| step.state.board.seat().expect("a set that has just begun");
+        let draw = self.context.tag.get();
+        for play in self.state.board.balanced_opening(draw) {
+            (self.seat, self.actor) = (Some(to_move(self)), Actor::Service);
+            let played = self.state.board.play(play, self.context.edition);
+            self.record_on_board(played.expect("a legal opening").events);
+        }
+        self.fill_banks();
+        self.begin_turn(to_move(self));
+    }
+
+    fn record_on_board(&mut self, events: Vec<BoardEvent>) {
+        for event in events {
+            self.record(EventKind::Board(event));
+        }
+        self.state.last_action = self.state.head.version;
     }
 
     pub fn throw(&mut self, seat: u8, entropy: &Entropy) -> Result<Progress, Refusal> {
@@ -156,10 +176,7 @@ impl<'a> Step<'a> {
         seat: u8,
         Played { events, progress }: Played<BoardEvent>,
     ) -> Progress {
-        events
-            .into_iter()
-            .for_each(|event| self.record(EventKind::Board(event)));
-        self.state.last_action = self.state.head.version;
+        self.record_on_board(events);
         let side = Side::of_seat(seat);
         self.state.has_offered[side] = false;
         self.state.draw_offer.take_if(|offerer| *offerer != side);
@@ -178,10 +195,7 @@ impl<'a> Step<'a> {
             Progress::SameTurn if self.game.terms.clock.is_some() && self.actor != Actor::Bot => {}
             Progress::SameTurn => self.begin_turn(seat),
             Progress::NewTurn { seat } => self.begin_turn(seat),
-            Progress::NewSet { seat } => {
-                self.fill_banks();
-                self.begin_turn(seat);
-            }
+            Progress::NewSet => self.begin_set(),
             Progress::Over(_) if self.lineup().is_rated_but_unplayed(self.context.edition) => {
                 self.end(Verdict::Void, EndReason::NoShow, Score::default(), None);
             }
@@ -231,5 +245,6 @@ impl<'a> Step<'a> {
         self.state.draw_offer = None;
         self.state.pause = None;
         self.state.kept_time = None;
+        self.state.position_time = None;
     }
 }

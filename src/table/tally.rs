@@ -37,6 +37,8 @@ impl Tallies {
             let Some(seat) = event.seat else { continue };
             let tally = &mut self.seats[usize::from(seat) - 1];
             match &event.kind {
+                // A balanced opening is nobody's.
+                EventKind::Board(_) if event.actor == Actor::Service => {}
                 EventKind::Board(on_board) => {
                     if on_board.begins_turn(previous.replace(on_board)) {
                         (self.is_turn_own, self.is_turn_stand_ins) = (false, false);

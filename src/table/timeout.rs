@@ -36,7 +36,8 @@ impl Lineup<'_> {
             };
         };
         let forfeits = clock.forfeit_after == record.timeouts_in_a_row.saturating_add(1);
-        let is_no_show = clock.abort_on_no_show && !record.has_acted;
+        let is_limited = self.state.turn().is_some_and(|it| it.withheld.is_some());
+        let is_no_show = is_limited || (clock.abort_on_no_show && !record.has_acted);
         // A forfeit before anything at all has been played is a walkover.
         let has_no_winner = self.is_rated_but_unplayed(edition) && self.has_service_played();
         if is_no_show || (forfeits && has_no_winner) {

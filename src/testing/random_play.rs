@@ -19,6 +19,9 @@ impl Sitting {
         let is_arbitrated = rng.random_bool(0.5);
         let control = random_clock(&opening, is_arbitrated, rng);
         let mut sitting = Sitting::new(opening, rng.random_bool(0.8).then_some(control));
+        if rng.random_bool(0.1) {
+            sitting = sitting.with_terms(|terms| terms.allow_abort = true);
+        }
         if rng.random_bool(0.4) {
             sitting = sitting.with_terms(|terms| {
                 terms.group = Group::new("round-1").ok();
@@ -70,6 +73,13 @@ impl Sitting {
             200..260 if has_clock || self.state.pause.is_some() => self.await_expiry(),
             260..320 if has_stand_ins => drop(self.leave(anyone)),
             320..360 => drop(self.hand_back(anyone)),
+            400..420 => drop(self.act_in_person(anyone, Action::Abort)),
+            420..720 if self.lineup().bot_in(self.turn().seat).is_none() => {
+                // Honest or not.
+                let (think_time, action) = (up_to(400, rng), self.random_action(rng));
+                self.wait(up_to(2000, rng) * rng.random_bool(0.3).into());
+                drop(self.act_after_thinking(think_time, action));
+            }
             360..400 => {
                 let action = self.random_action(rng);
                 drop(self.act_in_person(self.turn().seat, action));
@@ -104,6 +114,8 @@ fn random_clock(opening: &Board, has_banks: bool, rng: &mut StdRng) -> TimeContr
     let plain = TimeControl {
         first_turn_grace: secs(5),
         forfeit_after: 3,
+        lag_allowance: Duration::from_millis(*[0, 50, 400].choose(rng).unwrap()),
+        first_move_limit: rng.random_bool(0.2).then(|| secs(rng.random_range(1..30))),
         ..clock(10)
     };
     if !has_banks || rng.random_bool(0.2) {

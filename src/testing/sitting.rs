@@ -55,6 +55,7 @@ impl Sitting {
                 clock,
                 rated: false,
                 allow_spectators: false,
+                allow_abort: false,
                 labels: Default::default(),
                 chosen_seed: None,
                 group: None,
@@ -100,6 +101,22 @@ impl Sitting {
             is_bots,
             action,
             expected: None,
+            think_time: None,
+        })
+    }
+
+    /// A throw or move from a client that reports its thinking.
+    pub fn act_after_thinking(
+        &mut self,
+        think_time: Duration,
+        action: Action,
+    ) -> Result<Vec<Event>, Refusal> {
+        self.command(&Command::Seat {
+            seat: self.turn().seat,
+            is_bots: false,
+            action,
+            expected: None,
+            think_time: Some(think_time),
         })
     }
 

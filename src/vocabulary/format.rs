@@ -8,6 +8,6 @@ impl Format {
     pub const FIRST: Format = Format(1);
     /// The lowest that is written.
     pub const LOWEST: Format = Format(2);
-    /// Adds a game of Kös in which a waive limit matters.
+    /// Adds a waive limit that matters, lag, a first move's limit, a player's abort and balanced openings.
     pub const THIRD: Format = Format(3);
 }

@@ -53,9 +53,7 @@ pub(crate) enum Progress {
     NewTurn {
         seat: u8,
     },
-    NewSet {
-        seat: u8,
-    },
+    NewSet,
     Over(EndReason),
 }
 

@@ -38,6 +38,10 @@ pub(crate) enum Refusal {
     AlreadyOffered,
     #[error("the game's log is too long for another draw offer")]
     NoRoomForOffer,
+    #[error("only a player in a game with allow_abort, a backend or an arbiter may abort it")]
+    AbortNotAllowed,
+    #[error("play has begun, so the player may no longer abort the game")]
+    TooLateToAbort,
 }
 
 impl Refusal {

@@ -12,7 +12,7 @@ use crate::tokens::{SECRET, backend_token, claims, file, path, sign, with};
 /// Every RPC, and its answer to: no token, an expired one, a stranger, a stranger where spectators
 /// are allowed, a player who names the other player, the player, a reader, an arbiter, a feed reader
 /// and a backend. `-` means that the call gets past the checks of access.
-const TABLE: [(&str, [&str; 10]); 28] = {
+const TABLE: [(&str, [&str; 10]); 29] = {
     const NO: &str = "FORBIDDEN";
     const fn row(
         [stranger, spectator, poser, player]: [&'static str; 4],
@@ -50,6 +50,7 @@ const TABLE: [(&str, [&str; 10]); 28] = {
         ("OfferDraw", for_seats),
         ("AnswerDraw", for_seats),
         ("AbortGame", for_arbiters),
+        ("SendSignal", for_seats),
         ("ListGames", for_lists),
         ("FollowGames", for_lists),
         ("StreamNotifications", for_feeds),
@@ -127,6 +128,7 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
             )
             .await
             .map(drop),
+        "SendSignal" => client.signal(id, player, 1).await,
         "ListGames" => games
             .list_games(ListGamesRequest::default().with_player_id(player_id))
             .await

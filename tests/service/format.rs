@@ -39,7 +39,7 @@ fn exports(service: &Deployment, fixture: &str, id: &str) -> [Value; 2] {
             vec!["verify", id, "--target", &target, "--export", export],
         ),
     ];
-    checks.map(|(path, arguments)| {
+    let [saved, exported] = checks.map(|(path, arguments)| {
         let verified = meydan(&arguments).finish();
         let record: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         let is_running = record["state"]["outcome"].is_null();
@@ -49,7 +49,16 @@ fn exports(service: &Deployment, fixture: &str, id: &str) -> [Value; 2] {
             "{verified:?}"
         );
         record
-    })
+    });
+    [with_default_allowance(saved), exported]
+}
+
+/// An export from before there was a `lag_allowance` has none.
+pub fn with_default_allowance(mut record: Value) -> Value {
+    if let Some(Value::Object(clock)) = record["game"].get_mut("clock") {
+        clock.entry("lagAllowance").or_insert("0.400s".into());
+    }
+    record
 }
 
 /// Takes out of an export what the first release did not write, and returns the seats.

@@ -51,6 +51,19 @@ async fn a_bad_create_names_its_field_and_stores_nothing() {
         })
     };
     let table = [
+        (
+            "clock.lag_allowance",
+            timed(mangala("g"), clock(1000).with_lag_allowance(ms(2001))),
+        ),
+        (
+            "clock.first_move_limit",
+            timed(mangala("g"), clock(1000).with_first_move_limit(ms(999))),
+        ),
+        (
+            "mangala.balanced_openings",
+            mangala("g")
+                .with_mangala(mangala_position([1; 7], [1; 7]).with_balanced_openings(true)),
+        ),
         ("game_id", mangala("a b")),
         ("game_id", mangala("{a}")),
         ("game_id", mangala(&"a".repeat(129))),
@@ -156,7 +169,10 @@ async fn a_bad_create_names_its_field_and_stores_nothing() {
 
     let largest = timed(
         mangala(&"a".repeat(128)),
-        odd_time(14 * 86400, 0).with_first_turn_grace(ms(3_600_000)),
+        odd_time(14 * 86400, 0)
+            .with_first_turn_grace(ms(3_600_000))
+            .with_lag_allowance(ms(2000))
+            .with_first_move_limit(ms(86_400_000)),
     )
     .with_labels((0..16).map(|n| (format!("{n:64}"), "v".repeat(256))))
     .with_seats(seats(&[&"ş".repeat(64), "{*} <b>"]));

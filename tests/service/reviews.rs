@@ -40,6 +40,8 @@ async fn a_review_judges_each_choice_as_analysis_does_and_alike_on_every_replica
             let seat = &mut seats[reviewed.seat as usize - 1];
             seat.choices += 1;
             seat.best_choices += u32::from(played == best);
+            seat.hard_choices += u32::from(reviewed.hard);
+            seat.best_hard_choices += u32::from(reviewed.hard && played == best);
             seat.mean_loss += best.score - played.score;
         }
         seats
@@ -49,6 +51,44 @@ async fn a_review_judges_each_choice_as_analysis_does_and_alike_on_every_replica
         assert!(seats.iter().any(|seat| seat.best_choices < seat.choices));
     }
     assert_eq!(reason(meydan.a.review("none").await), "GAME_NOT_FOUND");
+}
+
+#[tokio::test]
+async fn a_choice_is_hard_if_what_looks_best_is_not_and_its_think_time_leaves_out_the_lag() {
+    let replica = Replica::start(&[]).await;
+    let client = replica.client();
+    // Two moves ahead, pit 3 is level and pit 4 is two stones down. In the end it is the other way round.
+    let start = mangala_position([0, 0, 1, 1, 0, 0, 0], [1, 0, 1, 0, 0, 0, 0]);
+    for (id, pit, best_ones) in [("greedy", 3, 0), ("deep", 4, 1)] {
+        let clock = chess_clock(600).with_lag_allowance(ms(2000));
+        client
+            .create(mangala(id).with_mangala(start.clone()).with_clock(clock))
+            .await;
+        let think_time = std::time::Duration::from_micros(7);
+        client
+            .make_move(sow(id, "ayşe", pit).with_think_time(think_time))
+            .await
+            .unwrap();
+        client.abort(id).await;
+        let review = client.review(id).await.unwrap();
+        assert_eq!(
+            (review.moves[0].hard, review.moves[0].think_time),
+            (true, think_time.try_into().ok())
+        );
+        assert_eq!(
+            (
+                review.seats[0].hard_choices,
+                review.seats[0].best_hard_choices
+            ),
+            (1, best_ones)
+        );
+    }
+    let shown = meydan(&["review", "greedy", "--target", &replica.address()]).finish();
+    assert!(
+        String::from_utf8(shown.stdout)
+            .unwrap()
+            .contains("Of the hard choices, that is 0 of 1.")
+    );
 }
 
 #[tokio::test]
@@ -79,10 +119,16 @@ async fn an_archived_game_is_reviewed_and_replayed_as_it_was_in_redis() {
     }
     archiving.until_no_game_is_in_redis().await;
     let (expected, found) = (&plain.client(), &archiving.b);
-    assert_eq!(
-        found.review("g").await.unwrap(),
-        expected.review("g").await.unwrap()
-    );
+    // The two games were played at different speeds.
+    let verdicts = async |client: &Client| {
+        let mut review = client.review("g").await.unwrap();
+        review
+            .moves
+            .iter_mut()
+            .for_each(|it| _ = it.think_time.take().unwrap());
+        review
+    };
+    assert_eq!(verdicts(found).await, verdicts(expected).await);
     assert_eq!(
         found.analyze_at("g", 2).await.unwrap(),
         expected.analyze_at("g", 2).await.unwrap()

@@ -185,6 +185,16 @@ impl Client {
             .unwrap();
     }
 
+    pub async fn signal(&self, id: &str, player: &str, code: u32) -> Result<(), Status> {
+        let request = SendSignalRequest::default()
+            .with_game_id(id)
+            .with_player_id(player);
+        self.games()
+            .send_signal(request.with_code(code))
+            .await
+            .map(drop)
+    }
+
     pub async fn resign(&self, id: &str, player: &str) -> Result<ResignResponse, Status> {
         let request = ResignRequest::default()
             .with_game_id(id)

@@ -113,7 +113,11 @@ async fn each_builds_bots_answer_moves_that_the_other_takes() {
 async fn the_guarantees_hold_while_replicas_of_both_builds_are_killed() {
     let redis = Redis::start();
     let mut replicas = both(&redis).await;
-    let workload = Tables::start(&Callers::at(replicas.iter().map(Replica::address)), 5).await;
+    let callers = Callers {
+        plays_blitz: false,
+        ..Callers::at(replicas.iter().map(Replica::address))
+    };
+    let workload = Tables::start(&callers, 5).await;
     for round in 0..4 {
         workload.progress(80).await;
         replicas[round % 2].restart().await;

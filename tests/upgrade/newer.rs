@@ -136,3 +136,39 @@ async fn a_rated_game_is_raised_near_its_waive_limit_and_its_players_presence_go
     drop(new.visit("g", "ayşe").await.unwrap());
     until("ayşe is absent", async || new.absent("g").await == [1, 2]).await;
 }
+
+#[tokio::test]
+async fn blitz_raises_a_game_when_it_is_asked_for_and_lag_only_when_it_first_counts() {
+    let redis = Redis::start();
+    let (released, current) = (
+        Build::Released.start(&redis, &[]).await,
+        Build::Current.start(&redis, &[]).await,
+    );
+    let (old, new) = (released.client(), current.client());
+    for request in [
+        mangala("abort").with_allow_abort(true),
+        mangala("limit").with_clock(chess_clock(3600).with_first_move_limit(ms(600_000))),
+        mangala("opening").with_mangala(MangalaSetup::default().with_balanced_openings(true)),
+    ] {
+        let id = request.game_id.clone();
+        new.create(request).await;
+        assert_eq!(reason(old.get(&id).await), "STORE_UNAVAILABLE");
+    }
+
+    for (id, allowance, format) in [("none", 0, 2), ("some", 300, 3)] {
+        let clock = chess_clock(3600).with_lag_allowance(ms(allowance));
+        new.create(mangala(id).with_clock(clock)).await;
+        let mut watch = old.watch(id).await;
+        new.signal(id, "ayşe", 1).await.unwrap();
+        old.make_move(sow(id, "ayşe", 1).with_think_time(ms(0)))
+            .await
+            .unwrap();
+        while watch.events().await.last().unwrap().version < 2 {}
+        new.make_move(sow(id, "bora", 1).with_think_time(ms(0)))
+            .await
+            .unwrap();
+        assert_eq!(format_of(&redis, id), format);
+        new.abort(id).await;
+        verify(id, &current.address());
+    }
+}

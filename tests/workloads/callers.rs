@@ -19,6 +19,8 @@ pub struct Callers {
     pub dial: Arc<dyn Fn() -> Channel + Send + Sync>,
     /// It multiplies the workloads' pauses and clocks. Simulated time is free, and calls are not.
     pub slowness: u64,
+    /// Some games use what the released build cannot serve.
+    pub plays_blitz: bool,
 }
 
 impl Callers {
@@ -30,6 +32,7 @@ impl Callers {
                 Client::to(&addresses[rand::random_range(0..addresses.len())]).channel
             }),
             slowness: 1,
+            plays_blitz: true,
         }
     }
 

@@ -164,21 +164,27 @@ impl Shared {
     async fn run_table(self: Arc<Self>, table: u64, mut rng: StdRng) {
         for round in (0..).take_while(|_| !self.is_closing.load(SeqCst)) {
             let id = &format!("{ID_PREFIX}{table}-{round}");
+            let is_blitz = self.callers.plays_blitz && table % 2 == 1;
             let game = if rng.random() {
-                mangala(id)
+                mangala(id).with_mangala(MangalaSetup::default().with_balanced_openings(is_blitz))
             } else {
                 short_kos(id, [2, 4][round % 2])
             };
             let game = &timed(
                 game,
-                clock(400 * self.callers.slowness).with_forfeit_after(2),
+                clock(400 * self.callers.slowness)
+                    .with_forfeit_after(2)
+                    .with_lag_allowance(ms(20 * self.callers.slowness)),
             );
             self.retry(|client| async move { client.games().create_game(game.clone()).await })
                 .await
                 .unwrap();
             self.record(id, |_| {});
-            let (refused, ..) =
-                tokio::join!(self.play(id, &mut rng), self.watch(id), self.watch(id));
+            let (refused, ..) = tokio::join!(
+                self.play(id, is_blitz, &mut rng),
+                self.watch(id),
+                self.watch(id)
+            );
             // An attempt that was given up on can land after its retry was refused. This finds out.
             for request in refused {
                 let _ = self.send(&request, None).await;
@@ -188,7 +194,7 @@ impl Shared {
     }
 
     /// Returns the requests that were refused.
-    async fn play(&self, id: &str, rng: &mut StdRng) -> Vec<Request> {
+    async fn play(&self, id: &str, is_blitz: bool, rng: &mut StdRng) -> Vec<Request> {
         // Without an expected version, only the request id keeps a retry from moving twice.
         let (names_version, moves) = (
             rng.random_bool(0.5),
@@ -211,13 +217,14 @@ impl Shared {
             let (game_id, player_id, request_id) =
                 (id.to_owned(), turn.player_id.clone(), serial.to_string());
             let expected_version = names_version.then_some(state.version);
+            let think_time = span(0).filter(|_| is_blitz);
             let request = if turn.must_throw {
                 Request::Throw(edited(
                     ThrowSticksRequest::default()
                         .with_game_id(game_id)
                         .with_player_id(player_id)
                         .with_request_id(request_id),
-                    |it| it.expected_version = expected_version,
+                    |it| (it.expected_version, it.think_time) = (expected_version, think_time),
                 ))
             } else {
                 let r#move = turn.legal_moves[rng.random_range(0..turn.legal_moves.len())]
@@ -229,7 +236,7 @@ impl Shared {
                         .with_player_id(player_id)
                         .with_request_id(request_id)
                         .with_move(r#move.unwrap()),
-                    |it| it.expected_version = expected_version,
+                    |it| (it.expected_version, it.think_time) = (expected_version, think_time),
                 ))
             };
             known = self.send(&request, streams.as_ref()).await.ok();

@@ -263,7 +263,7 @@ fn choose(game_id: String, (version, expected_tag): (u32, u32), turn: Turn) -> K
             request_id,
             expected_version,
             expected_tag,
-            entropy: Vec::new(),
+            ..Default::default()
         });
     }
     Kind::MakeMove(MakeMoveRequest {
@@ -273,5 +273,6 @@ fn choose(game_id: String, (version, expected_tag): (u32, u32), turn: Turn) -> K
         expected_version,
         expected_tag,
         r#move,
+        think_time: None,
     })
 }

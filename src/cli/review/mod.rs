@@ -94,12 +94,17 @@ fn summary(game: &Game, seats: &[SeatReview]) -> String {
             choices,
             best_choices,
             mean_loss,
-            ..
+            hard_choices,
+            best_hard_choices,
         } = review;
+        let hard = match hard_choices {
+            0 => String::new(),
+            _ => format!(" Of the hard choices, that is {best_hard_choices} of {hard_choices}."),
+        };
         match choices {
             0 => format!("{name} made no choice."),
             _ => format!(
-                "{name} found the best move {best_choices} of {choices} times, and lost {mean_loss:.2} a move."
+                "{name} found the best move {best_choices} of {choices} times, and lost {mean_loss:.2} a move.{hard}"
             ),
         }
     };

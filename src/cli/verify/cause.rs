@@ -8,7 +8,7 @@ use crate::codec::api;
 use crate::games::Move;
 use crate::table::{
     self, Action, Adjustment, Change, Command, Context, Game, Leaving, Lineup, Outage, Pace,
-    Ruling, State, Status, Tag, Time,
+    Ruling, State, Tag, Time,
 };
 use crate::v1::game_event::Kind;
 use crate::v1::{Actor, BotLevel, EndReason, GameEvent};
@@ -59,6 +59,7 @@ pub(super) fn replay_one(
             is_bots: actor == Actor::Bot,
             action: action_behind(rest)?,
             expected: None,
+            think_time: think_time_behind(rest, state.lineup(game), context.now)?,
         },
     };
     let change = table::apply(game, state, &command, context)?;
@@ -118,7 +119,7 @@ fn step_in(lineup: Lineup, rest: &[GameEvent], context: Context) -> anyhow::Resu
 fn restart(lineup: Lineup, spent: Duration, context: Context) -> anyhow::Result<Change> {
     let (game, mut state) = (lineup.game, lineup.state.clone());
     let mut start = context.now;
-    if let Status::Running(turn) = &mut state.status {
+    if let Some(turn) = state.turn_mut() {
         start = turn.start;
         // Without banks the deadline here is only the earliest possible, which may leave no time to lose.
         if game.full_bank().is_none() {
@@ -129,6 +130,20 @@ fn restart(lineup: Lineup, spent: Duration, context: Context) -> anyhow::Result<
     let end = start + lost.max(INSTANT);
     let restarted = table::restart_clock(game, &state, &[Outage { start, end }], context);
     restarted.context("no player's clock was running")
+}
+
+/// The table then works the lag out again, and so finds one that the quota or the time taken did not allow.
+fn think_time_behind(
+    rest: &[GameEvent],
+    lineup: Lineup,
+    now: Time,
+) -> anyhow::Result<Option<Duration>> {
+    let mut commit = rest.iter().take_while(|event| event.tag == rest[0].tag);
+    let Some(lag) = commit.find_map(|event| event.lag) else {
+        return Ok(None);
+    };
+    let lag = Duration::try_from(lag).context("its lag is negative")?;
+    Ok(Some(lineup.time_on_position(now).saturating_sub(lag)))
 }
 
 fn ruling_behind(event: &GameEvent, now: Time) -> anyhow::Result<Ruling> {
@@ -159,6 +174,7 @@ fn action_behind(rest: &[GameEvent]) -> anyhow::Result<Action> {
         Some(Kind::DrawOffered(_)) => Ok(Action::OfferDraw),
         Some(Kind::DrawDeclined(_)) => Ok(Action::AnswerDraw { accept: false }),
         Some(Kind::GameEnded(ended)) if ended.reason() == EndReason::Resigned => Ok(Action::Resign),
+        Some(Kind::GameEnded(ended)) if ended.reason() == EndReason::Cancelled => Ok(Action::Abort),
         Some(Kind::GameEnded(ended)) if ended.reason() == EndReason::DrawAgreed => {
             Ok(Action::AnswerDraw { accept: true })
         }

@@ -216,6 +216,7 @@ fn rebuild(shown: v1::Game, log: &[GameEvent]) -> anyhow::Result<Game> {
         seats: shown.seats,
         clock: shown.clock,
         rated: shown.rated,
+        allow_abort: shown.allow_abort,
         labels: shown.labels,
         group: shown.group,
         presence: shown.presence,

@@ -1,5 +1,5 @@
 use super::seats::{bot_level, seat};
-use super::{outcome, timestamp};
+use super::{duration, outcome, timestamp};
 use crate::table::{Actor, Adjustment, Event, EventKind, Lineup};
 use crate::v1::{self, game_event::Kind};
 
@@ -44,6 +44,7 @@ pub(crate) fn event(lineup: Lineup, event: &Event) -> v1::GameEvent {
         seat: event.seat.map_or(0, u32::from),
         actor: actor.into(),
         tag: event.tag.get(),
+        lag: event.lag.and_then(duration),
         kind: Some(kind),
     }
 }

@@ -2,7 +2,7 @@ use bytes::Bytes;
 use prost::Message;
 
 use super::{event, events, game, presence, state, timestamp};
-use crate::table::{Absence, Event, Head, Lineup, Time};
+use crate::table::{Absence, Event, Head, Lineup, Signal, Time};
 use crate::v1;
 
 /// An encoded `WatchGameResponse`, which any number of streams can send.
@@ -34,7 +34,7 @@ impl Frame {
             events: events(of, log),
             state: reaches_state.then(|| state(of.game, of.state)),
             server_time: timestamp(now),
-            presence: None,
+            ..Default::default()
         };
         let bytes = message.encode_to_vec().into();
         Frame {
@@ -45,8 +45,17 @@ impl Frame {
 
     /// Only the time.
     pub fn bare(now: Time) -> Frame {
+        Frame::of_signals(&[], now)
+    }
+
+    pub fn of_signals(signals: &[Signal], now: Time) -> Frame {
+        let message_of = |signal: &Signal| v1::Signal {
+            seat: signal.seat.into(),
+            code: signal.code.get().into(),
+        };
         let message = v1::WatchGameResponse {
             server_time: timestamp(now),
+            signals: signals.iter().map(message_of).collect(),
             ..Default::default()
         };
         let bytes = message.encode_to_vec().into();

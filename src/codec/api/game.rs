@@ -18,9 +18,12 @@ pub(crate) fn game(game: &Game) -> v1::Game {
             bank: clock.bank.and_then(duration),
             increment: duration(clock.increment).filter(|_| !clock.increment.is_zero()),
             timeout_loses_set: clock.timeout_loses_set,
+            lag_allowance: duration(clock.lag_allowance),
+            first_move_limit: clock.first_move_limit.and_then(duration),
         }),
         rated: terms.rated,
         allow_spectators: terms.allow_spectators,
+        allow_abort: terms.allow_abort,
         labels: terms.labels.clone(),
         create_time: timestamp(game.create_time),
         seed_hash: game

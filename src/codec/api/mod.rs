@@ -16,7 +16,7 @@ mod state;
 mod terms;
 mod time;
 
-pub(crate) use action::{parse_entropy, parse_move};
+pub(crate) use action::{parse_entropy, parse_move, parse_signal_code, parse_think_time};
 pub(crate) use analysis::{reviewed_move, scored_move, seat_review};
 pub(crate) use event::{event, events};
 pub(crate) use frame::{ChangeReply, Frame, PlayFrame};

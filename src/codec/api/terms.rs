@@ -9,13 +9,16 @@ use super::parse_duration;
 use super::seats::{parse_bot_level, parse_seat};
 use super::time::{DAY, FORTNIGHT, HOUR};
 use crate::games::{Board, GameKind};
-use crate::table::{Group, NotificationRules, Occupant, PresenceRules, Terms, TimeControl};
+use crate::table::{
+    Group, NotificationRules, Occupant, PresenceRules, Terms, TimeControl, USUAL_LAG_ALLOWANCE,
+};
 use crate::v1;
 use crate::vocabulary::Seed;
 use crate::vocabulary::api::{InvalidField, Parsed, Within};
 use crate::vocabulary::text::in_words;
 
 const TURN_TIMES: RangeInclusive<Duration> = Duration::from_millis(100)..=FORTNIGHT;
+const LAG_ALLOWANCES: RangeInclusive<Duration> = Duration::ZERO..=Duration::from_secs(2);
 const USUAL_NEWS_DELAY: Duration = Duration::from_secs(2);
 
 /// Everything in the request but its `game_id`.
@@ -52,6 +55,7 @@ pub(crate) fn parse_terms(request: v1::CreateGameRequest) -> Parsed<Terms> {
         clock: clock.transpose().within("clock")?,
         rated: request.rated,
         allow_spectators: request.allow_spectators,
+        allow_abort: request.allow_abort,
         labels: parse_labels(request.labels)?,
         chosen_seed: chosen_seed.map(Seed::new),
         group: group.transpose()?,
@@ -109,6 +113,9 @@ fn parse_clock(clock: v1::TimeControl, opening: &Board) -> Parsed<TimeControl> {
     let [turn_time, grace, increment] =
         [clock.turn_time, clock.first_turn_grace, clock.increment].map(Option::unwrap_or_default);
     let parse_bank = |bank| parse_duration("bank", bank, Duration::from_secs(1)..=FORTNIGHT);
+    let parse_allowance = |allowance| parse_duration("lag_allowance", allowance, LAG_ALLOWANCES);
+    let parse_limit =
+        |limit| parse_duration("first_move_limit", limit, Duration::from_secs(1)..=DAY);
     let has_bank_alone = clock.bank.is_some() && turn_time == Default::default();
     let clock = TimeControl {
         turn_time: match has_bank_alone {
@@ -121,6 +128,10 @@ fn parse_clock(clock: v1::TimeControl, opening: &Board) -> Parsed<TimeControl> {
         bank: clock.bank.map(parse_bank).transpose()?,
         increment: parse_duration("increment", increment, Duration::ZERO..=HOUR)?,
         timeout_loses_set: clock.timeout_loses_set,
+        lag_allowance: clock
+            .lag_allowance
+            .map_or(Ok(USUAL_LAG_ALLOWANCE), parse_allowance)?,
+        first_move_limit: clock.first_move_limit.map(parse_limit).transpose()?,
     };
     match contradiction_in(clock, opening) {
         Some((field, problem)) => Err(InvalidField::new(field, problem)),

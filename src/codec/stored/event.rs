@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use prost::Message;
 
-use super::seats::BOTS;
+use super::seats::{BOTS, micros};
 use super::state::{SEATS, read_outcome, write_outcome};
 use crate::games::GameKind;
 use crate::table::{Actor, Adjustment, Event, EventKind, Head, Person, Tag, Time};
@@ -27,6 +29,7 @@ pub(crate) fn write_event(event: &Event) -> Vec<u8> {
             seat,
             actor,
             kind,
+            lag: event.lag.map(micros),
         }
         .encode_to_vec()
     };
@@ -83,5 +86,6 @@ pub(crate) fn read_event(bytes: &[u8], game: GameKind, Head { version, tag }: He
         seat,
         actor,
         kind,
+        lag: event.lag.map(Duration::from_micros),
     })
 }

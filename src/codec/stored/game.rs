@@ -6,6 +6,7 @@ use super::seats::{BOTS, micros, read_occupant, write_occupant};
 use crate::games::{Board, GameKind};
 use crate::table::{
     Game, GameId, Group, NotificationRules, PresenceRules, Terms, Time, TimeControl,
+    USUAL_LAG_ALLOWANCE,
 };
 use crate::vocabulary::Seed;
 use crate::vocabulary::stored::{Read, decode, ensure, need, record};
@@ -34,9 +35,13 @@ pub(super) fn game_record(game: &Game) -> record::Game {
             bank: clock.bank.map(micros),
             increment: micros(clock.increment),
             timeout_loses_set: clock.timeout_loses_set,
+            lag_allowance: (clock.lag_allowance != USUAL_LAG_ALLOWANCE)
+                .then(|| micros(clock.lag_allowance)),
+            first_move_limit: clock.first_move_limit.map(micros),
         }),
         rated: terms.rated,
         allow_spectators: terms.allow_spectators,
+        allow_abort: terms.allow_abort,
         labels: terms.labels.clone(),
         seed: game
             .seed
@@ -81,9 +86,14 @@ fn from_record(game: record::Game) -> Read<Game> {
                 bank: clock.bank.map(Duration::from_micros),
                 increment: Duration::from_micros(clock.increment),
                 timeout_loses_set: clock.timeout_loses_set,
+                lag_allowance: clock
+                    .lag_allowance
+                    .map_or(USUAL_LAG_ALLOWANCE, Duration::from_micros),
+                first_move_limit: clock.first_move_limit.map(Duration::from_micros),
             }),
             rated: game.rated,
             allow_spectators: game.allow_spectators,
+            allow_abort: game.allow_abort,
             labels: game.labels,
             chosen_seed: seed.clone().filter(|_| game.seed_was_chosen),
             group: group.transpose()?,

@@ -1,16 +1,19 @@
+use std::num::NonZeroU16;
+
 use prost::Message;
 
 use super::formats::check_format;
 use super::{Storage, read_attendance, read_event, read_state};
-use crate::table::{Attendance, Change, Game, Head, State, Tag};
+use crate::table::{Attendance, Change, Game, Head, Signal, State, Tag};
 use crate::vocabulary::Format;
-use crate::vocabulary::stored::{Read, decode, need, record};
+use crate::vocabulary::stored::{Read, decode, narrow, need, record};
 
 /// What a game's channel carries.
 #[derive(Debug)]
 pub(crate) enum Heard {
     Commit(Notice),
     Attendance(Box<Attendance>),
+    Signal(Signal),
 }
 
 impl Heard {
@@ -22,8 +25,22 @@ impl Heard {
         notice.encode_to_vec()
     }
 
+    pub fn write_signal(Signal { seat, code }: Signal) -> Vec<u8> {
+        let (seat, code) = (seat.into(), code.get().into());
+        let notice = record::Notice {
+            signal: Some(record::Signal { seat, code }),
+            ..Default::default()
+        };
+        notice.encode_to_vec()
+    }
+
     pub fn read(bytes: &[u8]) -> Read<Heard> {
         let record: record::Notice = decode(bytes, "notice")?;
+        if let Some(record::Signal { seat, code }) = record.signal {
+            let code = u16::try_from(code).ok().and_then(NonZeroU16::new);
+            let (seat, code) = (narrow(seat, "seat")?, need(code, "signal")?);
+            return Ok(Heard::Signal(Signal { seat, code }));
+        }
         if record.attendance.is_empty() {
             return Notice::from_record(record).map(Heard::Commit);
         }
@@ -55,7 +72,7 @@ impl Notice {
             tag: tag.get(),
             state: state.to_vec(),
             events: events.to_vec(),
-            attendance: Vec::new(),
+            ..Default::default()
         };
         notice.encode_to_vec()
     }

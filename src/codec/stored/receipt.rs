@@ -83,6 +83,7 @@ fn fingerprint(command: &Command) -> u64 {
             Action::Resign => digest.update([5]),
             Action::OfferDraw => digest.update([6]),
             Action::AnswerDraw { accept } => digest.update([7, u8::from(*accept)]),
+            Action::Abort => digest.update([8]),
         }
     }
     if let Command::Rule(ruling) = command {

@@ -71,6 +71,11 @@ pub(super) fn write_seats(state: &State) -> record::State {
     if seats.iter().any(|seat| !seat.bank.is_zero()) {
         record.banks = seats.iter().map(|seat| micros(seat.bank)).collect();
     }
+    if seats.iter().any(|seat| seat.lag_quota.is_some()) {
+        // A quota gains an allowance as it is spent, so it is never zero.
+        let quotas = seats.iter().map(|seat| seat.lag_quota.map_or(0, micros));
+        record.lag_quotas = quotas.collect();
+    }
     for (seat, held) in (1..).zip(seats) {
         record
             .stand_ins
@@ -93,6 +98,11 @@ pub(super) fn read_seats(state: &record::State, seat_count: u8) -> Read<[SeatRec
         timeouts_in_a_row: state.timeouts[index],
         bank: Duration::from_micros(state.banks.get(index).copied().unwrap_or_default()),
         stand_in: None,
+        lag_quota: state
+            .lag_quotas
+            .get(index)
+            .filter(|&&quota| quota > 0)
+            .map(|&quota| Duration::from_micros(quota)),
     });
     for stand_in in &state.stand_ins {
         let seat = read_seat(stand_in.seat, seat_count)?;

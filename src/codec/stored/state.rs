@@ -57,6 +57,7 @@ pub(super) fn state_record(state: &State) -> record::State {
         Status::Running(turn) => state::Status::Turn(record::Turn {
             start: turn.start.0,
             due: turn.due.0,
+            withheld: turn.withheld.map(micros),
         }),
         Status::Ended(outcome) => state::Status::Outcome(write_outcome(outcome)),
     };
@@ -69,6 +70,7 @@ pub(super) fn state_record(state: &State) -> record::State {
     record::State {
         time: if is_mid_turn { state.time.0 } else { 0 },
         kept_time: state.kept_time.zip(turn_start).map(kept_time),
+        position_time: state.position_time.map(|time| time.0),
         last_action: state.last_action,
         board: state.board.write(),
         status: Some(status),
@@ -105,6 +107,7 @@ pub(crate) fn read_state(bytes: &[u8], game: &Game, head: Head) -> Read<State> {
             seat: need(board.seat(), "turn")?,
             start: Time(turn.start),
             due: Time(turn.due),
+            withheld: turn.withheld.map(Duration::from_micros),
         }),
         state::Status::Outcome(outcome) => Status::Ended(read_outcome(outcome)?),
     };
@@ -123,6 +126,7 @@ pub(crate) fn read_state(bytes: &[u8], game: &Game, head: Head) -> Read<State> {
         head,
         time,
         kept_time: kept_time.map(|kept| Duration::from_micros(kept.left)),
+        position_time: state.position_time.map(Time),
         last_action: state.last_action,
         board,
         status,

@@ -38,10 +38,23 @@ fn if_unknown(record: &[u8], known: &[u8]) -> Option<unknown::Record> {
     (record != known).then(|| unknown::Record(Arc::from(record)))
 }
 
+fn lowest_format_of(Game { terms, .. }: &Game) -> Format {
+    let has_limit = terms.clock.is_some_and(|it| it.first_move_limit.is_some());
+    let of_terms = third_if(has_limit || terms.allow_abort);
+    of_terms.max(terms.opening.format())
+}
+
+fn third_if(is_needed: bool) -> Format {
+    match is_needed {
+        true => Format::THIRD,
+        false => Format::LOWEST,
+    }
+}
+
 impl Storage {
     /// A game starts in the lowest format that holds it, so that older replicas can serve it too.
     pub fn new(game: &Game) -> Storage {
-        Storage::in_format(game.terms.opening.format())
+        Storage::in_format(lowest_format_of(game))
     }
 
     fn in_format(format: Format) -> Storage {
@@ -67,8 +80,9 @@ impl Storage {
 
     /// A game is raised when its state first needs that, and never lowered, since its log stays.
     pub fn holding(&self, state: &State) -> Storage {
+        let has_lag = state.seats.iter().any(|seat| seat.lag_quota.is_some());
         Storage {
-            format: self.format.max(state.board.format()),
+            format: self.format.max(state.board.format()).max(third_if(has_lag)),
             ..self.clone()
         }
     }
@@ -91,7 +105,7 @@ impl Storage {
     pub fn write_result(&self, ended: Lineup, outcome: &Outcome) -> Vec<u8> {
         let (format, game) = match &self.unknown_in_game {
             Some(record) => (self.format, record.0.to_vec()),
-            None => (ended.game.terms.opening.format(), write_game(ended.game)),
+            None => (lowest_format_of(ended.game), write_game(ended.game)),
         };
         write_result(format, game, ended, outcome)
     }

@@ -154,6 +154,10 @@ impl Playable for Table {
         }
     }
 
+    fn balanced_opening(&mut self, _: u32) -> Vec<Move> {
+        Vec::new()
+    }
+
     fn lose_set(&mut self) -> Option<Played<Event>> {
         None
     }

@@ -20,6 +20,12 @@ impl Served for Match {
         if has_start && parsed.sets > 1 {
             return Err(InvalidField::new("start", "is only for a game of one set"));
         }
+        if has_start && parsed.balanced_opening.is_some() {
+            return Err(InvalidField::new(
+                "balanced_openings",
+                "cannot go with start",
+            ));
+        }
         Ok(parsed)
     }
 
@@ -34,6 +40,7 @@ impl Served for Match {
         };
         Ok(Match {
             plays_all_sets,
+            balanced_opening: setup.balanced_openings.then_some(0),
             ..Match::new(position, sets)
         })
     }
@@ -68,6 +75,7 @@ impl Served for Match {
         v1::MangalaSetup {
             rules: Some(rules(self)),
             start,
+            balanced_openings: self.balanced_opening.is_some(),
         }
     }
 

@@ -9,6 +9,8 @@ mod bot;
 #[cfg(feature = "server")]
 mod engine;
 #[cfg(feature = "server")]
+mod openings;
+#[cfg(feature = "server")]
 pub(crate) mod solve;
 #[cfg(feature = "server")]
 mod stored;

@@ -23,7 +23,10 @@ impl Storable for Match {
     const FORMAT: Format = Format::LOWEST;
 
     fn format(&self) -> Format {
-        Self::FORMAT
+        match self.balanced_opening {
+            Some(_) => Format::THIRD,
+            None => Self::FORMAT,
+        }
     }
 
     fn write_board(&self) -> record::MangalaBoard {
@@ -73,6 +76,7 @@ fn write_match(game: &Match) -> record::Mangala {
         last_emptied: write_pit(game.last_emptied),
         finished: game.finished.iter().map(write_set).collect(),
         play_all_sets: game.plays_all_sets,
+        balanced_opening: game.balanced_opening.map(u32::from),
     }
 }
 
@@ -101,6 +105,10 @@ fn read_match(game: record::Mangala) -> Read<Match> {
     Ok(Match {
         sets,
         plays_all_sets: game.play_all_sets,
+        balanced_opening: game
+            .balanced_opening
+            .map(|it| narrow(it, "opening"))
+            .transpose()?,
         position: need(
             Position::restore(rows, SIDES.read(game.to_move)?, rules).ok(),
             "position",

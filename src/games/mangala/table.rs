@@ -1,5 +1,6 @@
 //! A match of one or more sets of Mangala.
 
+use super::openings;
 use super::rules::{Pit, Position, STONES, SetResult, Sowing};
 use crate::games::traits::Playable;
 use crate::vocabulary::{
@@ -12,6 +13,8 @@ pub(super) const MOST_SETS: u8 = 15;
 pub(crate) struct Match {
     pub(super) sets: u8,
     pub(super) plays_all_sets: bool,
+    /// With balanced openings: the number of the latest one, or zero before the first.
+    pub(super) balanced_opening: Option<u8>,
     /// The set in progress, or the last one once the match is over.
     pub(super) position: Position,
     pub(super) last_played: Option<(Side, Pit)>,
@@ -61,6 +64,7 @@ impl Match {
         Match {
             sets,
             plays_all_sets: false,
+            balanced_opening: None,
             position,
             last_played: None,
             last_emptied: None,
@@ -76,9 +80,7 @@ impl Match {
         let starter = Side::ALL[self.finished.len() % 2];
         self.position = Position::standard(self.position.rules(), starter);
         (self.last_played, self.last_emptied) = (None, None);
-        Progress::NewSet {
-            seat: seat_of(starter),
-        }
+        Progress::NewSet
     }
 
     fn is_over(&self) -> bool {
@@ -155,6 +157,17 @@ impl Playable for Match {
             },
         };
         Ok(Played { events, progress })
+    }
+
+    /// An even set repeats the one before it, which the other side started.
+    fn balanced_opening(&mut self, draw: u32) -> Vec<Pit> {
+        let Some(number) = &mut self.balanced_opening else {
+            return Vec::new();
+        };
+        if self.finished.len().is_multiple_of(2) {
+            *number = openings::number_drawn_by(draw);
+        }
+        openings::moves(self.position.rules().leftover, *number)
     }
 
     fn lose_set(&mut self) -> Option<Played<Event>> {

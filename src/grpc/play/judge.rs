@@ -4,19 +4,20 @@ use std::pin::pin;
 
 use tonic::{Code, Status};
 
-use crate::grpc::auth::Right;
+use crate::codec::api;
+use crate::grpc::auth::{Caller, Right};
 use crate::grpc::changes::Intervention;
 use crate::grpc::error::{Error, failure_of};
 use crate::grpc::generated::game_service_server::SERVICE_NAME;
 use crate::grpc::limits::Purpose;
 use crate::grpc::methods::Names;
 use crate::grpc::record::StreamRecord;
-use crate::grpc::seats::SeatRequest;
+use crate::grpc::seats::{SeatRequest, is_players_abort};
 use crate::grpc::service::{Origin, Service};
 use crate::runtime::{Applied, Failure};
 use crate::table::{GameId, Head, PlayerId};
 use crate::v1::play_game_request::Kind;
-use crate::v1::{AbortGameRequest, Answer};
+use crate::v1::{AbortGameRequest, Answer, SendSignalRequest};
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 /// Past a limit, one after another. A stream that sends more is ended.
@@ -35,6 +36,7 @@ pub(super) struct Judge {
 enum Request {
     Seat(SeatRequest),
     Abort(AbortGameRequest),
+    Signal(SendSignalRequest),
     Watch,
 }
 
@@ -59,12 +61,13 @@ impl Judge {
         self.check_for_flood(is_refused)
     }
 
-    /// Gives the game's head after the request, unless it failed. An error ends the stream.
+    /// Gives the game's head after the request, unless it failed or was a signal. An error ends the stream.
     pub async fn answer(&mut self, kind: Kind) -> Result<(Answer, Option<Head>), Status> {
         if let Some((auth, proof)) = self.service.auth.as_ref().zip(self.origin.proof.as_mut()) {
             auth.check_again(proof).await?;
         }
-        let (service, (method, request)) = (SERVICE_NAME, Request::named(kind));
+        let (service, (method, request)) =
+            (SERVICE_NAME, Request::named(kind, &self.origin.caller));
         let answer = Answer::default().with_request_id(request.id());
         let record = self
             .record
@@ -75,7 +78,8 @@ impl Judge {
         record.end(shared, &self.origin.peer, failure);
         self.check_for_flood(failure.is_some_and(|it| it.code() == Code::ResourceExhausted))?;
         Ok(match applied {
-            Ok(applied) => {
+            Ok(None) => (answer, None),
+            Ok(Some(applied)) => {
                 let (head, answer) = (applied.head(), answer.with_replayed(applied.replayed));
                 (answer.with_version(head.version), Some(head))
             }
@@ -101,23 +105,35 @@ impl Judge {
         Ok(())
     }
 
-    async fn apply(&self, request: Request) -> Result<Applied, Status> {
+    /// `None` for a signal, which changes nothing.
+    async fn apply(&self, request: Request) -> Result<Option<Applied>, Status> {
         let (service, caller) = (&self.service, &self.origin.caller);
         let _players_call = service.count_players_call(&self.origin, false).await?;
+        let admit = |right: Right, game_id: &str| {
+            caller.check(right)?;
+            let in_flight = service.limiter.start_call(Purpose::Play)?;
+            check_same("game_id", game_id, self.game.as_str())?;
+            Ok::<_, Error>(in_flight)
+        };
         match request {
             Request::Seat(request) => {
-                caller.check(Right::Play)?;
-                let _in_flight = service.limiter.start_call(Purpose::Play)?;
+                let _in_flight = admit(Right::Play, &request.game_id)?;
                 let player = self.player_meant_by(&request.player_id)?;
-                check_same("game_id", &request.game_id, self.game.as_str())?;
-                service.act(&self.game, player, request).await
+                service.act(&self.game, player, request).await.map(Some)
             }
             Request::Abort(request) => {
-                caller.check(Right::Arbitrate)?;
-                let _in_flight = service.limiter.start_call(Purpose::Play)?;
-                check_same("game_id", &request.game_id, self.game.as_str())?;
+                let _in_flight = admit(Right::Arbitrate, &request.game_id)?;
                 let abort = Ok(Intervention::Abort);
-                Box::pin(service.intervene(caller, &self.game, request.request_id, abort)).await
+                let aborting = service.intervene(caller, &self.game, request.request_id, abort);
+                Box::pin(aborting).await.map(Some)
+            }
+            Request::Signal(request) => {
+                let _in_flight = admit(Right::Play, &request.game_id)?;
+                let player = self.player_meant_by(&request.player_id)?;
+                let code = api::parse_signal_code(request.code)?;
+                let streams = &service.runtime.streams;
+                Box::pin(streams.send_signal(&self.game, &player, code)).await?;
+                Ok(None)
             }
             Request::Watch => Err(InvalidField::new(
                 "watch",
@@ -139,7 +155,7 @@ impl Judge {
 
 impl Request {
     /// With the name of its own RPC, which it has in metrics and traces too.
-    fn named(kind: Kind) -> (&'static str, Request) {
+    fn named(kind: Kind, caller: &Caller) -> (&'static str, Request) {
         match kind {
             Kind::Watch(_) => ("WatchGame", Request::Watch),
             Kind::ThrowSticks(request) => ("ThrowSticks", Request::Seat(request.into())),
@@ -147,7 +163,11 @@ impl Request {
             Kind::Resign(request) => ("Resign", Request::Seat(request.into())),
             Kind::OfferDraw(request) => ("OfferDraw", Request::Seat(request.into())),
             Kind::AnswerDraw(request) => ("AnswerDraw", Request::Seat(request.into())),
+            Kind::AbortGame(request) if is_players_abort(caller, &request) => {
+                ("AbortGame", Request::Seat(request.into()))
+            }
             Kind::AbortGame(request) => ("AbortGame", Request::Abort(request)),
+            Kind::SendSignal(request) => ("SendSignal", Request::Signal(request)),
         }
     }
 
@@ -155,7 +175,7 @@ impl Request {
         match self {
             Request::Seat(request) => &request.request_id,
             Request::Abort(request) => &request.request_id,
-            Request::Watch => "",
+            Request::Signal(_) | Request::Watch => "",
         }
     }
 }

@@ -229,13 +229,16 @@ fn is_too_late(before: &Snapshot, command: &Command) -> bool {
     let &Command::Seat {
         seat,
         is_bots: false,
+        think_time,
         ..
     } = command
     else {
         return false;
     };
-    let takes_back_spent_turn = command.is_positional() && before.lineup().keeps_spent_turn(seat);
-    takes_back_spent_turn || before.lineup().is_lost_on_time(before.now)
+    let lineup = before.lineup();
+    let takes_back_spent_turn = command.is_positional() && lineup.keeps_spent_turn(seat);
+    let time = lineup.time_of_call(seat, think_time, before.now);
+    takes_back_spent_turn || lineup.is_lost_on_time(time)
 }
 
 /// The start of the turn, if the command would take the time used so far off a clock for good, and

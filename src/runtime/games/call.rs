@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use crate::runtime::Failure;
 use crate::table::{Action, Command, Expected, Lineup, PlayerId, Ruling};
 
@@ -7,6 +9,7 @@ pub(crate) enum Call {
         who: Who,
         action: Action,
         expected: Option<Expected>,
+        think_time: Option<Duration>,
     },
     Abort,
     Rule(Ruling),
@@ -44,6 +47,7 @@ impl Call {
                 who,
                 action,
                 expected,
+                think_time,
             } => Command::Seat {
                 seat: match who {
                     Who::Player(player) => lineup.sitting_of(player).ok_or(Failure::NotSeated)?.1,
@@ -52,6 +56,7 @@ impl Call {
                 is_bots: matches!(who, Who::Bot { .. }),
                 action: action.clone(),
                 expected: *expected,
+                think_time: *think_time,
             },
         })
     }

@@ -79,7 +79,7 @@ impl Writer {
                 game: stored::write_game(&created.game),
                 state: stored::write_state(&created.state),
             },
-            event: stored::write_event(&events[0]),
+            events: events.iter().map(stored::write_event).collect(),
             edits: queue_edits::for_create(&created, &listing, index_check),
             latest_arrival: now + timing.map_or(LONGEST_CREATE, |timing| timing.tolerance),
         };

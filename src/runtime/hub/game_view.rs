@@ -7,10 +7,12 @@ use std::sync::{Arc, OnceLock};
 use crate::codec::api::Frame;
 use crate::codec::stored::{Heard, Notice, Storage};
 use crate::runtime::{Shared, Snapshot};
-use crate::table::{Attendance, Change, Event, Game, Head, Outcome, State, Time};
+use crate::table::{Attendance, Change, Event, Game, Head, Outcome, Signal, State, Time};
 
 /// A watcher that is further behind reads the log.
 const UPDATES_KEPT: usize = 4;
+/// A burst from each of four seats. A watcher that is further behind misses some.
+const SIGNALS_KEPT: usize = 12;
 
 #[derive(Default)]
 pub(in crate::runtime) struct GameView {
@@ -23,6 +25,29 @@ pub(in crate::runtime) struct GameView {
     /// A commit that this replica has sent, with its notice, which then need not be read.
     expected: Option<(Vec<u8>, Arc<Update>)>,
     pub attendance: HeardAttendance,
+    pub signals: HeardSignals,
+}
+
+#[derive(Default)]
+pub(in crate::runtime) struct HeardSignals {
+    pub count: usize,
+    /// Oldest first.
+    latest: Vec<Signal>,
+}
+
+impl HeardSignals {
+    fn hear(&mut self, signal: Signal) {
+        self.count += 1;
+        if self.latest.len() == SIGNALS_KEPT {
+            self.latest.remove(0);
+        }
+        self.latest.push(signal);
+    }
+
+    /// Those that have come since it had that count.
+    pub fn since(&self, count: usize) -> &[Signal] {
+        &self.latest[self.latest.len().saturating_sub(self.count - count)..]
+    }
 }
 
 /// The latest attendance that a replica has heard of. Like the rest of its view, it may be stale.
@@ -82,6 +107,10 @@ impl GameView {
             Heard::Commit(notice) => self.add(Update::heard(notice).into()),
             Heard::Attendance(heard) => {
                 self.attendance.hear(Some(heard.into()));
+                true
+            }
+            Heard::Signal(signal) => {
+                self.signals.hear(signal);
                 true
             }
         })

@@ -80,6 +80,7 @@ impl Bots {
             who: Who::Bot { seat },
             action,
             expected: Some(state.head.into()),
+            think_time: None,
         };
         self.games.act(&game.id, call, None).await.map(drop)
     }

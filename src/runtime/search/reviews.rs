@@ -165,7 +165,7 @@ fn judge(
     let mut review = Review::new(opening, opening.kind().review_positions());
     for call in table::retrace(game.lineup(), None, log) {
         for decision in call?.decisions {
-            let reviewed = review.judge(&decision, &|| cancelled.is_cancelled());
+            let reviewed = review.judge(&decision, log, &|| cancelled.is_cancelled());
             if cancelled.is_cancelled() {
                 return Err(Failure::Stopping);
             }

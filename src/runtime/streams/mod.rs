@@ -2,6 +2,7 @@
 
 mod presence;
 mod shown_presence;
+mod signals;
 mod watcher;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ pub(crate) use watcher::Resume;
 use super::Shared;
 use super::presence::PresenceWriter;
 
-/// Opens watchers.
+/// Opens watchers, and passes signals to them.
 pub(crate) struct Streams {
     pub(super) shared: Arc<Shared>,
     pub presence_writer: Arc<PresenceWriter>,

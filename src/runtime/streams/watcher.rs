@@ -49,6 +49,8 @@ pub(crate) struct Watcher {
     /// It is a player's, in a game with a clock.
     is_urgent: bool,
     retry: OutageRetry,
+    /// The hub's count of the game's signals, when it last looked.
+    signals_seen: usize,
     /// Only in a game that tracks presence.
     presence: Option<Box<StreamPresence>>,
 }
@@ -64,6 +66,7 @@ impl Streams {
         let listening = self.shared.hub.listen_to_game(id);
         let read_serial = listening.view.borrow().serial();
         let attendance_serial = listening.view.borrow().attendance.serial;
+        let signals_seen = listening.view.borrow().signals.count;
         let page = self.first_page(id, &viewer, resume).await?;
         let (found, mut presence) = (&page.snapshot, None);
         let is_urgent = viewer.player.is_some() && found.game.terms.clock.is_some();
@@ -88,6 +91,7 @@ impl Streams {
             has_ended: false,
             is_urgent,
             retry: OutageRetry::default(),
+            signals_seen,
             presence,
         };
         let mut frame = Some(watcher.send_page(&page, true));
@@ -166,7 +170,7 @@ impl Watcher {
             // Reads are boxed, so that an idle stream does not keep the room that they take.
             let mut frame = match self.is_behind {
                 true => Box::pin(self.read_log()).await?,
-                false => self.take_from_view(),
+                false => self.take_from_view().or_else(|| self.take_signals()),
             };
             let in_doubt = self.presence.as_mut().filter(|it| it.is_in_doubt());
             if let (None, Some(presence)) = (&frame, in_doubt) {
@@ -233,6 +237,12 @@ impl Watcher {
             Next::Wait => {}
         }
         None
+    }
+
+    fn take_signals(&mut self) -> Option<Frame> {
+        let heard = &self.cursor.listening.view.borrow().signals;
+        let new = heard.since(std::mem::replace(&mut self.signals_seen, heard.count));
+        (!new.is_empty()).then(|| Frame::of_signals(new, self.shared.store.now()))
     }
 
     async fn read_log(&mut self) -> Result<Option<Frame>, Failure> {

@@ -9,6 +9,8 @@ contract!(
     an_id_is_taken_once_and_a_slow_create_is_refused,
     a_commit_is_checked_for_its_time_and_its_receipt,
     notices_reach_only_their_topic,
+    a_game_may_begin_with_several_events,
+    each_seat_has_its_own_burst_of_signals,
 );
 
 fn later(store: &dyn Store) -> (Queue, Time) {
@@ -245,4 +247,27 @@ async fn a_call_to_a_redis_that_hangs_fails_within_two_seconds() {
         assert!(matches!(loaded, Err(StoreError::Unavailable { .. })));
         assert!(start.elapsed() < Duration::from_secs(2));
     }
+}
+
+async fn a_game_may_begin_with_several_events(store: &dyn Store) {
+    let mut creation = creation(&listing(store, "g"), later(store).1);
+    creation.records.head = head(2, 1);
+    creation.events.push(b"sown".into());
+    for _ in 0..2 {
+        assert_eq!(store.create(&creation).await, Ok(Written::Applied));
+    }
+    let log = store.read_log(&id("g"), 0, 9).await.unwrap().events;
+    assert!(log.into_iter().map(|(_, event)| event).eq(creation.events));
+}
+
+async fn each_seat_has_its_own_burst_of_signals(store: &dyn Store) {
+    for name in ["g", "h"] {
+        create(store, name, later(store).1).await;
+    }
+    let send = async |name, seat| store.send_signal(&id(name), seat, b"").await.unwrap();
+    for (name, seat) in [("g", 1), ("g", 2), ("h", 1)] {
+        let sent = join_all([(); 4].map(|()| send(name, seat))).await;
+        assert_eq!(sent.iter().filter(|&&is_sent| is_sent).count(), 3);
+    }
+    until("an interval has passed", async || send("g", 1).await).await;
 }

@@ -99,7 +99,7 @@ fn creation(listing: &Listing, due: Time) -> Creation {
             game: b"game\0\xff".into(),
             state: b"first".into(),
         },
-        event: b"created".into(),
+        events: vec![b"created".into()],
         edits: vec![
             DEADLINES.edit(&id, Add(due)),
             JobKind::Unlisting.queue().edit(listing, Remove),

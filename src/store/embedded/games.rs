@@ -101,7 +101,9 @@ impl Session<'_> {
             (id, format, version, tag, &records.game, &records.state),
         )?;
         let number = self.connection.last_insert_rowid();
-        self.add_event(number, records.head, &creation.event)?;
+        for (version, event) in (1..).zip(&creation.events) {
+            self.add_event(number, Head { version, tag }, event)?;
+        }
         self.apply_edits(&creation.edits)?;
         Ok(Written::Applied)
     }
@@ -233,6 +235,18 @@ impl GameRecords for EmbeddedStore {
             })
         });
         filing.await
+    }
+
+    async fn send_signal(&self, id: &GameId, seat: u8, notice: &[u8]) -> StoreResult<bool> {
+        if !self.signal_debts.charge(id, seat, self.now()) {
+            return Ok(false);
+        }
+        let (topic, notice) = (Topic::Game(id.clone()), notice.to_vec());
+        let sending = self.database.write(|db| {
+            db.publish(topic, notice);
+            Ok(true)
+        });
+        sending.await
     }
 
     fn waits_for_replicas(&self) -> bool {

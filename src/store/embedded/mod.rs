@@ -14,6 +14,7 @@ mod renaming;
 mod results;
 mod retention;
 mod session;
+mod signals;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -23,11 +24,13 @@ use parking_lot::Mutex;
 use self::database::Database;
 #[cfg(test)]
 pub(crate) use self::engine::{Engine, Request};
+use self::signals::SignalDebts;
 use super::{Store, Topic};
 
 pub(crate) struct EmbeddedStore {
     database: Database,
     topics: Mutex<HashSet<Topic>>,
+    signal_debts: SignalDebts,
 }
 
 impl EmbeddedStore {
@@ -50,8 +53,11 @@ impl EmbeddedStore {
     }
 
     fn on(database: Database) -> EmbeddedStore {
-        let topics = Mutex::default();
-        EmbeddedStore { database, topics }
+        EmbeddedStore {
+            database,
+            topics: Mutex::default(),
+            signal_debts: SignalDebts::default(),
+        }
     }
 }
 

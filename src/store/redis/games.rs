@@ -14,7 +14,7 @@ use crate::store::{
     Commit, Copies, Creation, GameRecords, Glance, JobKind, Loaded, Log, Queue, Records,
     RequestKey, StoreError, StoreResult, Written,
 };
-use crate::table::{GameId, Head, Tag, Time};
+use crate::table::{GameId, Head, SIGNAL_BURST, SIGNAL_INTERVAL, Tag, Time};
 use crate::vocabulary::Format;
 
 type Field = Option<Vec<u8>>;
@@ -162,7 +162,7 @@ impl GameRecords for RedisStore {
             head: records.head,
             record: records.game,
             state: records.state,
-            event: tagged(records.head.tag, &creation.event),
+            events: Vec::from_iter(creation.events.iter().map(|it| tagged(records.head.tag, it))),
             latest_arrival: creation.latest_arrival,
         });
         read_written(&self.redis.run_replicated::<String>(script).await?)
@@ -192,6 +192,18 @@ impl GameRecords for RedisStore {
             receipt: receipt,
         });
         read_written(&self.redis.run_replicated::<String>(script).await?)
+    }
+
+    async fn send_signal(&self, id: &GameId, seat: u8, notice: &[u8]) -> StoreResult<bool> {
+        let script = script!("send_signal" {
+            game: self.keys.of(id).game(id),
+            seat: u32::from(seat),
+            interval: SIGNAL_INTERVAL,
+            burst: SIGNAL_BURST,
+            notice: notice,
+            pubsub: self.pubsub.name(),
+        });
+        self.redis.run(script).await
     }
 
     fn waits_for_replicas(&self) -> bool {

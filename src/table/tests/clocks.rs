@@ -19,7 +19,8 @@ fn a_timeout_plays_one_mangala_move_and_never_early() {
         Turn {
             seat: 2,
             start: due,
-            due: due + secs(10)
+            due: due + secs(10),
+            withheld: None,
         }
     );
     assert_eq!(table.expire_at(due, &[]), None);

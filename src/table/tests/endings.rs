@@ -82,6 +82,7 @@ fn offers_do_not_count_against_an_expected_version() {
     let at = |version| Command::Seat {
         seat: 1,
         is_bots: false,
+        think_time: None,
         action: sow(4),
         expected: Some(Expected { version, tag: None }),
     };

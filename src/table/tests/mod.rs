@@ -6,7 +6,9 @@ mod clocks;
 mod earlier_logs;
 mod empty_table;
 mod endings;
+mod first_moves;
 mod full_log;
+mod lag;
 mod notifications;
 mod set_back;
 mod stand_ins;
@@ -23,6 +25,20 @@ use crate::testing::{IDLE_LIMIT, Sitting, clock, secs};
 use crate::vocabulary::{BotLevel, EndReason, Refusal, Side, Verdict};
 
 const LEASE_ID: LeaseId = LeaseId(1);
+
+fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+/// A minute each, and whoever runs out loses.
+fn blitz() -> TimeControl {
+    TimeControl {
+        bank: Some(secs(60)),
+        forfeit_after: 1,
+        lag_allowance: ms(400),
+        ..clock(0)
+    }
+}
 
 /// A game of Mangala with a limit of 20 seconds, in which nobody has moved.
 fn limited(stand_in: Option<BotLevel>) -> Sitting {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::export::export;
 use super::{SHORT_RETENTION, assert_archives};
-use crate::format::as_the_first_release_wrote;
+use crate::format::{as_the_first_release_wrote, with_default_allowance};
 use crate::support::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
@@ -34,6 +34,7 @@ async fn assert_opens(folder: &str) -> Postgres {
     let service = Deployment::archiving(Store::Redis, &postgres, &SHORT_RETENTION).await;
 
     let expected = records(&fixture(&format!("{folder}/games.jsonl")));
+    let expected = Vec::from_iter(expected.into_iter().map(with_default_allowance));
     let exported = records(&export(&postgres, &[]).stdout);
     assert_eq!(exported, expected);
     let file = format!("{FIXTURES}/{folder}/games.jsonl");
@@ -66,6 +67,7 @@ async fn games_that_the_first_release_ended_are_archived_as_it_exported_them() {
     .await;
     for id in ["mangala-ended", "kos-ended", "unpublished"] {
         let expected = records(&fixture(&format!("format-1/{id}.json"))).remove(0);
+        let expected = with_default_allowance(expected);
         until("it is archived", async || {
             let is_expected = |mut record: Value| {
                 as_the_first_release_wrote(&mut record);

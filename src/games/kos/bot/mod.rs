@@ -22,6 +22,11 @@ impl Searchable for Table {
     fn rank(&self, budget: &mut Budget) -> Ranking<Move> {
         search::rank(&self.position, budget).map(move_of)
     }
+
+    fn obvious_moves(&self) -> Vec<Move> {
+        let obvious = search::obvious_plays(&self.position);
+        obvious.into_iter().map(move_of).collect()
+    }
 }
 
 fn move_of(play: search::Play) -> Move {

@@ -57,6 +57,22 @@ pub(crate) fn choose_by(
 }
 
 pub(crate) fn rank(position: &Position, budget: &mut Budget) -> Ranking<Play> {
+    rank_by(Valuation::Learnt(&LEARNT), position, u32::MAX, budget)
+}
+
+pub(crate) fn obvious_plays(position: &Position) -> Vec<Play> {
+    let budget = &mut Budget::of_positions(u64::MAX, &|| false);
+    let ranked = rank_by(Valuation::Material, position, 2, budget).moves;
+    let best = ranked.iter().filter(|it| it.score >= ranked[0].score);
+    best.map(|it| it.play).collect()
+}
+
+fn rank_by(
+    valuation: Valuation<'_>,
+    position: &Position,
+    most_depth: u32,
+    budget: &mut Budget,
+) -> Ranking<Play> {
     let waives = position.may_waive();
     let plays = position
         .legal_moves()
@@ -65,11 +81,7 @@ pub(crate) fn rank(position: &Position, budget: &mut Budget) -> Ranking<Play> {
         .map(Some)
         .chain(waives.then_some(None))
         .collect();
-    Search::new(position, waives, Valuation::Learnt(&LEARNT), budget).deepen(
-        position,
-        plays,
-        u32::MAX,
-    )
+    Search::new(position, waives, valuation, budget).deepen(position, plays, most_depth)
 }
 
 #[derive(Clone, Copy)]

@@ -166,6 +166,7 @@ fn a_moves_fingerprint_is_fixed_by_the_format() {
     let command = Command::Seat {
         seat: 1,
         is_bots: false,
+        think_time: None,
         action: sow(4),
         expected,
     };

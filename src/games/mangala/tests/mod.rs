@@ -1,5 +1,6 @@
 mod engine;
 mod matches;
+mod openings;
 pub(super) mod positions;
 
 use proptest::collection::vec;
@@ -18,6 +19,17 @@ pub(crate) fn mangala_match(sets: u8) -> Board {
     Board::Mangala(Match::new(Position::new(Rules::default()), sets))
 }
 
+fn balanced_match(leftover: Leftover, sets: u8) -> Match {
+    let rules = Rules {
+        leftover,
+        ..Rules::default()
+    };
+    Match {
+        balanced_opening: Some(0),
+        ..Match::new(Position::new(rules), sets)
+    }
+}
+
 pub(crate) fn sow(pit: u32) -> Action {
     Action::Move(Move::Mangala(Pit::new(pit).unwrap()))
 }
@@ -28,10 +40,11 @@ impl Sampled for Match {
             leftover: Leftover::EmptySide,
             mars_threshold: 10,
         };
-        let openings = [(Rules::default(), 1), (tournament, 3)];
-        openings
-            .map(|(rules, sets)| Match::new(Position::new(rules), sets))
-            .into()
+        vec![
+            Match::new(Position::new(Rules::default()), 1),
+            Match::new(Position::new(tournament), 3),
+            balanced_match(Leftover::Owner, 3),
+        ]
     }
 
     fn falsify(kind: &mut Kind) -> bool {
@@ -44,7 +57,13 @@ impl Sampled for Match {
     }
 
     fn any_setup() -> impl Strategy<Value = v1::MangalaSetup> {
-        (any_rules(), option::of(any_position())).prop_map(|(rules, start)| v1::MangalaSetup {
+        let parts = (
+            any_rules(),
+            option::of(any_position()),
+            prop::bool::weighted(0.2),
+        );
+        parts.prop_map(|(rules, start, balanced_openings)| v1::MangalaSetup {
+            balanced_openings,
             rules: Some(rules),
             start,
         })
