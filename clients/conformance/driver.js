@@ -5,6 +5,7 @@ import { until } from "./wait.js";
 export class Driver {
   updates = [];
   lists = [];
+  signals = [];
   /** One for each reader or consumer that has ended. */
   ends = [];
   /** The games that a consumer's handler has been given. */
@@ -42,10 +43,11 @@ export class Driver {
     return until(`the view ${what}`, () => this.view && holds(this.view) && this.view);
   }
 
-  async #receive({ id, ask, update, list, end, ...reply }) {
+  async #receive({ id, ask, update, list, signal, end, ...reply }) {
     if (id) this.#replies.set(id, reply);
     if (update) this.updates.push(update);
     if (list) this.lists.push(list);
+    if (signal) this.signals.push(signal);
     if (end) this.ends.push(end);
     if (ask?.handle) this.handled.push(ask.handle);
     if (ask) this.process.send({ id: ++this.#lastId, do: "answer", value: await (ask.token ? this.onToken() : this.onHandle()) });

@@ -97,7 +97,8 @@ export class Fleet {
 
   async #serve(flags) {
     const shared = ["--redis-url", `redis+unix://${this.socket}`, "--jwt-secret-file", this.secret];
-    const usual = ["--listen", "127.0.0.1:0", "--heartbeat", "200ms", "--bot-delay", "0s", "--cors-origin", "*"];
+    const usual = ["--listen", "127.0.0.1:0", "--bot-delay", "0s", "--cors-origin", "*"];
+    if (!flags.includes("--heartbeat")) usual.push("--heartbeat", "200ms");
     const { child, match } = await this.#launch(MEYDAN, ["serve", ...shared, ...usual, ...flags], /listening.*127\.0\.0\.1:(\d+)/);
     return { child, port: Number(match[1]) };
   }

@@ -2,10 +2,13 @@
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export class Proxy {
   connections = new Set();
   accepted = 0;
+  /** Gives the time that bytes take in one direction, for connections made from now on. */
+  delayMs;
   #isDown = false;
   #marker;
   #server = createServer((socket) => this.#accept(socket));
@@ -65,13 +68,26 @@ export class Proxy {
     };
     const connection = { close, dropsRequests: false, dropsReplies: false };
     this.connections.add(connection);
+    // A connection's handshake takes a round trip before its first byte.
+    const [inward, outward] = [delayLine(this.delayMs, 2), delayLine(this.delayMs, 0)];
     client.on("data", (bytes) => {
       if (this.#marker && bytes.includes(this.#marker)) [this.#marker, connection.dropsReplies] = [undefined, true];
-      if (!connection.dropsRequests) server.write(bytes);
+      if (!connection.dropsRequests) inward(() => server.write(bytes));
     });
-    server.on("data", (bytes) => connection.dropsReplies || client.write(bytes));
-    client.on("close", close);
-    server.on("close", () => connection.dropsReplies || client.end());
+    server.on("data", (bytes) => connection.dropsReplies || outward(() => client.write(bytes)));
+    client.on("close", () => inward(close));
+    server.on("close", () => connection.dropsReplies || outward(() => client.end()));
     for (const socket of [client, server]) socket.setNoDelay().on("error", () => {});
   }
+}
+
+/** Gives a function that does things late, and in order. The line opens after `trips` delays. */
+function delayLine(delayMs, trips) {
+  if (!delayMs) return (deliver) => deliver();
+  const opening = performance.now() + trips * delayMs();
+  let last;
+  return (deliver) => {
+    const arrival = sleep(Math.max(0, opening - performance.now()) + delayMs());
+    last = Promise.all([last, arrival]).then(deliver);
+  };
 }

@@ -32,7 +32,7 @@ export class Stage {
     }
   }
 
-  async #start({ flags, limits, isEdited, isBackend }, library) {
+  async #start({ flags, limits, hasDefaultLimits, isEdited, isBackend }, library) {
     const { fleet, client } = this;
     this.isWeb = library.isWeb;
     await client.start(library.launch);
@@ -42,7 +42,7 @@ export class Stage {
     this.proxy = new Proxy(() => (isEdited ? [this.editor.port] : fleet.replicas.flatMap(({ port }) => port ?? [])));
     await this.proxy.start();
     client.onToken = () => (isBackend ? fleet.backendToken : fleet.token("--player", "ayşe"));
-    await client.do("connect", { url: this.proxy.url, ...LONG_LIMITS, ...limits });
+    await client.do("connect", { url: this.proxy.url, ...(hasDefaultLimits ? {} : LONG_LIMITS), ...limits });
   }
 
   /** `fields` are in protobuf's JSON. */

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
+use tokio::time::Instant;
 use tonic::transport::Channel;
 use tonic::{Request, Response, Status};
 
+use super::caller::Limits;
 use super::calls::random_id;
 use super::error::status_of;
 use super::game_stream::GameStream;
@@ -52,6 +55,7 @@ actions! {
     ResignRequest: Resign, resign;
     OfferDrawRequest: OfferDraw, offer_draw;
     AnswerDrawRequest: AnswerDraw, answer_draw;
+    AbortGameRequest: AbortGame, abort_game;
 }
 
 impl Client {
@@ -66,7 +70,7 @@ impl Client {
         // After a try that an open stream has failed or left waiting, the others are calls, which may reach
         // another replica.
         let is_by_calls = &AtomicBool::new(false);
-        let one_try = |channel, request: Request<A>| async move {
+        let send = move |channel, request: Request<A>| async move {
             let outbox = stream.and_then(GameStream::outbox);
             let outbox = outbox.filter(|_| !is_by_calls.load(Relaxed));
             let ask =
@@ -85,6 +89,16 @@ impl Client {
             failure.map_or(Ok(Response::new(version)), |it| Err(status_of(it)))
         };
         let action = action.with_ids(game_id, player_id, request_id);
-        self.call(action, self.limits(), one_try).await
+        let one_try = |channel, request| async move {
+            let start = Instant::now();
+            let reply = send(channel, request).await?;
+            stream.inspect(|stream| _ = stream.round_trip.send_replace(start.elapsed()));
+            Ok(reply)
+        };
+        let limits = Limits {
+            first_try: stream.map_or(Duration::MAX, |stream| stream.pace().limit),
+            ..self.limits()
+        };
+        self.call(action, limits, one_try).await
     }
 }

@@ -18,10 +18,19 @@ pub(super) struct Backoff {
 }
 
 impl Backoff {
+    /// A game's clock may cut the first try short. That doubles with each failure, for a link that is only slow.
+    pub fn limit_of_try(&self, first: Duration, longest: Duration) -> Duration {
+        first.saturating_mul(self.growth()).min(longest)
+    }
+
+    fn growth(&self) -> u32 {
+        2_u32.saturating_pow(self.failures)
+    }
+
     /// `None` once the next try would come after `patience`.
     pub fn pause_after(&mut self, error: &Error, patience: Duration) -> Option<Duration> {
         let failing_for = self.since.get_or_insert_with(Instant::now).elapsed();
-        let longest = FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(self.failures));
+        let longest = FIRST_PAUSE.saturating_mul(self.growth());
         self.failures = self.failures.saturating_add(1);
         let jittered = longest
             .min(LONGEST_PAUSE)

@@ -62,6 +62,7 @@ impl Attempt {
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
+    pub first_try: Duration,
     pub each_try: Duration,
     pub patience: Duration,
 }
@@ -99,6 +100,7 @@ impl Client {
 
     pub(super) fn limits(&self) -> Limits {
         Limits {
+            first_try: Duration::MAX,
             each_try: self.settings().call_timeout,
             patience: self.settings().patience,
         }
@@ -121,9 +123,10 @@ impl Client {
             let mut error = match self.attempt().await {
                 Ok(attempt) => {
                     let mut request = attempt.request(message.clone());
-                    request.set_timeout(limits.each_try);
+                    let limit = backoff.limit_of_try(limits.first_try, limits.each_try);
+                    request.set_timeout(limit);
                     let reply = tokio::select! {
-                        reply = within(limits.each_try, send(attempt.channel(), request)) => reply,
+                        reply = within(limit, send(attempt.channel(), request)) => reply,
                         () = woken(&mut is_asleep) => Err(Status::cancelled("the connection was replaced").into()),
                     };
                     match reply {

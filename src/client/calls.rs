@@ -77,6 +77,21 @@ impl Client {
         .await
     }
 
+    /// Sends a [`SendSignalRequest`] once, since a signal that comes late is no use.
+    pub async fn send_signal(
+        &self,
+        request: SendSignalRequest,
+    ) -> Result<SendSignalResponse, Error> {
+        let limits = Limits {
+            patience: Duration::ZERO,
+            ..self.limits()
+        };
+        self.call(request, limits, |channel, request| async move {
+            GameServiceClient::new(channel).send_signal(request).await
+        })
+        .await
+    }
+
     /// The whole review of an ended game.
     pub async fn review(&self, game_id: &str) -> Result<ReviewGameResponse, Error> {
         let request = ReviewGameRequest::default().with_game_id(game_id);

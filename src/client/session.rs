@@ -2,8 +2,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use prost_types::Timestamp;
-use tokio::sync::{Notify, watch};
-use tokio::time::timeout;
+use tokio::sync::{Notify, broadcast, watch};
+use tokio::time::{Instant, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::actions::Action;
@@ -11,15 +11,15 @@ use super::game_stream::GameStream;
 use super::taps::Head;
 use super::view::Published;
 use super::watcher::Watcher;
-use super::{Client, Connection, Error, GameView, Updates};
+use super::{Client, Connection, Error, GameView, Signals, Updates, lag};
 use crate::v1::game_state::Status;
 use crate::v1::{
-    AnswerDrawRequest, GameState, MakeMoveRequest, Move, OfferDrawRequest, ResignRequest,
-    ThrowSticksRequest,
+    AbortGameRequest, AnswerDrawRequest, GameState, MakeMoveRequest, Move, OfferDrawRequest,
+    ResignRequest, SendSignalRequest, Signal, ThrowSticksRequest,
 };
 
 /// A stream that is this far behind an action's reply is opened again.
-const LONGEST_LAG: Duration = Duration::from_secs(2);
+const LONGEST_CATCH_UP: Duration = Duration::from_secs(2);
 
 /// One game, for a player or a spectator. An action returns once the view shows it. Dropping the
 /// session closes its stream.
@@ -31,7 +31,10 @@ pub struct GameSession {
     /// The stream takes only this player's actions.
     joined_as: String,
     stream: Arc<GameStream>,
-    published: watch::Sender<Published>,
+    pub(super) published: watch::Sender<Published>,
+    pub(super) premove_cancelled: Notify,
+    /// Weak, so that its readers end with the stream.
+    signals: broadcast::WeakSender<Signal>,
     reopen: Arc<Notify>,
     _watching: AbortOnDropHandle<()>,
 }
@@ -48,6 +51,8 @@ impl Client {
             joined_as: player_id.into(),
             stream: watcher.game_stream.clone(),
             published: watcher.published.clone(),
+            premove_cancelled: Notify::new(),
+            signals: watcher.signals.downgrade(),
             reopen: reopen.clone(),
             _watching: AbortOnDropHandle::new(tokio::spawn(watcher.run(reopen))),
         })
@@ -77,6 +82,7 @@ impl GameSession {
             let request = MakeMoveRequest::default()
                 .with_expected_version(version)
                 .with_expected_tag(tag)
+                .with_think_time(self.think_time())
                 .with_move(chosen);
             self.send(request).await
         })
@@ -90,6 +96,7 @@ impl GameSession {
             let request = ThrowSticksRequest::default()
                 .with_expected_version(version)
                 .with_expected_tag(tag)
+                .with_think_time(self.think_time())
                 .with_entropy(entropy);
             let reached = self.send(request).await?;
             quietly(&self.published, |published| {
@@ -101,6 +108,38 @@ impl GameSession {
             Ok(reached)
         })
         .await
+    }
+
+    /// Says that the position is only now before the player, as when its animation has ended. Their thinking
+    /// otherwise counts from when the view showed it.
+    pub fn start_thinking(&self) {
+        quietly(&self.published, |published| {
+            published.thinking_since = Instant::now()
+        });
+    }
+
+    /// Voids a game that has `allow_abort`, before the player's side has moved.
+    pub async fn abort(&self) -> Result<(), Error> {
+        self.act(AbortGameRequest::default()).await
+    }
+
+    /// Passes a number from 1 to 65535, such as an emote's, to the game's open streams. It is tried only once.
+    pub async fn send_signal(&self, code: u16) -> Result<(), Error> {
+        let request = SendSignalRequest::default()
+            .with_game_id(&self.game_id)
+            .with_player_id(&self.player_id)
+            .with_code(code.into());
+        self.client.send_signal(request).await.map(drop)
+    }
+
+    /// A reader of its own.
+    pub fn signals(&self) -> Signals {
+        let sender = self.signals.upgrade();
+        Signals(
+            sender
+                .unwrap_or_else(|| broadcast::Sender::new(1))
+                .subscribe(),
+        )
     }
 
     /// Loses the game for the player's side.
@@ -119,9 +158,11 @@ impl GameSession {
             .await
     }
 
-    /// For the current turn, its bank included. `None` while no clock runs.
+    /// For the current turn, its bank included. On the player's own, it is the time in which a move can still be
+    /// made over this link. `None` while no clock runs.
     pub fn time_left(&self) -> Option<Duration> {
-        running_clock(&self.published.borrow()).map(|(_, left)| left)
+        self.running_clock(&self.published.borrow())
+            .map(|(_, left)| left)
     }
 
     /// For a seat, from 1. `None` without a bank.
@@ -133,7 +174,7 @@ impl GameSession {
             .seats
             .get((seat as usize).checked_sub(1)?)?;
         let bank = Duration::try_from(held.bank?).ok()?;
-        Some(match running_clock(&published) {
+        Some(match self.running_clock(&published) {
             Some((mover, left)) if mover == seat => bank.min(left),
             _ => bank,
         })
@@ -142,6 +183,23 @@ impl GameSession {
     /// By the server's clock, as for an absence's `deadline` or `paused_until`. Zero once it has passed.
     pub fn time_until(&self, time: Timestamp) -> Duration {
         self.published.borrow().clock.until(time)
+    }
+
+    /// The seat whose clock runs, and its time left.
+    fn running_clock(&self, published: &Published) -> Option<(u32, Duration)> {
+        let Some(Status::Turn(turn)) = &published.view.state.status else {
+            return None;
+        };
+        let delay = match turn.player_id == self.player_id {
+            true => lag::uncovered(*self.stream.round_trip.borrow(), turn.seat, published),
+            false => Duration::ZERO,
+        };
+        let left = published.clock.until(turn.deadline?);
+        Some((turn.seat, left.saturating_sub(delay)))
+    }
+
+    fn think_time(&self) -> Duration {
+        self.published.borrow().thinking_since.elapsed()
     }
 
     async fn play<F>(
@@ -166,8 +224,10 @@ impl GameSession {
         };
         let (version, tag) = from;
         let sent = send(version, tag).await;
-        let reached =
-            sent.inspect_err(|error| playing.may_have_moved = error.is_outcome_unknown())?;
+        let reached = sent.inspect_err(|error| {
+            playing.may_have_moved = error.is_outcome_unknown();
+            self.cancel_premove();
+        })?;
         // The stream may not have shown it yet.
         self.published.send_if_modified(|Published { view, .. }| {
             view.state.version == version && view.my_turn.take().is_some()
@@ -194,22 +254,14 @@ impl GameSession {
                 || matches!(view.connection, Connection::Asleep | Connection::Closed(_))
         };
         let mut published = self.published.subscribe();
-        if timeout(LONGEST_LAG, published.wait_for(is_settled))
+        if timeout(LONGEST_CATCH_UP, published.wait_for(is_settled))
             .await
             .is_ok()
         {
             return;
         }
         self.reopen.notify_one();
-        let _ = timeout(LONGEST_LAG, published.wait_for(is_settled)).await;
-    }
-}
-
-/// The seat whose clock runs, and its time left.
-fn running_clock(published: &Published) -> Option<(u32, Duration)> {
-    match &published.view.state.status {
-        Some(Status::Turn(turn)) => Some((turn.seat, published.clock.until(turn.deadline?))),
-        _ => None,
+        let _ = timeout(LONGEST_CATCH_UP, published.wait_for(is_settled)).await;
     }
 }
 

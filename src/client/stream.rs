@@ -43,6 +43,15 @@ pub(super) struct Resuming<M> {
     backoff: Backoff,
     /// For how long a run of failures may last.
     pub patience: Duration,
+    /// What a game's clock cuts the silence and the first try at opening down to.
+    pub quick_limit: Duration,
+}
+
+/// How long a stream may take to speak.
+#[derive(Clone, Copy)]
+struct Waits {
+    opening: Duration,
+    silence: Duration,
 }
 
 struct Source<M> {
@@ -69,6 +78,7 @@ impl<M> Resuming<M> {
             has_told_of_sleep: false,
             backoff: Backoff::default(),
             patience,
+            quick_limit: Duration::MAX,
         }
     }
 
@@ -100,10 +110,17 @@ impl<M> Resuming<M> {
                 };
                 return Ok(Item::Lost(connection));
             }
+            let settings = self.source.client.settings();
+            let waits = Waits {
+                opening: self
+                    .backoff
+                    .limit_of_try(self.quick_limit, settings.call_timeout),
+                silence: self.quick_limit.min(settings.silence),
+            };
             tokio::select! {
                 biased;
                 _ = self.is_asleep.changed() => self.reopen(),
-                received = self.source.receive(request, &open), if !is_asleep => {
+                received = self.source.receive(request, &open, waits), if !is_asleep => {
                     return self.judge(received);
                 }
             }
@@ -133,19 +150,20 @@ impl<M> Source<M> {
         &mut self,
         request: &R,
         open: &impl Fn(Channel, Request<R>) -> F,
+        waits: Waits,
     ) -> Result<Item<M>, Error>
     where
         F: Future<Output = Result<Response<Messages>, Status>>,
         Messages: Stream<Item = Result<M, Status>> + Send + Sync + 'static,
     {
-        let (client, settings) = (&self.client, self.client.settings());
+        let client = &self.client;
         let stream = match &mut self.open {
             Some(stream) => stream,
             None => {
                 sleep_until(self.next_try).await;
                 let attempt = client.attempt().await?;
                 let opening = open(attempt.channel(), attempt.request(request.clone()));
-                let opened = within(settings.call_timeout, opening).await;
+                let opened = within(waits.opening, opening).await;
                 let opened = opened.map_err(|error| client.learn_from(error, &attempt))?;
                 self.open.insert(Open {
                     attempt,
@@ -156,9 +174,9 @@ impl<M> Source<M> {
         };
         let is_first = stream.first_spoke.is_none();
         let limit = if is_first {
-            settings.call_timeout
+            waits.opening
         } else {
-            settings.silence
+            waits.silence
         };
         let ended = || {
             Error::new(

@@ -24,12 +24,16 @@ impl TapGuard {
             && self
                 .last_shown
                 .is_some_and(|time| time.elapsed() < DOUBLE_TAP);
-        if self.played_from == Some(from) || is_too_soon {
+        if self.is_playing_from(from) || is_too_soon {
             let message = "taken for a double tap; a program passes the state that it chose from";
             return Err(Error::new(ErrorKind::DoubleTap, Code::Aborted, message));
         }
         self.played_from = Some(from);
         Ok(())
+    }
+
+    pub fn is_playing_from(&self, head: Head) -> bool {
+        self.played_from == Some(head)
     }
 
     /// The stream can show a move long before its reply comes.

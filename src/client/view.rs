@@ -1,6 +1,7 @@
 //! What a session shows of its game.
 
 use tokio::sync::watch;
+use tokio::time::Instant;
 
 use super::clock::ServerClock;
 use super::taps::TapGuard;
@@ -49,6 +50,7 @@ pub(super) struct Published {
     pub clock: ServerClock,
     pub throw_check: ThrowCheck,
     pub taps: TapGuard,
+    pub thinking_since: Instant,
 }
 
 /// Every event once and in order, and each change of the view. A slow reader gets more in one update.

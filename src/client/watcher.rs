@@ -3,17 +3,22 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{Notify, watch};
+use tokio::sync::{Notify, broadcast, watch};
+use tokio::time::Instant;
 use tonic::Code;
 
 use super::clock::ServerClock;
 use super::game_stream::GameStream;
+use super::lag::restarts_thinking;
+use super::signals::SIGNALS_KEPT;
 use super::stream::{Item, Resuming};
 use super::throws::ThrowCheck;
 use super::view::Published;
 use super::{Client, Connection, Error, ErrorKind, Fairness, GameView};
 use crate::v1::game_state::Status;
-use crate::v1::{ErrorReason, Game, GameEvent, GameState, WatchGameRequest, WatchGameResponse};
+use crate::v1::{
+    ErrorReason, Game, GameEvent, GameState, Signal, WatchGameRequest, WatchGameResponse,
+};
 
 pub(super) struct Watcher {
     stream: Resuming<WatchGameResponse>,
@@ -21,6 +26,7 @@ pub(super) struct Watcher {
     /// It names the last event received.
     request: WatchGameRequest,
     pub published: watch::Sender<Published>,
+    pub signals: broadcast::Sender<Signal>,
     /// As it was first seen, since only then does the seed's hash bind the service.
     game: Option<Game>,
     /// Events whose state has yet to come.
@@ -46,9 +52,8 @@ impl Watcher {
         let game_stream = Arc::new(GameStream::new(client.settings()));
         let mut watcher = Watcher {
             stream: Resuming::new(client, client.limits().patience),
-            request: request
-                .with_after_version(0)
-                .with_heartbeat(game_stream.heartbeat),
+            request: request.with_after_version(0),
+            signals: broadcast::Sender::new(SIGNALS_KEPT),
             game_stream,
             published: watch::Sender::new(Published {
                 view,
@@ -57,6 +62,7 @@ impl Watcher {
                 clock: ServerClock::default(),
                 throw_check: ThrowCheck::new(),
                 taps: Default::default(),
+                thinking_since: Instant::now(),
             }),
             game: None,
             unpublished: Vec::new(),
@@ -81,6 +87,7 @@ impl Watcher {
     }
 
     async fn step(&mut self) -> Result<(), Error> {
+        self.stream.quick_limit = self.game_stream.pace().limit;
         let open = |channel, request| self.game_stream.open(channel, request);
         match self.stream.next(&self.request, open).await {
             Ok(Item::Message { message, is_first }) => self.receive(message, is_first)?,
@@ -122,6 +129,12 @@ impl Watcher {
         if let Some(last) = message.events.last() {
             (self.request.after_version, self.request.after_tag) = (Some(last.version), last.tag);
         }
+        for signal in message.signals {
+            // It fails only if nobody listens.
+            let _ = self.signals.send(signal);
+        }
+        let mut events = message.events.iter();
+        let is_new_position = events.any(|event| restarts_thinking(event, message.state.as_ref()));
         let known_events = message
             .events
             .into_iter()
@@ -130,6 +143,9 @@ impl Watcher {
         let is_news = message.state.is_some() || message.presence.is_some();
         self.published.send_if_modified(|published| {
             published.clock.hear(message.server_time, is_first);
+            if is_new_position {
+                published.thinking_since = Instant::now();
+            }
             if is_first || message.presence.is_some() {
                 published.view.absent = message.presence.unwrap_or_default().absent;
             }

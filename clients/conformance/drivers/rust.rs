@@ -1,9 +1,11 @@
 //! Puts `meydan::client` under the conformance suite. `clients/README.md` has the protocol.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use meydan::client::{Client, Connection, Error, ErrorKind, GameList, GameSession, Updates};
+use meydan::client::{
+    Builder, Client, Connection, Error, ErrorKind, GameList, GameSession, Updates,
+};
 use meydan::v1::*;
 use serde_json::{Value, json};
 use tokio::sync::{Mutex as AsyncMutex, mpsc};
@@ -12,6 +14,7 @@ use tokio::task::JoinSet;
 struct Driver {
     client: Mutex<Option<Client>>,
     session: Mutex<Option<Arc<GameSession>>>,
+    shown_at: Mutex<Instant>,
     readers: Mutex<JoinSet<()>>,
     answer: mpsc::UnboundedSender<Value>,
     answers: AsyncMutex<mpsc::UnboundedReceiver<Value>>,
@@ -44,6 +47,7 @@ async fn main() {
     let driver = Arc::new(Driver {
         client: Mutex::default(),
         session: Mutex::default(),
+        shown_at: Instant::now().into(),
         readers: Mutex::default(),
         answer,
         answers: answers.into(),
@@ -92,19 +96,32 @@ impl Driver {
             "answer" => self.answer.send(command["value"].clone()).unwrap(),
             "join" => {
                 let session = self.client().join(text("game"), text("player")).await?;
-                self.read(report_updates(session.updates()));
+                self.read(report_updates(self.clone(), session.updates()));
+                let mut signals = session.signals();
+                tokio::spawn(async move {
+                    while let Some(signal) = signals.next().await {
+                        println!("{}", json!({"signal": [signal.seat, signal.code]}));
+                    }
+                });
                 *self.session.lock().unwrap() = Some(Arc::new(session));
             }
             "play" => play(&self.session()).await?,
+            "think" => return Ok(self.think(command).await?.into()),
             "tap" => {
                 let session = self.session();
                 for pit in command["pits"].as_array().unwrap() {
-                    let sow = MangalaMove::default().with_pit(pit.as_u64().unwrap() as u32);
-                    session
-                        .make_move(Move::default().with_mangala(sow), None)
-                        .await?;
+                    session.make_move(sow(pit), None).await?;
                 }
             }
+            "premove" => return Ok(self.session().premove(move_in(command)).await?.into()),
+            "cancelPremove" => self.session().cancel_premove(),
+            "startThinking" => self.session().start_thinking(),
+            "signal" => {
+                self.session()
+                    .send_signal(number(&command["code"]) as u16)
+                    .await?
+            }
+            "abort" => self.session().abort().await?,
             "resign" => self.session().resign().await?,
             "offerDraw" => self.session().offer_draw().await?,
             "answerDraw" => {
@@ -153,12 +170,18 @@ impl Driver {
     }
 
     fn connect(self: &Arc<Self>, command: &Value) -> Result<Client, Error> {
-        let limit = |name: &str| Duration::from_millis(command[name].as_u64().unwrap());
+        let mut builder = Client::builder(command["url"].as_str().unwrap());
+        let setters = [Builder::call_timeout, Builder::patience, Builder::silence];
+        for (name, set) in ["callTimeoutMs", "patienceMs", "silenceMs"]
+            .into_iter()
+            .zip(setters)
+        {
+            if let Some(millis) = command[name].as_u64() {
+                builder = set(builder, Duration::from_millis(millis));
+            }
+        }
         let driver = self.clone();
-        Client::builder(command["url"].as_str().unwrap())
-            .call_timeout(limit("callTimeoutMs"))
-            .patience(limit("patienceMs"))
-            .silence(limit("silenceMs"))
+        builder
             .token_callback(move || {
                 let driver = driver.clone();
                 async move {
@@ -171,6 +194,18 @@ impl Driver {
                 }
             })
             .build()
+    }
+
+    async fn think(&self, command: &Value) -> Result<f64, Error> {
+        let [longest, least_left] = ["forMs", "untilMsLeft"]
+            .map(|name| Duration::from_millis(number(&command[name]).into()));
+        let (session, shown_at) = (self.session(), *self.shown_at.lock().unwrap());
+        while shown_at.elapsed() < longest && session.time_left() > Some(least_left) {
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
+        let thought = shown_at.elapsed();
+        play(&session).await?;
+        Ok(1000.0 * thought.as_secs_f64())
     }
 
     async fn handle(self: Arc<Self>, game: Option<Game>) -> Result<(), Failure> {
@@ -195,6 +230,22 @@ impl Driver {
         let handle = move |notification: Notification| self.clone().handle(notification.game);
         client.consume_notifications(handle).await.map(drop)
     }
+}
+
+fn number(value: &Value) -> u32 {
+    value.as_u64().unwrap() as u32
+}
+
+fn sow(pit: &Value) -> Move {
+    Move::default().with_mangala(MangalaMove::default().with_pit(number(pit)))
+}
+
+fn move_in(command: &Value) -> Move {
+    if command["pit"].is_number() {
+        return sow(&command["pit"]);
+    }
+    let er = KosMove::default().with_from_hole(number(&command["from"]));
+    Move::default().with_kos(er.with_to_hole(number(&command["to"])))
 }
 
 async fn play(session: &GameSession) -> Result<(), Error> {
@@ -229,8 +280,11 @@ fn name_of(connection: &Connection) -> &'static str {
     }
 }
 
-async fn report_updates(mut updates: Updates) -> Result<(), Failure> {
+async fn report_updates(driver: Arc<Driver>, mut updates: Updates) -> Result<(), Failure> {
     while let Some(update) = updates.next().await? {
+        if !update.events.is_empty() {
+            *driver.shown_at.lock().unwrap() = Instant::now();
+        }
         let view = update.view;
         let update = json!({
             "events": Vec::from_iter(update.events.iter().map(|event| [event.version, event.tag])),

@@ -2,7 +2,7 @@
 
 /** Gives the function that takes each command. */
 export function drive(connect, say) {
-  let client, session;
+  let client, session, shownAt;
   const questions = [];
   const ask = (question) =>
     new Promise((resolve, reject) => {
@@ -12,7 +12,10 @@ export function drive(connect, say) {
   const handle = ({ game }) => ask({ handle: game.gameId });
   const whenEnded = (work) => void work.then(() => say({ end: {} }), (error) => say({ end: { error: describe(error) } }));
   const report = async (name, reports, brief) => {
-    for await (const each of reports) say({ [name]: brief(each) });
+    for await (const each of reports) {
+      if (each.events?.length > 0) shownAt = performance.now();
+      say({ [name]: brief(each) });
+    }
   };
 
   const commands = {
@@ -20,15 +23,28 @@ export function drive(connect, say) {
     answer: ({ value }) => questions.shift()(value),
     async join({ game, player }) {
       session = await client.join(game, player);
+      session.onSignal(({ seat, code }) => say({ signal: [seat, code] }));
       whenEnded(report("update", session.updates(), briefUpdate));
     },
     play() {
       const { myTurn, state } = session.view;
       return myTurn.mustThrow ? session.throwSticks(state) : session.move(myTurn.legalMoves[0].move, state);
     },
-    async tap({ pits }) {
-      for (const pit of pits) await session.move({ kind: { case: "mangala", value: { pit } } });
+    /** Plays once the last events have been shown for that long, or the countdown shows that little. Gives how long they were. */
+    async think({ forMs, untilMsLeft }) {
+      while (performance.now() - shownAt < forMs && session.timeLeftMs() > untilMsLeft) await new Promise((resolve) => setTimeout(resolve, 1));
+      const thoughtMs = performance.now() - shownAt;
+      await commands.play();
+      return thoughtMs;
     },
+    async tap({ pits }) {
+      for (const pit of pits) await session.move(sow(pit));
+    },
+    premove: ({ pit, from, to }) => session.premove(pit ? sow(pit) : { kind: { case: "kos", value: { fromHole: from, toHole: to } } }),
+    cancelPremove: () => session.cancelPremove(),
+    startThinking: () => session.startThinking(),
+    signal: ({ code }) => session.sendSignal(code),
+    abort: () => session.abort(),
     resign: () => session.resign(),
     offerDraw: () => session.offerDraw(),
     answerDraw: ({ accept }) => session.answerDraw(accept),
@@ -59,6 +75,8 @@ export function drive(connect, say) {
     }
   };
 }
+
+const sow = (pit) => ({ kind: { case: "mangala", value: { pit } } });
 
 function describe(error) {
   const { reason = String(error), metadata, field, retryAfterMs, isOutcomeUnknown } = error;

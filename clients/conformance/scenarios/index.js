@@ -1,4 +1,5 @@
 export * from "./backends.js";
+export * from "./blitz.js";
 export * from "./moves.js";
 export * from "./streams.js";
 export * from "./throws.js";

@@ -10,6 +10,11 @@ export class Backoff {
   #failures = 0;
   #since: number | undefined;
 
+  /** A game's clock may cut the first try short. That doubles with each failure, for a link that is only slow. */
+  limitOfTry(firstMs: number, longestMs: number): number {
+    return Math.min(firstMs * 2 ** this.#failures, longestMs);
+  }
+
   /** Undefined once the next try would come after `patienceMs`. */
   pauseAfter(error: MeydanError, patienceMs: number): number | undefined {
     this.#since ??= performance.now();

@@ -35,9 +35,8 @@ export class Caller {
   }
 
   /** `send` must make the very same request each time. */
-  async call<T>(send: Send<Promise<T>>, options: CallOptions & { patienceMs?: number; extraMs?: number } = {}): Promise<T> {
-    const { signal, patienceMs = this.limits.patienceMs, extraMs = 0 } = options;
-    const timeoutMs = this.limits.callTimeoutMs + extraMs;
+  async call<T>(send: Send<Promise<T>>, options: CallOptions & { patienceMs?: number; firstTryMs?: number; extraMs?: number } = {}): Promise<T> {
+    const { signal, patienceMs = this.limits.patienceMs, firstTryMs = Infinity, extraMs = 0 } = options;
     const backoff = new Backoff();
     let mayHaveHappened = false;
     for (;;) {
@@ -46,6 +45,7 @@ export class Caller {
         scope = this.#enter(this.#calls, signal);
         token = this.#tokens?.current();
         const headers = await this.#headers(scope, token);
+        const timeoutMs = backoff.limitOfTry(firstTryMs, this.limits.callTimeoutMs + extraMs);
         link = this.#links.borrow();
         return await scope.within(timeoutMs, send(link.transport, { signal: scope.signal, headers, timeoutMs }));
       } catch (failure) {
@@ -65,9 +65,14 @@ export class Caller {
 
   /**
    * Opens the stream again whenever it ends, so the reader leaves once it has all that it wants.
-   * It returns when the signal or the client closes it.
+   * It returns when the signal or the client closes it. A game's clock may cut its waits down to `quickLimitMs`.
    */
-  async *stream<T>(open: Send<AsyncIterable<T>>, signal: AbortSignal | undefined, patienceMs: () => number): AsyncGenerator<StreamItem<T>> {
+  async *stream<T>(
+    open: Send<AsyncIterable<T>>,
+    signal: AbortSignal | undefined,
+    patienceMs: () => number,
+    quickLimitMs: () => number = () => Infinity,
+  ): AsyncGenerator<StreamItem<T>> {
     let backoff = new Backoff();
     while (!this.#isOver(signal)) {
       if (this.#isAsleep) {
@@ -85,7 +90,8 @@ export class Caller {
         link = this.#links.borrow();
         const messages = open(link.transport, { signal: scope.signal, headers })[Symbol.asyncIterator]();
         for (let isFirst = true; ; isFirst = false) {
-          const next = await scope.within(isFirst ? this.limits.callTimeoutMs : this.limits.silenceMs, messages.next());
+          const limitMs = isFirst ? backoff.limitOfTry(quickLimitMs(), this.limits.callTimeoutMs) : Math.min(quickLimitMs(), this.limits.silenceMs);
+          const next = await scope.within(limitMs, messages.next());
           if (next.done) throw new MeydanError("UNREACHABLE", Code.Unavailable, "the stream ended early");
           openedAt ??= performance.now();
           yield { message: next.value, isFirst };

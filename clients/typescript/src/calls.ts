@@ -5,7 +5,7 @@ import type { Caller } from "./caller.js";
 import { MeydanError } from "./errors.js";
 import { AnalysisService } from "./generated/meydan/v1/analysis_service_pb.js";
 import { GameService } from "./generated/meydan/v1/game_service_pb.js";
-import type { CallOptions } from "./options.js";
+import { type CallOptions, checked } from "./options.js";
 
 /** The most that `AnalyzeRequest.time_limit` may be. */
 const LONGEST_ANALYSIS_MS = 10_000;
@@ -22,12 +22,12 @@ export function callsOf<Service extends DescService>(service: Service, caller: C
   const methods = service.methods.filter((method): method is DescMethodUnary => method.methodKind === "unary");
   const entries = methods.map((method) => [
     method.localName,
-    async (init: MessageInitShape<DescMessage>, options?: CallOptions): Promise<unknown> => {
+    async (init: MessageInitShape<DescMessage>, options: CallOptions = {}): Promise<unknown> => {
       const request = repeatable(method, init);
       const extraMs = method === AnalysisService.method.analyze ? LONGEST_ANALYSIS_MS : 0;
       const reply = await caller.call(
         (transport, { signal, timeoutMs, headers }) => transport.unary(method, signal, timeoutMs, headers, request),
-        { signal: options?.signal, extraMs },
+        { ...checked(options, "signal"), extraMs },
       );
       return reply.message;
     },

@@ -12,7 +12,7 @@ import { type Notification, NotificationService } from "./generated/meydan/v1/no
 import { type GameResult, ResultService } from "./generated/meydan/v1/result_service_pb.js";
 import type { Link } from "./links.js";
 import { Follower, type GameList, type Subject } from "./list.js";
-import type { CallOptions, ClientOptions } from "./options.js";
+import { type CallOptions, checked, type ClientOptions } from "./options.js";
 import { GameSession } from "./session.js";
 import { Watcher } from "./watcher.js";
 
@@ -43,7 +43,8 @@ export class Client {
   }
 
   /** Returns once the game's state has come. Without `playerId` the session only watches. */
-  join(gameId: string, playerId: string = "", { signal }: CallOptions = {}): Promise<GameSession> {
+  join(gameId: string, playerId: string = "", options: CallOptions = {}): Promise<GameSession> {
+    const { signal } = checked(options, "signal");
     const watcher = new Watcher(this.#caller, gameId, playerId);
     const stop = (): void => watcher.stop();
     signal?.addEventListener("abort", stop);
@@ -63,12 +64,13 @@ export class Client {
   }
 
   /** A player's or a group's running games, each time that they change. It ends with the signal or the client. */
-  follow(subject: Subject, { signal }: CallOptions = {}): AsyncGenerator<GameList, void> {
-    return new Follower(this.#caller, subject, signal).lists();
+  follow(subject: Subject, options: CallOptions = {}): AsyncGenerator<GameList, void> {
+    return new Follower(this.#caller, subject, checked(options, "signal").signal).lists();
   }
 
   /** The whole review of an ended game. */
-  async review(gameId: string, { signal }: CallOptions = {}): Promise<ReviewGameResponse> {
+  async review(gameId: string, options: CallOptions = {}): Promise<ReviewGameResponse> {
+    const { signal } = checked(options, "signal");
     const items = this.#caller.stream(
       (transport, options) => createClient(AnalysisService, transport).reviewGame({ gameId }, options),
       signal,
@@ -90,7 +92,7 @@ export class Client {
    * It returns when the signal or the client closes it. If `handle` throws, so does this, and that result comes again.
    */
   consumeResults(subscription: string, handle: (result: GameResult) => unknown, options: FeedOptions & { ackTimeoutMs?: number } = {}): Promise<void> {
-    const { signal, maxUnacked = MAX_UNACKED, ackTimeoutMs } = options;
+    const { signal, maxUnacked = MAX_UNACKED, ackTimeoutMs } = checked(options, "signal", "maxUnacked", "ackTimeoutMs");
     const ackTimeout = ackTimeoutMs === undefined ? undefined : durationFromMs(ackTimeoutMs);
     // Only once, so that a subscription which is deleted stays so.
     let isCreated = false;
@@ -107,7 +109,8 @@ export class Client {
   }
 
   /** The same, for a push gateway. */
-  consumeNotifications(handle: (notification: Notification) => unknown, { signal, maxUnacked = MAX_UNACKED }: FeedOptions = {}): Promise<void> {
+  consumeNotifications(handle: (notification: Notification) => unknown, options: FeedOptions = {}): Promise<void> {
+    const { signal, maxUnacked = MAX_UNACKED } = checked(options, "signal", "maxUnacked");
     const calls = callsOf(NotificationService, this.#caller);
     const feed: Feed<Notification> = {
       async *open(transport, options) {

@@ -21,6 +21,15 @@ export interface CallOptions {
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** Only TypeScript's compiler would notice a misspelt option, and only in a literal. */
+export function checked<Options extends object>(options: Options, ...known: (keyof Options & string)[]): Options {
+  const unknown = Object.keys(options).find((name) => !(known as string[]).includes(name));
+  if (unknown !== undefined) throw new TypeError(`there is no option ${JSON.stringify(unknown)}; the options are ${known.join(", ")}`);
+  return options;
+}
+
+export const CLIENT_OPTIONS = ["token", "callTimeoutMs", "patienceMs", "silenceMs", "onRetry"] as const;
+
 export function limitsOf(options: ClientOptions): { callTimeoutMs: number; patienceMs: number; silenceMs: number } {
   const { callTimeoutMs = 10_000, patienceMs = 60_000, silenceMs = 45_000 } = options;
   for (const [name, ms] of Object.entries({ callTimeoutMs, silenceMs })) {

@@ -1,13 +1,17 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
-import { durationMs, type Timestamp } from "@bufbuild/protobuf/wkt";
+import { create, equals, type MessageInitShape } from "@bufbuild/protobuf";
+import { type Duration, durationFromMs, durationMs, type Timestamp } from "@bufbuild/protobuf/wkt";
+import { createClient } from "@connectrpc/connect";
+import { repeatable } from "./calls.js";
 import { closedError } from "./errors.js";
 import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
-import type { GameState, MoveSchema } from "./generated/meydan/v1/game_pb.js";
+import { type GameState, MoveSchema } from "./generated/meydan/v1/game_pb.js";
+import { GameService, type Signal } from "./generated/meydan/v1/game_service_pb.js";
 import type { Action, FieldsOf } from "./game-stream.js";
+import { uncoveredMs } from "./lag.js";
 import type { GameView, Watcher } from "./watcher.js";
 
 /** A stream that is this far behind an action's reply is opened again. */
-const LONGEST_LAG_MS = 2000;
+const LONGEST_CATCH_UP_MS = 2000;
 
 export interface GameUpdate {
   view: GameView;
@@ -19,11 +23,13 @@ export interface GameUpdate {
 
 /** The game's version after an action. */
 type Reply = Promise<number>;
+type PlayFields = { expectedVersion: number; expectedTag: number; thinkTime: Duration };
 
 /** One game, for a player or a spectator. An action returns once `view` shows it. */
 export class GameSession {
   readonly #watcher: Watcher;
   #isClosed = false;
+  #premove = new AbortController();
 
   /** @internal */
   constructor(watcher: Watcher) {
@@ -39,6 +45,12 @@ export class GameSession {
     this.#watcher.listeners.add(listener);
     return () => void this.#watcher.listeners.delete(listener);
   };
+
+  /** Calls `listener` with each signal, the player's own too, until the returned function is called. */
+  onSignal(listener: (signal: Signal) => void): () => void {
+    this.#watcher.signalListeners.add(listener);
+    return () => void this.#watcher.signalListeners.delete(listener);
+  }
 
   /**
    * Every event once and in order, and each change of the view. A slow reader gets more in one update.
@@ -63,17 +75,64 @@ export class GameSession {
    * A screen must not.
    */
   move(move: MessageInitShape<typeof MoveSchema> | undefined, chosenFrom?: GameState): Promise<void> {
-    return this.#play(chosenFrom, (expected) => this.#send("makeMove", { ...expected, move }));
+    return this.#play(chosenFrom, (fields) => this.#send("makeMove", { ...fields, move }));
   }
 
   /** Throws with this session's entropy, and is guarded as `move` is. */
   throwSticks(chosenFrom?: GameState): Promise<void> {
     const check = this.#watcher.throwCheck;
-    return this.#play(chosenFrom, async (expected) => {
-      const reply = await this.#send("throwSticks", { ...expected, entropy: check.entropy });
-      check.firstThrownAfter ??= expected.expectedVersion;
+    return this.#play(chosenFrom, async (fields) => {
+      const reply = await this.#send("throwSticks", { ...fields, entropy: check.entropy });
+      check.firstThrownAfter ??= fields.expectedVersion;
       return reply;
     });
+  }
+
+  /**
+   * Makes that move as soon as the player has moves to choose from, which in Kös is after their throw.
+   * False if it was not among them, or was cancelled or replaced by another first.
+   */
+  async premove(move: MessageInitShape<typeof MoveSchema>): Promise<boolean> {
+    this.cancelPremove();
+    const { signal } = (this.#premove = new AbortController());
+    let throwAwaitedAfter: number | undefined;
+    await this.#until(({ myTurn, state, events, connection }) => {
+      if (myTurn?.mustThrow) throwAwaitedAfter ??= events.length;
+      const hasChoice = myTurn?.mustThrow === false && !this.#watcher.taps.isPlayingFrom(state);
+      const hasThrown = events.slice(throwAwaitedAfter ?? Infinity).some(({ kind }) => kind.case === "sticksThrown");
+      return hasChoice || hasThrown || connection === "closed";
+    }, signal);
+    const { myTurn, state } = this.view;
+    const isLegal = myTurn?.legalMoves.some((legal) => legal.move && equals(MoveSchema, legal.move, create(MoveSchema, move)));
+    if (!isLegal || signal.aborted) return false;
+    await this.move(move, state);
+    return true;
+  }
+
+  /** Drops a premove that has not been sent. So does a throw or move that fails. */
+  cancelPremove(): void {
+    this.#premove.abort();
+  }
+
+  /**
+   * Says that the position is only now before the player, as when its animation has ended.
+   * Their thinking otherwise counts from when `view` showed it.
+   */
+  startThinking(): void {
+    this.#watcher.thinkingSince = performance.now();
+  }
+
+  /** Voids a game that has `allowAbort`, before the player's side has moved. */
+  abort(): Promise<void> {
+    return this.#act(() => this.#send("abortGame", {}));
+  }
+
+  /** Passes a number from 1 to 65535, such as an emote's, to the game's open streams. It is tried only once. */
+  async sendSignal(code: number): Promise<void> {
+    if (this.#isClosed) throw closedError();
+    const { caller, gameId, playerId } = this.#watcher;
+    const request = repeatable(GameService.method.sendSignal, { gameId, playerId, code });
+    await caller.call((transport, options) => createClient(GameService, transport).sendSignal(request, options), { patienceMs: 0 });
   }
 
   resign(): Promise<void> {
@@ -88,11 +147,16 @@ export class GameSession {
     return this.#act(() => this.#send("answerDraw", { accept }));
   }
 
-  /** For the current turn, its bank included. Undefined while no clock runs. */
+  /**
+   * For the current turn, its bank included. On the player's own, it is the time in which a move can still be made over this link.
+   * Undefined while no clock runs.
+   */
   timeLeftMs(): number | undefined {
-    const { status } = this.view.state;
-    const deadline = status.case === "turn" ? status.value.deadline : undefined;
-    return deadline && this.msUntil(deadline);
+    const { game, state, events } = this.view;
+    if (state.status.case !== "turn") return undefined;
+    const { deadline, seat, playerId } = state.status.value;
+    const delayMs = playerId === this.#watcher.playerId ? uncoveredMs(this.#watcher.gameStream.roundTripMs, seat, game, events) : 0;
+    return deadline && Math.max(0, this.msUntil(deadline) - delayMs);
   }
 
   /** For a seat, from 1. Undefined without a bank. */
@@ -120,18 +184,22 @@ export class GameSession {
     return gameStream.act(name, { ...fields, gameId, playerId });
   }
 
-  async #play(chosenFrom: GameState | undefined, send: (expected: { expectedVersion: number; expectedTag: number }) => Reply): Promise<void> {
+  async #play(chosenFrom: GameState | undefined, send: (fields: PlayFields) => Reply): Promise<void> {
     const from = chosenFrom ?? this.view.state;
     const { version, tag } = from;
     let hasMoved = false;
     this.#watcher.taps.begin(from, chosenFrom === undefined);
     try {
       await this.#act(async () => {
-        const reply = await send({ expectedVersion: version, expectedTag: tag });
+        const thinkTime = durationFromMs(Math.floor(performance.now() - this.#watcher.thinkingSince));
+        const reply = await send({ expectedVersion: version, expectedTag: tag, thinkTime });
         hasMoved = true;
         this.#watcher.spendTurn(version);
         return reply;
       });
+    } catch (error) {
+      this.cancelPremove();
+      throw error;
     } finally {
       this.#watcher.taps.end(from, hasMoved);
     }
@@ -141,21 +209,20 @@ export class GameSession {
     if (this.#isClosed) throw closedError();
     const version = await send();
     const isSettled = (view: GameView): boolean => view.state.version >= version || ["asleep", "closed"].includes(view.connection);
-    if (await this.#until(isSettled, LONGEST_LAG_MS)) return;
+    if (await this.#until(isSettled, AbortSignal.timeout(LONGEST_CATCH_UP_MS))) return;
     this.#watcher.reopen();
-    await this.#until(isSettled, LONGEST_LAG_MS);
+    await this.#until(isSettled, AbortSignal.timeout(LONGEST_CATCH_UP_MS));
   }
 
-  /** False if the time runs out first. */
-  #until(holds: (view: GameView) => boolean, limitMs?: number): Promise<boolean> {
+  /** False if the signal comes first. */
+  #until(holds: (view: GameView) => boolean, signal?: AbortSignal): Promise<boolean> {
     return new Promise((resolve) => {
       const finish = (hasHeld: boolean): void => {
-        clearTimeout(timer);
         unsubscribe();
         resolve(hasHeld);
       };
       const check = (): void => void (holds(this.view) && finish(true));
-      const timer = limitMs === undefined ? undefined : setTimeout(finish, limitMs, false);
+      signal?.addEventListener("abort", () => finish(false));
       const unsubscribe = this.subscribe(check);
       check();
     });

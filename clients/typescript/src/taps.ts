@@ -12,7 +12,7 @@ export class TapGuard {
 
   begin(from: GameState, isTap: boolean): void {
     const isTooSoon = isTap && performance.now() < this.#nextTapFrom;
-    if (this.#isPlayingFrom(from) || isTooSoon) {
+    if (this.isPlayingFrom(from) || isTooSoon) {
       throw new MeydanError("DOUBLE_TAP", Code.Aborted, "taken for a double tap; a program passes the state that it chose from");
     }
     this.#playedFrom = from;
@@ -20,16 +20,16 @@ export class TapGuard {
 
   /** The stream can show a move long before its reply comes. */
   see(state: GameState): void {
-    if (this.#playedFrom && !this.#isPlayingFrom(state)) this.end(this.#playedFrom, true);
+    if (this.#playedFrom && !this.isPlayingFrom(state)) this.end(this.#playedFrom, true);
   }
 
   end(from: GameState, mayHaveMoved: boolean): void {
-    if (!this.#isPlayingFrom(from)) return;
+    if (!this.isPlayingFrom(from)) return;
     this.#playedFrom = undefined;
     if (mayHaveMoved) this.#nextTapFrom = performance.now() + DOUBLE_TAP_MS;
   }
 
-  #isPlayingFrom({ version, tag }: GameState): boolean {
+  isPlayingFrom({ version, tag }: GameState): boolean {
     return this.#playedFrom?.version === version && this.#playedFrom.tag === tag;
   }
 }

@@ -8,7 +8,8 @@ import { MeydanError, toMeydanError } from "./errors.js";
 import { GameStream } from "./game-stream.js";
 import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
 import type { Game, GameState, Outcome, Turn } from "./generated/meydan/v1/game_pb.js";
-import type { Absence, WatchGameResponse } from "./generated/meydan/v1/game_service_pb.js";
+import type { Absence, Signal, WatchGameResponse } from "./generated/meydan/v1/game_service_pb.js";
+import { restartsThinking } from "./lag.js";
 import { TapGuard } from "./taps.js";
 import { ThrowCheck, type Fairness } from "./throws.js";
 
@@ -38,6 +39,8 @@ export class Watcher {
   readonly throwCheck = new ThrowCheck();
   readonly taps = new TapGuard();
   readonly listeners = new Set<() => void>();
+  readonly signalListeners = new Set<(signal: Signal) => void>();
+  thinkingSince = 0;
   readonly #clock = new ServerClock();
   #stream = new AbortController();
   #isStopped = false;
@@ -47,7 +50,7 @@ export class Watcher {
   #restarts = 0;
 
   constructor(
-    private readonly caller: Caller,
+    readonly caller: Caller,
     readonly gameId: string,
     readonly playerId: string,
   ) {
@@ -98,6 +101,7 @@ export class Watcher {
       },
       signal,
       () => (this.view ? Infinity : this.caller.limits.patienceMs),
+      () => this.gameStream.pace.limitMs,
     );
     for await (const item of items) {
       if (item.message) this.#receive(item.message, item.isFirst);
@@ -125,6 +129,8 @@ export class Watcher {
     }
     if (message.state) this.taps.see(message.state);
     this.#log.push(...message.events);
+    if (message.events.some((event) => restartsThinking(event, message.state))) this.thinkingSince = performance.now();
+    for (const signal of message.signals) tell(this.signalListeners, signal);
     if (isFirst || message.presence) this.#absent = message.presence?.absent ?? [];
     if (message.state && this.#game) this.#show(this.#viewOf(this.#game, message.state));
     else if (message.presence) this.#change({ absent: this.#absent });
@@ -155,7 +161,11 @@ export class Watcher {
 
   #show(view: GameView): void {
     this.view = view;
-    // Apart from the stream, so that a listener's exception is the app's own.
-    for (const listener of this.listeners) queueMicrotask(() => this.listeners.has(listener) && listener());
+    tell(this.listeners);
   }
+}
+
+/** Apart from the stream, so that a listener's exception is the app's own. */
+function tell<News extends unknown[]>(listeners: Set<(...news: News) => void>, ...news: News): void {
+  for (const listener of listeners) queueMicrotask(() => listeners.has(listener) && listener(...news));
 }

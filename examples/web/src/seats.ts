@@ -75,6 +75,7 @@ export function verdictText(outcome: Outcome, names: Names): string {
 export function reasonText({ reason, seat }: Outcome, names: Names): string {
   if (seat === 0 && reason === EndReason.NO_SHOW) return words.nobodyPlayed;
   if (seat === 0 && reason === EndReason.LEFT) return words.bothLeft;
+  if (seat !== 0 && reason === EndReason.CANCELLED) return words.abortedBy(names.seat(seat));
   return words.endReasons[EndReason[reason] as keyof typeof EndReason]?.(names.seat(seat)) ?? "";
 }
 

@@ -150,3 +150,13 @@ test("the next set of a match begins with the last one's score", async ({ games,
   await expect(page.locator(".notices")).toHaveText("Bora wins the set on time.");
   await expect(page.locator(".plate.far")).toContainText("1 point");
 });
+
+test("a balanced opening is told as nobody's moves, and an abort as its player's", async ({ games, open }) => {
+  const gameId = await games.create({ setup: { case: "mangala", value: { balancedOpenings: true } }, allowAbort: true });
+  const page = await open("Ayşe", `game=${gameId}`);
+  const lines = page.getByRole("log").getByRole("listitem");
+  await expect(lines.first()).toContainText("The opening, for Ayşe, sowed");
+  await expect(lines.last()).toContainText("The opening, for Bora, sowed");
+  await games.client.games.abortGame({ gameId, playerId: "Bora" });
+  await expect(page.locator(".result")).toContainText("Bora aborted the game.");
+});

@@ -1,10 +1,13 @@
 // Puts the Kotlin library under the conformance suite. clients/README.md has the protocol.
 
 import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.channels.Channel
+import kotlinx.coroutines.delay
 import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.map
+import kotlinx.coroutines.flow.onEach
 import kotlinx.coroutines.launch
 import meydan.client.GameList
 import meydan.client.GameSession
@@ -12,16 +15,22 @@ import meydan.client.GameUpdate
 import meydan.client.MeydanClient
 import meydan.client.MeydanException
 import meydan.v1.ListedGame
+import meydan.v1.Move
 import meydan.v1.deadlineOrNull
+import meydan.v1.kosMove
 import meydan.v1.mangalaMove
 import meydan.v1.move
 import org.json.JSONObject
 import kotlin.time.Duration.Companion.milliseconds
+import kotlin.time.DurationUnit
+import kotlin.time.TimeSource.Monotonic.markNow
 
 private val scope = CoroutineScope(Dispatchers.Default)
 private val answers = Channel<Any?>(Channel.UNLIMITED)
 private lateinit var client: MeydanClient
 private lateinit var session: GameSession
+
+@Volatile private var shownAt = markNow()
 
 fun main() = generateSequence(::readLine).map(::JSONObject).forEach { command ->
     scope.launch {
@@ -40,10 +49,19 @@ private suspend fun run(command: JSONObject): Any? = when (val name = command.ge
     "answer" -> answers.send(command.opt("value"))
     "join" -> {
         session = client.join(command.getString("game"), command.optString("player"))
-        report("update", session.updates.map(::describe))
+        scope.launch(start = CoroutineStart.UNDISPATCHED) {
+            session.signals.collect { say("signal" to listOf(it.seat, it.code)) }
+        }
+        report("update", session.updates.onEach { if (it.events.isNotEmpty()) shownAt = markNow() }.map(::describe))
     }
     "play" -> play()
-    "tap" -> command.getJSONArray("pits").forEach { session.move(move { mangala = mangalaMove { pit = it as Int } }) }
+    "think" -> think(command.getLong("forMs"), command.getLong("untilMsLeft"))
+    "tap" -> command.getJSONArray("pits").forEach { session.move(sow(it as Int)) }
+    "premove" -> session.premove(moveIn(command))
+    "cancelPremove" -> session.cancelPremove()
+    "startThinking" -> session.startThinking()
+    "signal" -> session.sendSignal(command.getInt("code"))
+    "abort" -> session.abort()
     "resign" -> session.resign()
     "offerDraw" -> session.offerDraw()
     "answerDraw" -> session.answerDraw(command.getBoolean("accept"))
@@ -62,19 +80,35 @@ private suspend fun run(command: JSONObject): Any? = when (val name = command.ge
 }
 
 private fun connect(command: JSONObject) = MeydanClient(command.getString("url")) {
-    callTimeout = command.getInt("callTimeoutMs").milliseconds
-    patience = command.getInt("patienceMs").milliseconds
-    silence = command.getInt("silenceMs").milliseconds
+    if (command.has("callTimeoutMs")) callTimeout = command.getInt("callTimeoutMs").milliseconds
+    if (command.has("patienceMs")) patience = command.getInt("patienceMs").milliseconds
+    if (command.has("silenceMs")) silence = command.getInt("silenceMs").milliseconds
     token = {
         say("ask" to mapOf("token" to true))
         answers.receive() as? String ?: error("offline")
     }
 }
 
+private fun sow(number: Int) = move { mangala = mangalaMove { pit = number } }
+
+private fun moveIn(command: JSONObject): Move {
+    if (command.has("pit")) return sow(command.getInt("pit"))
+    val er = kosMove {
+        fromHole = command.getInt("from")
+        toHole = command.getInt("to")
+    }
+    return move { kos = er }
+}
+
 private suspend fun play() {
     val view = session.view.value
     val turn = checkNotNull(view.myTurn)
     if (turn.mustThrow) session.throwSticks(view.state) else session.move(turn.getLegalMoves(0).move, view.state)
+}
+
+private suspend fun think(forMs: Long, untilMsLeft: Long): Double {
+    while (shownAt.elapsedNow() < forMs.milliseconds && checkNotNull(session.timeLeft()) > untilMsLeft.milliseconds) delay(1)
+    return shownAt.elapsedNow().toDouble(DurationUnit.MILLISECONDS).also { play() }
 }
 
 private fun report(name: String, reports: Flow<Any>) {

@@ -36,6 +36,7 @@ export function storyOf(kind: GameKind, game: Game, events: readonly GameEvent[]
 
 function makerOf({ actor, seat }: GameEvent, seats: (Seat | undefined)[], names: Names): string {
   if (actor === Actor.CLOCK) return words.clockFor(names.seat(seat));
+  if (actor === Actor.SERVICE) return words.openingFor(names.seat(seat));
   const isStandIn = actor === Actor.BOT && seats[seat - 1]?.occupant.case === "playerId";
   return isStandIn ? words.standInFor(names.seat(seat)) : names.seat(seat);
 }

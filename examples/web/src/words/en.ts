@@ -197,6 +197,7 @@ export const en = {
 
   timedOut: (name: string) => `${name}’s time ran out.`,
   clockFor: (name: string) => `The clock, for ${name},`,
+  openingFor: (name: string) => `The opening, for ${name},`,
   standInFor: (name: string) => `A bot, for ${name},`,
   offeredDraw: (name: string) => `${name} offered a draw.`,
   declinedDraw: (name: string) => `${name} declined the draw.`,
@@ -213,6 +214,7 @@ export const en = {
   drawn: "A draw",
   noResult: "No result",
   score: (score: string) => `Points: ${score}`,
+  abortedBy: (name: string) => `${name} aborted the game.`,
   nobodyPlayed: "Nobody played.",
   bothLeft: "Both sides left and did not come back.",
   endReasons: {

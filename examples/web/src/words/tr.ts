@@ -198,6 +198,7 @@ export const tr: typeof en = {
 
   timedOut: (name) => `${name} için süre doldu.`,
   clockFor: (name) => `Saat, ${name} yerine`,
+  openingFor: (name) => `Açılış, ${name} yerine`,
   standInFor: (name) => `Bot, ${name} yerine`,
   offeredDraw: (name) => `${name} beraberlik önerdi.`,
   declinedDraw: (name) => `${name} beraberliği reddetti.`,
@@ -214,6 +215,7 @@ export const tr: typeof en = {
   drawn: "Berabere",
   noResult: "Sonuç yok",
   score: (score) => `Puan: ${score}`,
+  abortedBy: (name) => `${name} oyunu iptal etti.`,
   nobodyPlayed: "Kimse oynamadı.",
   bothLeft: "İki taraf da ayrıldı ve geri dönmedi.",
   endReasons: {

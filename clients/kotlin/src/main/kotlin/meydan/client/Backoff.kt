@@ -17,6 +17,9 @@ internal class Backoff {
     private var failures = 0
     private val firstFailure by lazy { TimeSource.Monotonic.markNow() }
 
+    /** A game's clock may cut the first try short. That doubles with each failure, for a link that is only slow. */
+    fun limitOfTry(first: Duration, longest: Duration): Duration = minOf(first * 2.0.pow(failures), longest)
+
     /** Null once the next try would come after [patience]. */
     fun pauseAfter(error: MeydanException, patience: Duration): Duration? {
         val longest = minOf(FIRST_PAUSE * 2.0.pow(failures++), LONGEST_PAUSE)

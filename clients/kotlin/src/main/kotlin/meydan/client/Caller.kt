@@ -8,6 +8,7 @@ import io.grpc.Status
 import io.grpc.StatusException
 import io.grpc.stub.MetadataUtils
 import kotlinx.coroutines.ExperimentalCoroutinesApi
+import kotlinx.coroutines.channels.ChannelResult
 import kotlinx.coroutines.coroutineScope
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.flow.Flow
@@ -36,6 +37,9 @@ internal interface StreamReader<Message> {
     /** For how long a run of failures may last. */
     val patience: Duration get() = Duration.INFINITE
 
+    /** What a game's clock cuts the silence and the first try at opening down to. */
+    val quickLimit: Duration get() = Duration.INFINITE
+
     fun open(channel: Channel): Flow<Message>
 
     /** True once it has all that it wants. */
@@ -54,12 +58,17 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
     private val life = MutableStateFlow(Life())
 
     /** [send] must make the very same request each time. */
-    suspend fun <Reply : Any> call(patience: Duration = options.patience, send: suspend (Channel) -> Reply): Reply {
+    suspend fun <Reply : Any> call(
+        patience: Duration = options.patience,
+        firstTry: Duration = Duration.INFINITE,
+        send: suspend (Channel) -> Reply,
+    ): Reply {
         val backoff = Backoff()
         var mayHaveHappened = false
         while (true) {
+            val limit = backoff.limitOfTry(firstTry, options.callTimeout)
             try {
-                return untilInterrupted { attempt { channel -> within(options.callTimeout) { send(channel) } } }
+                return untilInterrupted { attempt { channel -> within(limit) { send(channel) } } }
             } catch (error: MeydanException) {
                 mayHaveHappened = mayHaveHappened || error.leavesOutcomeUnknown() || error is MeydanException.Closed
                 error.isOutcomeUnknown = mayHaveHappened && error.refusal?.code !in FINAL_CODES
@@ -100,8 +109,9 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
         var backoff = Backoff()
         while (true) {
             var steadyFrom: TimeMark? = null
+            val limit = backoff.limitOfTry(reader.quickLimit, options.callTimeout)
             try {
-                return attempt { read(reader, it, onOpen = { steadyFrom = TimeSource.Monotonic.markNow() + STEADY_STREAM }) }
+                return attempt { read(reader, it, limit) { steadyFrom = TimeSource.Monotonic.markNow() + STEADY_STREAM } }
             } catch (error: MeydanException) {
                 if (steadyFrom?.hasPassedNow() == true) backoff = Backoff()
                 val pause = pauseAfter(error, backoff, reader.patience) ?: throw error
@@ -111,20 +121,23 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
         }
     }
 
-    private suspend fun <Message : Any> read(reader: StreamReader<Message>, channel: Channel, onOpen: () -> Unit): Unit =
-        coroutineScope {
-            val messages = reader.open(channel).produceIn(this)
-            var isFirst = true
-            do {
-                val next = within(if (isFirst) options.callTimeout else options.silence) { messages.receiveCatching() }
-                val message = next.getOrNull()
-                    ?: throw next.exceptionOrNull() ?: MeydanException.Unreachable("the stream ended early")
-                if (isFirst) onOpen()
-                val isDone = reader.receive(message, isFirst)
-                isFirst = false
-            } while (!isDone)
-            messages.cancel()
-        }
+    private suspend fun <Message : Any> read(
+        reader: StreamReader<Message>,
+        channel: Channel,
+        first: Duration,
+        onOpen: () -> Unit,
+    ) = coroutineScope {
+        val messages = reader.open(channel).produceIn(this)
+        var isFirst = true
+        do {
+            val limit = if (isFirst) first else minOf(reader.quickLimit, options.silence)
+            val message = within(limit) { messages.receiveCatching() }.orFail()
+            if (isFirst) onOpen()
+            val isDone = reader.receive(message, isFirst)
+            isFirst = false
+        } while (!isDone)
+        messages.cancel()
+    }
 
     /** A connection or a token that has failed is not used again. */
     private suspend fun <T> attempt(work: suspend (Channel) -> T): T {
@@ -163,6 +176,10 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
 
     private suspend fun awaitInterruption(start: Life): Life = life.first { it.isClosed || it.wakings != start.wakings }
 }
+
+/** For a stream's next message. */
+internal fun <Message : Any> ChannelResult<Message>.orFail(): Message =
+    getOrNull() ?: throw exceptionOrNull() ?: MeydanException.Unreachable("the stream ended early")
 
 private suspend fun <T : Any> within(limit: Duration, work: suspend () -> T): T =
     withTimeoutOrNull(limit) { work() } ?: throw MeydanException.Unreachable("no answer in $limit")

@@ -4,14 +4,20 @@ import com.google.protobuf.Timestamp
 import kotlinx.coroutines.Job
 import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.SharedFlow
 import kotlinx.coroutines.flow.StateFlow
+import kotlinx.coroutines.flow.asSharedFlow
 import kotlinx.coroutines.flow.asStateFlow
+import kotlinx.coroutines.flow.combine
 import kotlinx.coroutines.flow.first
 import kotlinx.coroutines.flow.flow
 import kotlinx.coroutines.withTimeoutOrNull
+import meydan.v1.GameServiceGrpcKt.GameServiceCoroutineStub
 import meydan.v1.GameState
 import meydan.v1.Move
 import meydan.v1.PlayGameRequestKt
+import meydan.v1.Signal
+import meydan.v1.abortGameRequest
 import meydan.v1.answerDrawRequest
 import meydan.v1.bankOrNull
 import meydan.v1.deadlineOrNull
@@ -19,13 +25,15 @@ import meydan.v1.makeMoveRequest
 import meydan.v1.offerDrawRequest
 import meydan.v1.playGameRequest
 import meydan.v1.resignRequest
+import meydan.v1.sendSignalRequest
 import meydan.v1.throwSticksRequest
 import java.io.Closeable
 import kotlin.time.Duration
 import kotlin.time.Duration.Companion.seconds
+import kotlin.time.TimeSource
 
 /** A stream that is this far behind an action's reply is opened again. */
-private val LONGEST_LAG = 2.seconds
+private val LONGEST_CATCH_UP = 2.seconds
 
 /** One game, for a player or a spectator. An action returns once [view] shows it, or throws a [MeydanException]. */
 public class GameSession internal constructor(
@@ -35,7 +43,13 @@ public class GameSession internal constructor(
 ) : Closeable {
     @Volatile private var isClosed = false
 
+    /** A premove waits for as long as this is its own. */
+    private val premoveTicket = MutableStateFlow<Any?>(null)
+
     public val view: StateFlow<GameView> = current.asStateFlow()
+
+    /** The signals that come while it is collected, the player's own among them. */
+    public val signals: SharedFlow<Signal> = watcher.signals.asSharedFlow()
 
     /**
      * Every event once and in order, and each change of the view. A slow collector gets more in one update.
@@ -57,7 +71,7 @@ public class GameSession internal constructor(
      * throws [MeydanException.DoubleTap]. A program passes the state that it chose from, and is spared those 300 ms.
      * A screen must not.
      */
-    public suspend fun move(move: Move, chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen ->
+    public suspend fun move(move: Move, chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen, thought ->
         send { id ->
             makeMove = makeMoveRequest {
                 gameId = watcher.gameId
@@ -65,13 +79,14 @@ public class GameSession internal constructor(
                 requestId = id
                 expectedVersion = seen.version
                 expectedTag = seen.tag
+                thinkTime = thought.toProto()
                 this.move = move
             }
         }
     }
 
     /** Throws with this session's entropy, and is guarded as [move] is. */
-    public suspend fun throwSticks(chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen ->
+    public suspend fun throwSticks(chosenFrom: GameState? = null): Unit = play(chosenFrom) { seen, thought ->
         val check = watcher.throwCheck
         val reached = send { id ->
             throwSticks = throwSticksRequest {
@@ -80,11 +95,64 @@ public class GameSession internal constructor(
                 requestId = id
                 expectedVersion = seen.version
                 expectedTag = seen.tag
+                thinkTime = thought.toProto()
                 entropy = check.entropy
             }
         }
         check.firstThrownAfter = check.firstThrownAfter ?: seen.version
         reached
+    }
+
+    /**
+     * Makes that move as soon as the player has moves to choose from, which in Kös is after their throw. False if it
+     * was not among them, or was cancelled or replaced by another first.
+     */
+    public suspend fun premove(move: Move): Boolean {
+        val ticket = Any().also { premoveTicket.value = it }
+        var throwAwaitedAfter: Int? = null
+        val decided = view.combine(premoveTicket) { shown, waiting -> shown.takeIf { waiting === ticket } }.first { shown ->
+            val mustThrow = shown?.myTurn?.mustThrow
+            if (mustThrow == true) throwAwaitedAfter = throwAwaitedAfter ?: shown.events.size
+            val hasChoice = mustThrow == false && !watcher.taps.isPlayingFrom(shown.state)
+            val hasThrown = shown?.events.orEmpty().drop(throwAwaitedAfter ?: Int.MAX_VALUE).any { it.hasSticksThrown() }
+            shown == null || hasChoice || hasThrown || shown.connection == Connection.CLOSED
+        }
+        if (decided?.myTurn?.legalMovesList?.any { it.move == move } != true) return false
+        move(move, decided.state)
+        return true
+    }
+
+    /** Drops a premove that has not been sent. So does a throw or move that fails. */
+    public fun cancelPremove() {
+        premoveTicket.value = null
+    }
+
+    /**
+     * Says that the position is only now before the player, as when its animation has ended. Their thinking otherwise
+     * counts from when [view] showed it.
+     */
+    public fun startThinking() {
+        watcher.thinkingSince = TimeSource.Monotonic.markNow()
+    }
+
+    /** Voids a game that has `allowAbort`, before the player's side has moved. */
+    public suspend fun abort(): Unit = act { id ->
+        abortGame = abortGameRequest {
+            gameId = watcher.gameId
+            playerId = watcher.playerId
+            requestId = id
+        }
+    }
+
+    /** Passes a number from 1 to 65535, such as an emote's, to the game's open streams. It is tried only once. */
+    public suspend fun sendSignal(code: Int) {
+        if (isClosed) throw MeydanException.Closed()
+        val request = sendSignalRequest {
+            gameId = watcher.gameId
+            playerId = watcher.playerId
+            this.code = code
+        }
+        watcher.caller.call(patience = Duration.ZERO) { GameServiceCoroutineStub(it).sendSignal(request) }
     }
 
     public suspend fun resign(): Unit = act { id ->
@@ -112,14 +180,17 @@ public class GameSession internal constructor(
         }
     }
 
-    /** For the current turn, its bank included. Null while no clock runs. */
-    public fun timeLeft(): Duration? = timeLeftIn(view.value.state)
+    /**
+     * For the current turn, its bank included. On the player's own, it is the time in which a move can still be made
+     * over this link. Null while no clock runs.
+     */
+    public fun timeLeft(): Duration? = timeLeftIn(view.value)
 
     /** For a seat, from 1. Null without a bank. */
     public fun bank(seat: Int): Duration? {
-        val state = view.value.state
-        val bank = state.seatsList.getOrNull(seat - 1)?.bankOrNull?.toDuration() ?: return null
-        return if (state.turn.seat == seat) minOf(bank, timeLeftIn(state) ?: bank) else bank
+        val shown = view.value
+        val bank = shown.state.seatsList.getOrNull(seat - 1)?.bankOrNull?.toDuration() ?: return null
+        return if (shown.state.turn.seat == seat) minOf(bank, timeLeftIn(shown) ?: bank) else bank
     }
 
     /** By the server's clock, as for an absence's deadline or the end of a pause. Zero once it has passed. */
@@ -132,18 +203,23 @@ public class GameSession internal constructor(
         watcher.showClosed(null)
     }
 
-    private fun timeLeftIn(state: GameState): Duration? = state.turn.deadlineOrNull?.let(::timeUntil)
+    private fun timeLeftIn(shown: GameView): Duration? {
+        val left = timeUntil(shown.state.turn.deadlineOrNull ?: return null)
+        if (shown.state.turn.playerId != watcher.playerId) return left
+        return (left - shown.uncovered(watcher.gameStream.roundTrip)).coerceAtLeast(Duration.ZERO)
+    }
 
-    private suspend fun play(chosenFrom: GameState?, send: suspend (GameState) -> Int) {
+    private suspend fun play(chosenFrom: GameState?, send: suspend (GameState, thought: Duration) -> Int) {
         val from = chosenFrom ?: view.value.state
         var mayHaveMoved = true
         watcher.taps.begin(from, isTap = chosenFrom == null)
         try {
-            val reached = send(from)
+            val reached = send(from, watcher.thinkingSince.elapsedNow())
             watcher.spendTurn(from.version)
             catchUp(reached)
         } catch (error: MeydanException) {
             mayHaveMoved = error.isOutcomeUnknown
+            cancelPremove()
             throw error
         } finally {
             watcher.taps.end(from, mayHaveMoved)
@@ -164,7 +240,7 @@ public class GameSession internal constructor(
         catchesUpWith(version)
     }
 
-    private suspend fun catchesUpWith(version: Int): Boolean = withTimeoutOrNull(LONGEST_LAG) {
+    private suspend fun catchesUpWith(version: Int): Boolean = withTimeoutOrNull(LONGEST_CATCH_UP) {
         view.first { it.state.version >= version || it.connection == Connection.ASLEEP || it.connection == Connection.CLOSED }
     } != null
 }

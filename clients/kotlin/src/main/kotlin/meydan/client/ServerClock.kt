@@ -24,3 +24,6 @@ internal class ServerClock {
 private fun Timestamp.sinceEpoch(): Duration = seconds.seconds + nanos.nanoseconds
 
 internal fun com.google.protobuf.Duration.toDuration(): Duration = seconds.seconds + nanos.nanoseconds
+
+internal fun Duration.toProto(): com.google.protobuf.Duration =
+    toComponents { seconds, nanos -> com.google.protobuf.Duration.newBuilder().setSeconds(seconds).setNanos(nanos).build() }

@@ -32,5 +32,6 @@ internal class TapGuard {
         if (mayHaveMoved) nextTapFrom = TimeSource.Monotonic.markNow() + DOUBLE_TAP
     }
 
-    private fun isPlayingFrom(state: GameState): Boolean = playedFrom?.version == state.version && playedFrom?.tag == state.tag
+    @Synchronized
+    fun isPlayingFrom(state: GameState): Boolean = playedFrom?.version == state.version && playedFrom?.tag == state.tag
 }

@@ -4,7 +4,9 @@ import io.grpc.Channel
 import io.grpc.Status
 import kotlinx.coroutines.CompletableDeferred
 import kotlinx.coroutines.ExperimentalCoroutinesApi
+import kotlinx.coroutines.channels.BufferOverflow
 import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.MutableSharedFlow
 import kotlinx.coroutines.flow.MutableStateFlow
 import kotlinx.coroutines.flow.first
 import kotlinx.coroutines.flow.mapLatest
@@ -14,20 +16,29 @@ import meydan.v1.ErrorReason
 import meydan.v1.Game
 import meydan.v1.GameEvent
 import meydan.v1.GameState
+import meydan.v1.Signal
 import meydan.v1.WatchGameResponse
 import meydan.v1.turnOrNull
 import meydan.v1.watchGameRequest
 import kotlin.time.Duration
+import kotlin.time.TimeMark
+import kotlin.time.TimeSource
+
+/** A collector that is further behind misses the oldest. */
+private const val SIGNALS_KEPT = 16
 
 /** Keeps one game's view up to date from its stream, which is the only source of it. */
-internal class Watcher(private val caller: Caller, val gameId: String, val playerId: String) : StreamReader<WatchGameResponse> {
+internal class Watcher(val caller: Caller, val gameId: String, val playerId: String) : StreamReader<WatchGameResponse> {
     /** Completed when the game's state first comes. */
     val joined = CompletableDeferred<MutableStateFlow<GameView>>()
     val gameStream = GameStream(caller)
     val clock = ServerClock()
     val throwCheck = ThrowCheck()
     val taps = TapGuard()
+    val signals = MutableSharedFlow<Signal>(extraBufferCapacity = SIGNALS_KEPT, onBufferOverflow = BufferOverflow.DROP_OLDEST)
     private val reopenings = MutableStateFlow(0)
+
+    @Volatile var thinkingSince: TimeMark = TimeSource.Monotonic.markNow()
 
     @Volatile private var view: MutableStateFlow<GameView>? = null
     private var game: Game? = null
@@ -36,6 +47,8 @@ internal class Watcher(private val caller: Caller, val gameId: String, val playe
     private var restarts = 0
 
     override val patience: Duration get() = if (view == null) caller.options.patience else Duration.INFINITE
+
+    override val quickLimit: Duration get() = gameStream.pace.limit
 
     /** Returns at the game's end, or after a failure that trying again cannot mend. */
     @OptIn(ExperimentalCoroutinesApi::class)
@@ -90,6 +103,8 @@ internal class Watcher(private val caller: Caller, val gameId: String, val playe
             throw MeydanException.Refused(ErrorReason.ERROR_REASON_GAME_NOT_FOUND, Status.Code.NOT_FOUND, why)
         }
         log += message.eventsList
+        if (message.eventsList.any { it.restartsThinking(message.state) }) thinkingSince = TimeSource.Monotonic.markNow()
+        message.signalsList.forEach(signals::tryEmit)
         if (isFirst || message.hasPresence()) absent = message.presence.absentList
         if (message.hasState()) {
             taps.see(message.state)

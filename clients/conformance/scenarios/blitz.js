@@ -1,0 +1,194 @@
+// Time on a slow link, premoves, signals and aborting.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { durationMs } from "@bufbuild/protobuf/wkt";
+import { GAME, SEED, seatsOf } from "../stage.js";
+import { until } from "../wait.js";
+
+const BLITZ = { bank: "300s", forfeitAfter: 1 };
+const SECOND = seatsOf("bora", "ayşe");
+
+const boraSows = (stage, pit) => stage.fleet.games.makeMove({ gameId: GAME, playerId: "bora", move: { kind: { case: "mangala", value: { pit } } } });
+
+/** By the library's countdown. */
+const letPass = async ({ client }, ms) => {
+  const { timeLeftMs } = await client.do("clocks");
+  await until(`${ms} ms have passed`, async () => (await client.do("clocks")).timeLeftMs < timeLeftMs - ms);
+};
+
+export const thinkTime = {
+  name: "thinking counts from the position or from the app's word, and not from a draw offer or a new stream",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor, fleet, proxy } = stage;
+    const thoughtMs = () => durationMs(editor.callsOf("makeMove").at(-1).request.thinkTime ?? assert.fail("no think time was sent"));
+    await stage.createAndJoin({ clock: BLITZ });
+    await letPass(stage, 1000);
+    await fleet.games.offerDraw({ gameId: GAME, playerId: "bora" });
+    proxy.cut();
+    await stage.catchUp();
+    await client.do("play");
+    assert.ok(thoughtMs() >= 999, "thinking began again");
+
+    for (const isAnimated of [false, true]) {
+      await letPass(stage, 500);
+      let start = performance.now();
+      while ((await stage.state()).status.value.seat === 2) await stage.advance();
+      await stage.catchUp();
+      if (isAnimated) {
+        await letPass(stage, 500);
+        start = performance.now();
+        await client.do("startThinking");
+      }
+      await client.do("play");
+      assert.ok(thoughtMs() <= performance.now() - start, "thinking began too soon");
+    }
+  },
+};
+
+export const pace = {
+  name: "heartbeats follow the game's clock, and are not hurried for a daily game, a spectator or an older server",
+  isEdited: true,
+  limits: { silenceMs: 45_000 },
+  async run(stage) {
+    const { client, editor } = stage;
+    const askedFor = async (gameId, clock, player) => {
+      await stage.create({ gameId, clock });
+      await client.do("join", { game: gameId, player });
+      return editor.callsOf("watchGame").flatMap(({ request }) => (request.gameId === gameId ? Number(request.heartbeat.seconds) : []));
+    };
+    assert.deepEqual(await askedFor("blitz", BLITZ, "ayşe"), [15, 1], "blitz is not hurried");
+    assert.deepEqual(await askedFor("rapid", { turnTime: "300s", bank: "900s" }, "ayşe"), [15, 4]);
+    assert.deepEqual(await askedFor("daily", { turnTime: "86400s" }, "ayşe"), [15]);
+    assert.deepEqual(await askedFor("watched", BLITZ), [15]);
+    editor.onMessage.watchGame = ({ game }) => void (game && (game.clock.lagAllowance = undefined));
+    assert.deepEqual(await askedFor("older", BLITZ, "ayşe"), [15]);
+  },
+};
+
+export const deadLinkInBlitz = {
+  name: "a blitz game outlasts a silent connection on either turn, whatever the app's own limits",
+  async run(stage) {
+    const { client, proxy } = stage;
+    await stage.createAndJoin({ clock: BLITZ });
+    // It leaves a browser a connection for calls, which then dies too.
+    await client.do("signal", { code: 1 });
+    proxy.stall();
+    await client.do("play");
+    await stage.catchUp();
+    proxy.stall();
+    await stage.advance();
+    await stage.catchUp();
+  },
+};
+
+export const countdown = {
+  name: "the countdown leaves out as much of a round trip as the allowance does not cover",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor } = stage;
+    const HOUR_MS = 3_600_000;
+    const slowMove = async (gameId, lagAllowance) => {
+      await stage.create({ gameId, clock: { turnTime: "3600s", lagAllowance } });
+      await client.do("join", { game: gameId, player: "ayşe" });
+      let released;
+      editor.onRequest.makeMove = async () => {
+        const start = performance.now();
+        released = await until("the move has been held", () => performance.now() > start + 1500 && performance.now());
+      };
+      // It earns another turn.
+      await client.do("tap", { pits: [4] });
+      const { timeLeftMs } = await client.do("clocks");
+      return { shortMs: HOUR_MS - timeLeftMs, sinceMs: performance.now() - released };
+    };
+    assert.ok((await slowMove("uncovered", "0s")).shortMs >= 1500, "the delay is not allowed for");
+    const { shortMs, sinceMs } = await slowMove("covered", "2s");
+    assert.ok(shortMs < 1000 + 2 * sinceMs, "the allowance is not counted on");
+  },
+};
+
+export const premove = {
+  name: "a premove is made when its turn comes, unless it is illegal by then, cancelled or replaced",
+  async run(stage) {
+    const { client } = stage;
+    await stage.createAndJoin({ seats: SECOND, clock: BLITZ });
+    const waiting = async (pit) => {
+      const outcome = client.do("premove", { pit });
+      await letPass(stage, 200);
+      return { outcome };
+    };
+    const [replaced, kept] = [await waiting(1), await waiting(2)];
+    assert.equal(await replaced.outcome, false, "a replaced premove was made");
+    await boraSows(stage, 1);
+    assert.equal(await kept.outcome, true);
+    assert.equal((await stage.events())[2].kind.value.pit.number, 2);
+
+    const cancelled = await waiting(1);
+    await client.do("cancelPremove");
+    assert.equal(await cancelled.outcome, false);
+
+    // Bora's last stone makes her pit 2 even, and takes it.
+    const captured = await waiting(2);
+    await boraSows(stage, 6);
+    assert.equal(await captured.outcome, false, "an illegal premove was not dropped");
+    assert.equal((await stage.state()).version, 4);
+  },
+};
+
+export const premoveInKos = {
+  name: "in Kös a premove waits for the throw, and no longer",
+  async run(stage) {
+    const ers = [{ hole: 12, side: "SIDE_FIRST" }, { hole: 35, side: "SIDE_SECOND" }];
+    // The seed throws Kös, Kös and Üçülünç. Its er on 12 can go to 15, but not to 14.
+    for (const [gameId, to, isMade] of [["legal", 15, true], ["illegal", 14, false]]) {
+      await stage.create({ gameId, kos: { start: { ers, seat: 1 } }, seed: SEED, clock: BLITZ });
+      await stage.client.do("join", { game: gameId, player: "ayşe" });
+      const outcome = stage.client.do("premove", { from: 12, to });
+      await letPass(stage, 200);
+      await stage.advance(1, gameId);
+      assert.equal(await outcome, isMade);
+    }
+
+    // This one throws İkilinç, which a seat that has never thrown a Kös cannot use.
+    await stage.createAndJoin({ kos: {}, seed: btoa("c".repeat(32)), clock: BLITZ });
+    const outcome = stage.client.do("premove", { from: 10, to: 11 });
+    await letPass(stage, 200);
+    await stage.advance();
+    assert.equal(await outcome, false);
+  },
+};
+
+export const signals = {
+  name: "signals come and go, and one too many is refused at once",
+  async run(stage) {
+    const { client, fleet } = stage;
+    await stage.createAndJoin();
+    await until("Bora's signal has come", async () => {
+      await fleet.games.sendSignal({ gameId: GAME, playerId: "bora", code: 9 }).catch(() => {});
+      return client.signals.length > 0;
+    });
+    const sent = await Promise.allSettled([1, 2, 3, 4, 5, 6].map((code) => client.do("signal", { code })));
+    const codes = sent.flatMap(({ status }, index) => (status === "fulfilled" ? index + 1 : []));
+    assert.equal(sent.find(({ reason }) => reason)?.reason.reason, "LIMIT_REACHED");
+    const own = () => client.signals.flatMap(([seat, code]) => (seat === 1 ? code : [])).toSorted();
+    await until("her own have come", () => own().join() === codes.join());
+    assert.deepEqual(client.signals[0], [2, 9]);
+  },
+};
+
+export const abort = {
+  name: "a player aborts the guide's game of blitz, and no game that does not allow it",
+  async run(stage) {
+    const { client } = stage;
+    await stage.create({ gameId: "plain" });
+    await client.do("join", { game: "plain", player: "ayşe" });
+    await assert.rejects(client.do("abort"), { reason: "FORBIDDEN" });
+    const guide = await readFile(new URL("../../../docs/blitz.md", import.meta.url), "utf8");
+    await stage.create(JSON.parse(/```json(.*?)```/s.exec(guide)[1]));
+    await client.do("join", { game: GAME, player: "ayşe" });
+    await client.do("abort");
+    assert.equal((await stage.state()).status.value.seat, 1);
+    await client.shows("has ended", (view) => view.hasEnded);
+  },
+};
