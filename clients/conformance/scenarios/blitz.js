@@ -140,22 +140,16 @@ export const premoveInKos = {
   name: "in Kös a premove waits for the throw, and no longer",
   async run(stage) {
     const ers = [{ hole: 12, side: "SIDE_FIRST" }, { hole: 35, side: "SIDE_SECOND" }];
-    // The seed throws Kös, Kös and Üçülünç. Its er on 12 can go to 15, but not to 14.
-    for (const [gameId, to, isMade] of [["legal", 15, true], ["illegal", 14, false]]) {
-      await stage.create({ gameId, kos: { start: { ers, seat: 1 } }, seed: SEED, clock: BLITZ });
+    // The usual seed throws Kös, Kös and Üçülünç. This one throws İkilinç, which a seat that has never thrown a Kös cannot use.
+    const unlucky = btoa("c".repeat(32));
+    for (const [gameId, seed, to, isMade] of [["legal", SEED, 15, true], ["illegal", SEED, 14, false], ["passed", unlucky, 14, false]]) {
+      await stage.create({ gameId, kos: { start: { ers, seat: 1 } }, seed, clock: BLITZ });
       await stage.client.do("join", { game: gameId, player: "ayşe" });
       const outcome = stage.client.do("premove", { from: 12, to });
       await letPass(stage, 200);
       await stage.advance(1, gameId);
       assert.equal(await outcome, isMade);
     }
-
-    // This one throws İkilinç, which a seat that has never thrown a Kös cannot use.
-    await stage.createAndJoin({ kos: {}, seed: btoa("c".repeat(32)), clock: BLITZ });
-    const outcome = stage.client.do("premove", { from: 10, to: 11 });
-    await letPass(stage, 200);
-    await stage.advance();
-    assert.equal(await outcome, false);
   },
 };
 
