@@ -7,7 +7,9 @@ use crate::v1::Game;
 const SHORTEST_HEARTBEAT: Duration = Duration::from_secs(1);
 const LONGEST_HEARTBEAT: Duration = Duration::from_hours(24);
 const HEARTBEATS_MISSED: u32 = 3;
-/// So a dead link goes unnoticed for a hundredth of a player's time, or for three seconds.
+/// Less than that, to leave time for connecting again.
+const HEARTBEATS_MISSED_ON_A_CLOCK: f64 = 2.5;
+/// So a dead link goes unnoticed for under a hundredth of a player's time, or three seconds.
 const HEARTBEATS_A_CLOCK: u64 = 300;
 
 #[derive(Clone, Copy)]
@@ -39,7 +41,7 @@ impl Pace {
         if heartbeat >= self.heartbeat {
             return self;
         }
-        let limit = heartbeat * HEARTBEATS_MISSED;
+        let limit = heartbeat.mul_f64(HEARTBEATS_MISSED_ON_A_CLOCK);
         Pace { heartbeat, limit }
     }
 }

@@ -174,8 +174,17 @@ impl GameSession {
             .seats
             .get((seat as usize).checked_sub(1)?)?;
         let bank = Duration::try_from(held.bank?).ok()?;
+        // The deadline is then the limit's, and says nothing of the bank.
+        let limit = published
+            .view
+            .game
+            .clock
+            .as_ref()
+            .and_then(|it| it.first_move_limit);
+        let is_limited = held.own_turns == 0
+            && limit.is_some_and(|it| Duration::try_from(it).is_ok_and(|it| it < bank));
         Some(match self.running_clock(&published) {
-            Some((mover, left)) if mover == seat => bank.min(left),
+            Some((mover, left)) if mover == seat && !is_limited => bank.min(left),
             _ => bank,
         })
     }

@@ -16,20 +16,19 @@ pub(super) type Head = (u32, u32);
 pub(super) struct TapGuard {
     played_from: Option<Head>,
     last_shown: Option<Instant>,
+    last_tap: Option<Instant>,
 }
 
 impl TapGuard {
     pub fn begin(&mut self, from: Head, is_tap: bool) -> Result<(), Error> {
-        let is_too_soon = is_tap
-            && self
-                .last_shown
-                .is_some_and(|time| time.elapsed() < DOUBLE_TAP);
-        if self.is_playing_from(from) || is_too_soon {
-            let message = "taken for a double tap; a program passes the state that it chose from";
-            return Err(Error::new(ErrorKind::DoubleTap, Code::Aborted, message));
-        }
+        refuse_if(self.is_playing_from(from) || (is_tap && is_recent(self.last_shown)))?;
         self.played_from = Some(from);
+        self.last_tap = is_tap.then(Instant::now);
         Ok(())
+    }
+
+    pub fn check_premove(&self) -> Result<(), Error> {
+        refuse_if(is_recent(self.last_tap))
     }
 
     pub fn is_playing_from(&self, head: Head) -> bool {
@@ -48,4 +47,16 @@ impl TapGuard {
             self.last_shown = Some(Instant::now());
         }
     }
+}
+
+fn is_recent(time: Option<Instant>) -> bool {
+    time.is_some_and(|time| time.elapsed() < DOUBLE_TAP)
+}
+
+fn refuse_if(is_double_tap: bool) -> Result<(), Error> {
+    if !is_double_tap {
+        return Ok(());
+    }
+    let message = "taken for a double tap; a program passes the state that it chose from";
+    Err(Error::new(ErrorKind::DoubleTap, Code::Aborted, message))
 }

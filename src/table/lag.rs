@@ -55,6 +55,11 @@ impl Lineup<'_> {
         })
     }
 
+    /// Whether a deadline that loses has passed, but a move that is on its way could still be in time.
+    pub fn is_waiting_for_move(self, now: Time) -> bool {
+        self.is_lost_on_time(now) && !self.is_lost_on_time(now.earlier_by(self.wait_for_move()))
+    }
+
     /// How long the current turn's timeout waits past the deadline, for a move that may be on its way.
     pub(super) fn wait_for_move(self) -> Duration {
         let quota = self
@@ -74,11 +79,13 @@ impl Step<'_> {
         }
         let refund = lag.unwrap_or_default();
         let (allowance, quota) = (lineup.lag_allowance()?, lineup.lag_quota(seat)?);
-        let new_quota = (quota - refund + allowance).min(allowance * FULL_QUOTA);
+        let due = self.state.turn()?.due + refund;
+        // A late move may stand. Unless it paid for that, the timeout's wait would be free time on every turn.
+        let left = (quota - refund).saturating_sub(now.since(due));
+        let new_quota = (left + allowance).min(allowance * FULL_QUOTA);
         self.state.seat_mut(seat).lag_quota = Some(new_quota);
         self.state.position_time = Some(now);
-        let turn = self.state.turn_mut()?;
-        turn.due = turn.due + refund;
+        self.state.turn_mut()?.due = due;
         lag
     }
 }

@@ -63,17 +63,10 @@ pub(crate) fn restart_clock(
     } else {
         whole
     };
-    let fresh_limit = |limit: Duration| {
-        limit
-            .min(LONGEST_FRESH_TURN)
-            .max(turn.due.since(context.now))
-    };
-    let first_move_limit = turn.withheld.and(clock).and_then(|it| it.first_move_limit);
-    step.start_clock(
-        turn.seat,
-        allowed.max(left),
-        first_move_limit.map(fresh_limit),
-    );
+    let allowed = allowed.max(left);
+    let whole_limit = turn.withheld.and(clock).and_then(|it| it.first_move_limit);
+    let limit = whole_limit.map(|limit| limit.max(turn.due.since(context.now)).min(allowed));
+    step.start_clock(turn.seat, allowed, limit);
     Some(step.finish())
 }
 

@@ -18,9 +18,10 @@ on_both_stores!(
 both_ways!(a_player_aborts_only_as_the_game_allows);
 
 /// Ayşe has sent a think time, and has just been given the turn with two seconds of waiting to her name.
-async fn with_no_time_left(client: &Client, id: &str) -> GameState {
+async fn with_no_time_left(client: &Client, game: CreateGameRequest) -> GameState {
+    let id = &game.game_id.clone();
     let clock = chess_clock(600).with_lag_allowance(ms(2000));
-    client.create(mangala(id).with_clock(clock)).await;
+    client.create(game.with_clock(clock)).await;
     client
         .make_move(sow(id, "ayşe", 1).with_think_time(ms(0)))
         .await
@@ -51,7 +52,7 @@ async fn with_no_time_left(client: &Client, id: &str) -> GameState {
 
 async fn a_move_past_the_deadline_stands_only_if_its_lag_covers_that(store: Store) {
     let meydan = Deployment::start(store, &[]).await;
-    with_no_time_left(&meydan.a, "slow").await;
+    with_no_time_left(&meydan.a, mangala("slow")).await;
     let offer = OfferDrawRequest::default()
         .with_game_id("slow")
         .with_player_id("bora");
@@ -72,11 +73,11 @@ async fn a_move_past_the_deadline_stands_only_if_its_lag_covers_that(store: Stor
     assert_eq!((repeat.replayed, repeat.events), (true, played.events));
     meydan.a.abort("slow").await;
 
-    with_no_time_left(&meydan.a, "late").await;
+    with_no_time_left(&meydan.a, mangala("late")).await;
     let late = sow("late", "ayşe", 2).with_think_time(ms(50));
     assert_eq!(reason(meydan.b.make_move(late).await), "GAME_OVER");
 
-    let state = with_no_time_left(&meydan.a, "silent").await;
+    let state = with_no_time_left(&meydan.a, mangala("silent")).await;
     let ending = meydan.b.watch("silent").await.rest().await.pop().unwrap();
     assert!(time(ending.time) >= time(turn(&state).unwrap().deadline) + ms(2000));
     for id in ["slow", "late", "silent"] {
@@ -95,6 +96,24 @@ async fn a_negative_think_time_is_refused() {
     let request = edited(sow("g", "ayşe", 1), |it| it.think_time = Some(negative));
     let refusal = replica.client().make_move(request).await.unwrap_err();
     assert_eq!(refusal.message(), "think_time: must be from 0s to 10years");
+}
+
+#[tokio::test]
+async fn an_absence_does_not_cut_the_wait_for_a_move_short() {
+    let replica = Replica::start(&[]).await;
+    let client = replica.client();
+    let rules = absence_limit(1).with_stand_in(BotLevel::Easy);
+    let game = mangala("g").with_presence(rules);
+    // Bora never comes, so his limit runs out a second after his move, while her timeout waits.
+    let visit = async {
+        eventually("she has come", async || {
+            client.visit("g", "ayşe").await.ok()
+        })
+        .await
+    };
+    let (state, mut watch) = tokio::join!(with_no_time_left(&client, game), visit);
+    let ending = watch.rest().await.pop().unwrap();
+    assert!(time(ending.time) >= time(turn(&state).unwrap().deadline) + ms(2000));
 }
 
 async fn a_player_who_never_moves_voids_the_game(store: Store) {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
 use meydan::client::{
     Builder, Client, Connection, Error, ErrorKind, GameList, GameSession, Updates,
 };
@@ -114,6 +115,13 @@ impl Driver {
                 }
             }
             "premove" => return Ok(self.session().premove(move_in(command)).await?.into()),
+            "tapAndPremove" => {
+                let (session, chosen) = (self.session(), move_in(command));
+                let mut tap = Box::pin(async move { session.make_move(chosen, None).await });
+                assert!((&mut tap).now_or_never().is_none());
+                tokio::spawn(tap);
+                self.session().premove(move_in(command)).await?;
+            }
             "cancelPremove" => self.session().cancel_premove(),
             "startThinking" => self.session().start_thinking(),
             "signal" => {

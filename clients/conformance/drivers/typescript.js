@@ -41,6 +41,10 @@ export function drive(connect, say) {
       for (const pit of pits) await session.move(sow(pit));
     },
     premove: ({ pit, from, to }) => session.premove(pit ? sow(pit) : { kind: { case: "kos", value: { fromHole: from, toHole: to } } }),
+    tapAndPremove({ pit }) {
+      void session.move(sow(pit));
+      return session.premove(sow(pit));
+    },
     cancelPremove: () => session.cancelPremove(),
     startThinking: () => session.startThinking(),
     signal: ({ code }) => session.sendSignal(code),

@@ -17,6 +17,13 @@ const letPass = async ({ client }, ms) => {
   await until(`${ms} ms have passed`, async () => (await client.do("clocks")).timeLeftMs < timeLeftMs - ms);
 };
 
+/** Returns once it waits. Its outcome is whether it was made, or the reason of its failure. */
+const queuePremove = async (stage, move) => {
+  const outcome = stage.client.do("premove", move).catch((error) => error.reason);
+  await letPass(stage, 200);
+  return { outcome };
+};
+
 export const thinkTime = {
   name: "thinking counts from the position or from the app's word, and not from a draw offer or a new stream",
   isEdited: true,
@@ -113,11 +120,7 @@ export const premove = {
   async run(stage) {
     const { client } = stage;
     await stage.createAndJoin({ seats: SECOND, clock: BLITZ });
-    const waiting = async (pit) => {
-      const outcome = client.do("premove", { pit });
-      await letPass(stage, 200);
-      return { outcome };
-    };
+    const waiting = (pit) => queuePremove(stage, { pit });
     const [replaced, kept] = [await waiting(1), await waiting(2)];
     assert.equal(await replaced.outcome, false, "a replaced premove was made");
     await boraSows(stage, 1);
@@ -131,7 +134,7 @@ export const premove = {
     // Bora's last stone makes her pit 2 even, and takes it.
     const captured = await waiting(2);
     await boraSows(stage, 6);
-    assert.equal(await captured.outcome, false, "an illegal premove was not dropped");
+    assert.equal(await captured.outcome, false);
     assert.equal((await stage.state()).version, 4);
   },
 };
@@ -145,11 +148,57 @@ export const premoveInKos = {
     for (const [gameId, seed, to, isMade] of [["legal", SEED, 15, true], ["illegal", SEED, 14, false], ["passed", unlucky, 14, false]]) {
       await stage.create({ gameId, kos: { start: { ers, seat: 1 } }, seed, clock: BLITZ });
       await stage.client.do("join", { game: gameId, player: "ayşe" });
-      const outcome = stage.client.do("premove", { from: 12, to });
-      await letPass(stage, 200);
+      const { outcome } = await queuePremove(stage, { from: 12, to });
       await stage.advance(1, gameId);
       assert.equal(await outcome, isMade);
     }
+  },
+};
+
+export const stalePremove = {
+  name: "a premove is dropped if the set ends first, or the clock plays for its player",
+  async run(stage) {
+    const { client, fleet, proxy } = stage;
+    const flag = (gameId, seat) => fleet.arbiter.adjustClock({ gameId, seat, change: { seconds: -3600n } });
+    const premoveIn = async (gameId, clock) => {
+      await stage.create({ gameId, seats: SECOND, mangala: { rules: { sets: 2 } }, clock: { turnTime: "3600s", ...clock } });
+      await client.do("join", { game: gameId, player: "ayşe" });
+      return queuePremove(stage, { pit: 1 });
+    };
+    // She starts the second set.
+    const inLostSet = await premoveIn("sets", { timeoutLosesSet: true });
+    await flag("sets", 1);
+    assert.equal(await inLostSet.outcome, false, "a premove went on into the next set");
+
+    const missed = await premoveIn("missed");
+    proxy.fail();
+    await stage.advance(1, "missed");
+    await flag("missed", 2);
+    await until("the clock has played", async () => (await stage.state("missed")).seats[1].timeouts > 0);
+    while ((await stage.state("missed")).status.value.seat === 1) await stage.advance(1, "missed");
+    proxy.mend();
+    assert.equal(await missed.outcome, false, "a premove went on into a later turn");
+  },
+};
+
+export const premoveBehindAMove = {
+  name: "a premove is not the second half of a double tap, and waits for a move that is on its way",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor, fleet } = stage;
+    await stage.createAndJoin({ clock: { turnTime: "36000s" } });
+    let isReleased = false;
+    editor.onRequest.makeMove = () => until("the move is released", () => isReleased);
+    // It earns another turn.
+    await assert.rejects(client.do("tapAndPremove", { pit: 4 }), { reason: "DOUBLE_TAP" });
+    await letPass(stage, 400);
+    const { outcome } = await queuePremove(stage, { pit: 1 });
+    await fleet.games.offerDraw({ gameId: GAME, playerId: "bora" });
+    await stage.catchUp();
+    await letPass(stage, 200);
+    assert.equal(editor.callsOf("makeMove").length, 1, "a draw offer set the premove off");
+    isReleased = true;
+    assert.equal(await outcome, true);
   },
 };
 
@@ -181,6 +230,8 @@ export const abort = {
     const guide = await readFile(new URL("../../../docs/blitz.md", import.meta.url), "utf8");
     await stage.create(JSON.parse(/```json(.*?)```/s.exec(guide)[1]));
     await client.do("join", { game: GAME, player: "ayşe" });
+    const { timeLeftMs, banksMs } = await client.do("clocks");
+    assert.ok(timeLeftMs <= 30_000 && banksMs[0] === 180_000, "the first move's limit is shown as the bank");
     await client.do("abort");
     assert.equal((await stage.state()).status.value.seat, 1);
     await client.shows("has ended", (view) => view.hasEnded);

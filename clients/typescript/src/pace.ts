@@ -5,7 +5,9 @@ import type { Game } from "./generated/meydan/v1/game_pb.js";
 const SHORTEST_HEARTBEAT_MS = 1000;
 const LONGEST_HEARTBEAT_MS = 24 * 3_600_000;
 const HEARTBEATS_MISSED = 3;
-/** So a dead link goes unnoticed for a hundredth of a player's time, or for three seconds. */
+/** Less than that, to leave time for connecting again. */
+const HEARTBEATS_MISSED_ON_A_CLOCK = 2.5;
+/** So a dead link goes unnoticed for under a hundredth of a player's time, or three seconds. */
 const HEARTBEATS_A_CLOCK = 300n;
 
 export interface Pace {
@@ -26,5 +28,5 @@ export function paceIn(game: Game | undefined, usual: Pace): Pace {
   if (!game?.clock?.lagAllowance) return usual;
   const seconds = (game.clock.turnTime?.seconds ?? 0n) + (game.clock.bank?.seconds ?? 0n);
   const heartbeatMs = Math.max(1000 * Number(seconds / HEARTBEATS_A_CLOCK), SHORTEST_HEARTBEAT_MS);
-  return heartbeatMs < usual.heartbeatMs ? { heartbeatMs, limitMs: heartbeatMs * HEARTBEATS_MISSED } : usual;
+  return heartbeatMs < usual.heartbeatMs ? { heartbeatMs, limitMs: heartbeatMs * HEARTBEATS_MISSED_ON_A_CLOCK } : usual;
 }

@@ -8,6 +8,7 @@ import { type GameState, MoveSchema } from "./generated/meydan/v1/game_pb.js";
 import { GameService, type Signal } from "./generated/meydan/v1/game_service_pb.js";
 import type { Action, FieldsOf } from "./game-stream.js";
 import { uncoveredMs } from "./lag.js";
+import { Premove } from "./premove.js";
 import type { GameView, Watcher } from "./watcher.js";
 
 /** A stream that is this far behind an action's reply is opened again. */
@@ -90,21 +91,19 @@ export class GameSession {
 
   /**
    * Makes that move as soon as the player has moves to choose from, which in Kös is after their throw.
-   * False if it was not among them, or was cancelled or replaced by another first.
+   * False if it was dropped: it was not among them, the game went on without the player, or it was cancelled or replaced.
+   * Within 300 ms of a tap, this fails with `DOUBLE_TAP`.
    */
   async premove(move: MessageInitShape<typeof MoveSchema>): Promise<boolean> {
+    const { taps, playerId } = this.#watcher;
+    taps.checkPremove();
     this.cancelPremove();
     const { signal } = (this.#premove = new AbortController());
-    let throwAwaitedAfter: number | undefined;
-    await this.#until(({ myTurn, state, events, connection }) => {
-      if (myTurn?.mustThrow) throwAwaitedAfter ??= events.length;
-      const hasChoice = myTurn?.mustThrow === false && !this.#watcher.taps.isPlayingFrom(state);
-      const hasThrown = events.slice(throwAwaitedAfter ?? Infinity).some(({ kind }) => kind.case === "sticksThrown");
-      return hasChoice || hasThrown || connection === "closed";
-    }, signal);
+    const premove = new Premove(this.view, playerId, taps.isPlayingFrom(this.view.state));
+    await this.#until((view) => premove.isOutdated(view) || premove.isDue(view), signal);
     const { myTurn, state } = this.view;
     const isLegal = myTurn?.legalMoves.some((legal) => legal.move && equals(MoveSchema, legal.move, create(MoveSchema, move)));
-    if (!isLegal || signal.aborted) return false;
+    if (!isLegal || premove.isOutdated(this.view) || signal.aborted) return false;
     await this.move(move, state);
     return true;
   }
@@ -162,8 +161,11 @@ export class GameSession {
   /** For a seat, from 1. Undefined without a bank. */
   bankMs(seat: number): number | undefined {
     const { status, seats } = this.view.state;
-    const bank = seats[seat - 1]?.bank;
-    const isRunning = status.case === "turn" && status.value.seat === seat;
+    const { bank, ownTurns } = seats[seat - 1] ?? {};
+    const limit = this.view.game.clock?.firstMoveLimit;
+    // The deadline is then the limit's, and says nothing of the bank.
+    const isLimited = ownTurns === 0 && bank && limit && durationMs(limit) < durationMs(bank);
+    const isRunning = status.case === "turn" && status.value.seat === seat && !isLimited;
     const timeLeftMs = isRunning ? this.timeLeftMs() : undefined;
     return bank && Math.min(durationMs(bank), timeLeftMs ?? Infinity);
   }

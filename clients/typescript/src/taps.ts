@@ -9,13 +9,17 @@ const DOUBLE_TAP_MS = 300;
 export class TapGuard {
   #playedFrom: GameState | undefined;
   #nextTapFrom = -Infinity;
+  #nextPremoveFrom = -Infinity;
 
   begin(from: GameState, isTap: boolean): void {
     const isTooSoon = isTap && performance.now() < this.#nextTapFrom;
-    if (this.isPlayingFrom(from) || isTooSoon) {
-      throw new MeydanError("DOUBLE_TAP", Code.Aborted, "taken for a double tap; a program passes the state that it chose from");
-    }
+    if (this.isPlayingFrom(from) || isTooSoon) throw doubleTapError();
     this.#playedFrom = from;
+    this.#nextPremoveFrom = isTap ? performance.now() + DOUBLE_TAP_MS : -Infinity;
+  }
+
+  checkPremove(): void {
+    if (performance.now() < this.#nextPremoveFrom) throw doubleTapError();
   }
 
   /** The stream can show a move long before its reply comes. */
@@ -32,4 +36,8 @@ export class TapGuard {
   isPlayingFrom({ version, tag }: GameState): boolean {
     return this.#playedFrom?.version === version && this.#playedFrom.tag === tag;
   }
+}
+
+function doubleTapError(): MeydanError {
+  return new MeydanError("DOUBLE_TAP", Code.Aborted, "taken for a double tap; a program passes the state that it chose from");
 }

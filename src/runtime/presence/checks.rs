@@ -33,6 +33,10 @@ impl Handler for PresenceChecks {
             let is_done = if let Some(seat) = attendance.returned_seat(game.lineup()) {
                 games.hand_back(game, seat, Some(attended.record)).await?
             } else if let Some(leaving) = attendance.overdue(game.lineup(), game.now) {
+                if game.lineup().is_waiting_for_move(game.now) {
+                    // The job comes again when its lease ends.
+                    break;
+                }
                 games.leave(game, leaving, attended.record, outages).await?
             } else {
                 let saved = attendances.save(&attended, &mut attendance, None);

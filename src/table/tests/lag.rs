@@ -94,6 +94,37 @@ fn a_timeout_waits_for_the_quota_of_a_seat_that_reports_its_thinking_and_no_oppo
     assert!(is_late(1, Some(0), 1300) && is_late(2, None, 1300));
     assert!(is_late(1, Some(60_000), 300) && is_late(1, None, 0));
 
+    let waits = [due.earlier_by(ms(1)), due, due + ms(1299), due + ms(1300)];
+    assert_eq!(
+        waits.map(|now| lineup.is_waiting_for_move(now)),
+        [false, true, true, false]
+    );
+
     table.state.seat_mut(1).lag_quota = Some(ms(2800));
     assert_eq!(wait(table), secs(2));
+}
+
+#[test]
+fn moves_that_are_late_but_stand_gain_no_more_than_the_quota() {
+    let control = TimeControl {
+        lag_allowance: ms(400),
+        ..clock(5)
+    };
+    let table = &mut Sitting::new(mangala_match(3), Some(control));
+    let mut gains = Vec::new();
+    while gains.len() < 20 {
+        let Due::Timeout(timeout) = table.state.due(&table.game) else {
+            unreachable!()
+        };
+        if table.turn().seat == 1 {
+            gains.push(timeout.since(table.turn().due));
+            table.now = timeout.earlier_by(ms(1));
+        }
+        // It claims no lag.
+        play(table, 0, 9000);
+    }
+    assert!(
+        gains.iter().sum::<Duration>() <= (3 + 20) * ms(400),
+        "{gains:?}"
+    );
 }

@@ -58,6 +58,10 @@ private suspend fun run(command: JSONObject): Any? = when (val name = command.ge
     "think" -> think(command.getLong("forMs"), command.getLong("untilMsLeft"))
     "tap" -> command.getJSONArray("pits").forEach { session.move(sow(it as Int)) }
     "premove" -> session.premove(moveIn(command))
+    "tapAndPremove" -> {
+        scope.launch(start = CoroutineStart.UNDISPATCHED) { session.move(moveIn(command)) }
+        session.premove(moveIn(command))
+    }
     "cancelPremove" -> session.cancelPremove()
     "startThinking" -> session.startThinking()
     "signal" -> session.sendSignal(command.getInt("code"))

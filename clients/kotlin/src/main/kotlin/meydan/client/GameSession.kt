@@ -21,6 +21,7 @@ import meydan.v1.abortGameRequest
 import meydan.v1.answerDrawRequest
 import meydan.v1.bankOrNull
 import meydan.v1.deadlineOrNull
+import meydan.v1.firstMoveLimitOrNull
 import meydan.v1.makeMoveRequest
 import meydan.v1.offerDrawRequest
 import meydan.v1.playGameRequest
@@ -105,18 +106,17 @@ public class GameSession internal constructor(
 
     /**
      * Makes that move as soon as the player has moves to choose from, which in Kös is after their throw. False if it
-     * was not among them, or was cancelled or replaced by another first.
+     * was dropped: it was not among them, the game went on without the player, or it was cancelled or replaced.
+     * Within 300 ms of a tap, this throws [MeydanException.DoubleTap].
      */
     public suspend fun premove(move: Move): Boolean {
+        watcher.taps.checkPremove()
         val ticket = Any().also { premoveTicket.value = it }
-        var throwAwaitedAfter: Int? = null
-        val decided = view.combine(premoveTicket) { shown, waiting -> shown.takeIf { waiting === ticket } }.first { shown ->
-            val mustThrow = shown?.myTurn?.mustThrow
-            if (mustThrow == true) throwAwaitedAfter = throwAwaitedAfter ?: shown.events.size
-            val hasChoice = mustThrow == false && !watcher.taps.isPlayingFrom(shown.state)
-            val hasThrown = shown?.events.orEmpty().drop(throwAwaitedAfter ?: Int.MAX_VALUE).any { it.hasSticksThrown() }
-            shown == null || hasChoice || hasThrown || shown.connection == Connection.CLOSED
+        val premove = view.value.let { Premove(it, watcher.playerId, watcher.taps.isPlayingFrom(it.state)) }
+        val whileWanted = view.combine(premoveTicket) { shown, waiting ->
+            shown.takeIf { waiting === ticket && !premove.isOutdated(shown) }
         }
+        val decided = whileWanted.first { it == null || premove.isDue(it) }
         if (decided?.myTurn?.legalMovesList?.any { it.move == move } != true) return false
         move(move, decided.state)
         return true
@@ -189,8 +189,11 @@ public class GameSession internal constructor(
     /** For a seat, from 1. Null without a bank. */
     public fun bank(seat: Int): Duration? {
         val shown = view.value
-        val bank = shown.state.seatsList.getOrNull(seat - 1)?.bankOrNull?.toDuration() ?: return null
-        return if (shown.state.turn.seat == seat) minOf(bank, timeLeftIn(shown) ?: bank) else bank
+        val held = shown.state.seatsList.getOrNull(seat - 1)
+        val bank = held?.bankOrNull?.toDuration() ?: return null
+        // The deadline is then the limit's, and says nothing of the bank.
+        val isLimited = held.ownTurns == 0 && (shown.game.clock.firstMoveLimitOrNull?.toDuration() ?: bank) < bank
+        return if (shown.state.turn.seat == seat && !isLimited) minOf(bank, timeLeftIn(shown) ?: bank) else bank
     }
 
     /** By the server's clock, as for an absence's deadline or the end of a pause. Zero once it has passed. */

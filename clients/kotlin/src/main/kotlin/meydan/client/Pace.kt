@@ -8,7 +8,10 @@ import kotlin.time.Duration.Companion.seconds
 private val SHORTEST_HEARTBEAT = 1.seconds
 private const val HEARTBEATS_MISSED = 3
 
-/** So a dead link goes unnoticed for a hundredth of a player's time, or for three seconds. */
+/** Less than that, to leave time for connecting again. */
+private const val HEARTBEATS_MISSED_ON_A_CLOCK = 2.5
+
+/** So a dead link goes unnoticed for under a hundredth of a player's time, or three seconds. */
 private const val HEARTBEATS_A_CLOCK = 300
 
 /** How soon a game's stream notices a dead link. */
@@ -26,6 +29,6 @@ internal class Pace private constructor(
         if (!game.clock.hasLagAllowance()) return this
         val time = game.clock.turnTime.seconds + game.clock.bank.seconds
         val quick = (time / HEARTBEATS_A_CLOCK).seconds.coerceAtLeast(SHORTEST_HEARTBEAT)
-        return if (quick < heartbeat) Pace(quick, quick * HEARTBEATS_MISSED) else this
+        return if (quick < heartbeat) Pace(quick, quick * HEARTBEATS_MISSED_ON_A_CLOCK) else this
     }
 }

@@ -1,6 +1,7 @@
 package meydan.client
 
 import meydan.v1.GameState
+import kotlin.time.Duration
 import kotlin.time.Duration.Companion.milliseconds
 import kotlin.time.TimeSource
 
@@ -11,12 +12,19 @@ private val DOUBLE_TAP = 300.milliseconds
 internal class TapGuard {
     private var playedFrom: GameState? = null
     private var nextTapFrom = TimeSource.Monotonic.markNow()
+    private var nextPremoveFrom = nextTapFrom
 
     @Synchronized
     fun begin(from: GameState, isTap: Boolean) {
         val isTooSoon = isTap && nextTapFrom.hasNotPassedNow()
         if (isPlayingFrom(from) || isTooSoon) throw MeydanException.DoubleTap()
         playedFrom = from
+        nextPremoveFrom = TimeSource.Monotonic.markNow() + if (isTap) DOUBLE_TAP else Duration.ZERO
+    }
+
+    @Synchronized
+    fun checkPremove() {
+        if (nextPremoveFrom.hasNotPassedNow()) throw MeydanException.DoubleTap()
     }
 
     /** The stream can show a move long before its reply comes. */
