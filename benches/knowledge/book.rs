@@ -14,7 +14,7 @@ use crate::games::mangala::engine::solver::{Plan, Solver};
 use crate::games::mangala::rules::{Leftover, Position, Rules};
 use crate::vocabulary::Budget;
 
-const PLAN: Plan = Plan {
+pub const PLAN: Plan = Plan {
     ending_stones: 22,
     table_bytes: 2 << 30,
 };

@@ -5,18 +5,15 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
+use crate::book::PLAN;
 use crate::games::mangala::engine::bounds::BoundsTable;
 use crate::games::mangala::engine::evaluation::Evaluation;
 use crate::games::mangala::engine::layout::{Layout, Step};
 use crate::games::mangala::engine::numbering;
-use crate::games::mangala::engine::solver::{Plan, Solver};
+use crate::games::mangala::engine::solver::Solver;
 use crate::games::mangala::rules::{Leftover, Position, Rules};
 use crate::vocabulary::Budget;
 
-const PLAN: Plan = Plan {
-    ending_stones: 22,
-    table_bytes: 2 << 30,
-};
 const OPENINGS: usize = 256;
 /// Each side gets as many, so the side that starts the set also makes the first choice.
 const TURNS: usize = 6;

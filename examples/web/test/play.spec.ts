@@ -158,5 +158,5 @@ test("a balanced opening is told as nobody's moves, and an abort as its player's
   await expect(lines.first()).toContainText("The opening, for Ayşe, sowed");
   await expect(lines.last()).toContainText("The opening, for Bora, sowed");
   await games.client.games.abortGame({ gameId, playerId: "Bora" });
-  await expect(page.locator(".result")).toContainText("Bora aborted the game.");
+  await expect(lines.last()).toContainText("Bora aborted the game.");
 });
