@@ -10,11 +10,12 @@ use crate::setters;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const SERVICES: [&str; 6] = [
+const SERVICES: [&str; 7] = [
     "game_service",
     "result_service",
     "analysis_service",
     "arbiter_service",
+    "operator_service",
     "notification_service",
     "error",
 ];

@@ -5,6 +5,7 @@
 //!
 //! Results arrive at least once. Each game counts exactly once because its uid is stored in the
 //! same transaction as its ratings, and is acknowledged only after that has committed.
+//! Each game's changes are kept too, so that an annulment can take them back.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -22,6 +23,10 @@ const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS ratings (
         kind TEXT, player TEXT, rating REAL, deviation REAL, volatility REAL,
         games INTEGER, points REAL, mars INTEGER, PRIMARY KEY (kind, player)
+    );
+    CREATE TABLE IF NOT EXISTS changes (
+        uid TEXT, kind TEXT, player TEXT, rating REAL, deviation REAL, volatility REAL,
+        points REAL, mars INTEGER, PRIMARY KEY (uid, player)
     );";
 
 #[derive(Parser)]
@@ -60,7 +65,10 @@ async fn main() -> Result<()> {
             .game
             .zip(result.outcome)
             .context("a result is incomplete")?;
-        if rate_once(&mut database, &game, &outcome, &result.seats)? {
+        if result.annulment.is_some() {
+            annul(&mut database, &game.uid)?;
+            println!("annulled {}", game.game_id);
+        } else if rate_once(&mut database, &game, &outcome, &result.seats)? {
             println!("rated {}", game.game_id);
         }
         anyhow::Ok(())
@@ -164,9 +172,47 @@ fn rate_once(
              deviation = ?4, volatility = ?5, games = games + 1, points = points + ?6, mars = mars + ?7",
             params![kind, player, after.rating, after.deviation, after.volatility, points, mars],
         )?;
+        let Glicko2Rating {
+            rating,
+            deviation,
+            volatility,
+        } = before[index];
+        transaction.execute(
+            "INSERT INTO changes VALUES (?, ?, ?, ? - ?, ? - ?, ? - ?, ?, ?)",
+            params![
+                game.uid,
+                kind,
+                player,
+                after.rating,
+                rating,
+                after.deviation,
+                deviation,
+                after.volatility,
+                volatility,
+                points,
+                mars
+            ],
+        )?;
     }
     transaction.commit()?;
     Ok(true)
+}
+
+/// Takes the game's changes back, and leaves those of later games as they were. If this has overtaken
+/// the game's first result, that will find the game handled.
+fn annul(database: &mut Connection, uid: &str) -> Result<()> {
+    let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    transaction.execute("INSERT OR IGNORE INTO handled VALUES (?)", [uid])?;
+    transaction.execute(
+        "UPDATE ratings SET rating = ratings.rating - it.rating, deviation = ratings.deviation - it.deviation,
+            volatility = ratings.volatility - it.volatility, games = games - 1,
+            points = ratings.points - it.points, mars = ratings.mars - it.mars
+         FROM changes AS it WHERE it.uid = ? AND (it.kind, it.player) = (ratings.kind, ratings.player)",
+        [uid],
+    )?;
+    transaction.execute("DELETE FROM ratings WHERE games = 0 AND player IN (SELECT player FROM changes WHERE uid = ?)", [uid])?;
+    transaction.execute("DELETE FROM changes WHERE uid = ?", [uid])?;
+    Ok(transaction.commit()?)
 }
 
 fn rating_of(transaction: &Transaction, kind: &str, player: &str) -> Result<Glicko2Rating> {

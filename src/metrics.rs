@@ -38,6 +38,8 @@ pub(crate) struct Metrics {
     pub archive_misconfigured: Gauge,
     pub open_streams: Gauge,
     pub open_connections: Gauge,
+    pub running_games: Gauge,
+    pub maintenance: Gauge,
     pub ready: Gauge,
     tasks: Gauge,
 }
@@ -191,6 +193,13 @@ impl Metrics {
                 "Client connections",
                 Gauge::default(),
             ),
+            running_games: add(
+                r,
+                "running_games",
+                "Games that have not ended",
+                Gauge::default(),
+            ),
+            maintenance: add(r, "maintenance", "1 during maintenance", Gauge::default()),
             ready: add(
                 r,
                 "ready",

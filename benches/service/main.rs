@@ -12,6 +12,7 @@ mod growth;
 mod measure;
 mod memory;
 mod neighbours;
+mod operator;
 mod players;
 mod search;
 mod timing;
@@ -47,6 +48,7 @@ async fn main() {
         growth::listing,
         growth::stored_games,
         growth::long_game,
+        operator::oversight,
         data_file::file_growth,
         memory::idle_streams,
         memory::idle_players,

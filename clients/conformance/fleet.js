@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { createClient } from "@connectrpc/connect";
 import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
-import { AnalysisService, ArbiterService, GameService, ResultService } from "meydan-client";
+import { AnalysisService, ArbiterService, GameService, OperatorService, ResultService } from "meydan-client";
 import { until } from "./wait.js";
 
 export const TARGET = join(import.meta.dirname, "../../target/debug");
@@ -68,6 +68,10 @@ export class Fleet {
 
   get arbiter() {
     return this.clientOf(ArbiterService);
+  }
+
+  get operator() {
+    return this.clientOf(OperatorService);
   }
 
   get analysis() {

@@ -22,10 +22,15 @@ groups:
         labels: { severity: page }
         annotations: { summary: "Redis lacks a copy of its data, so acknowledged moves are now at risk." }
       - alert: MeydanCallsFailing
-        expr: sum(rate(meydan_calls_total{code="UNAVAILABLE"}[5m])) / sum(rate(meydan_calls_total[5m])) > 0.01
+        expr: sum(rate(meydan_calls_total{code="UNAVAILABLE"}[5m])) / sum(rate(meydan_calls_total[5m])) > 0.01 unless max(max_over_time(meydan_maintenance[5m])) > 0
         for: 5m
         labels: { severity: page }
         annotations: { summary: Over 1% of calls fail with UNAVAILABLE. }
+      - alert: MeydanStillInMaintenance
+        expr: max(meydan_maintenance) > 0
+        for: 30m
+        labels: { severity: page }
+        annotations: { summary: Maintenance has stopped play for 30 minutes. }
       - alert: MeydanMovesSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(meydan_call_seconds_bucket{method="MakeMove"}[5m]))) > 0.25
         for: 10m

@@ -102,3 +102,15 @@ tests:
         exp_alerts:
           - exp_labels: { severity: page, instance: b }
             exp_annotations: { summary: b lacks the store's archive. }
+  - interval: 1m
+    input_series:
+      - { series: 'meydan_maintenance{instance="a"}', values: 1x40 }
+      - { series: 'meydan_calls_total{code="UNAVAILABLE"}', values: 0+1000x40 }
+    alert_rule_test:
+      - { eval_time: 20m, alertname: MeydanCallsFailing, exp_alerts: [] }
+      - { eval_time: 20m, alertname: MeydanStillInMaintenance, exp_alerts: [] }
+      - eval_time: 35m
+        alertname: MeydanStillInMaintenance
+        exp_alerts:
+          - exp_labels: { severity: page }
+            exp_annotations: { summary: Maintenance has stopped play for 30 minutes. }

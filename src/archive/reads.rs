@@ -66,6 +66,15 @@ impl Archive {
         Ok(rows.first().map(ArchivedLog::read))
     }
 
+    pub async fn trail(&self, uid: Uuid) -> ArchiveResult<Option<Vec<u8>>> {
+        let sql = format!(
+            "SELECT coalesce(trail, '') FROM {}.game_rows WHERE uid = $1",
+            self.schema
+        );
+        let rows = self.read(Statement::new(sql).with(Type::UUID, uid)).await?;
+        Ok(rows.first().map(|row| row.try_get(0)).transpose()?)
+    }
+
     /// Up to `limit` of the owner's games from before that entry, newest first.
     pub async fn page(
         &self,

@@ -11,7 +11,9 @@ use tokio_postgres::types::FromSql;
 
 use crate::codec::stored::{self, LogWriter, Storage, TaggedEvents};
 use crate::store::{Entry, Records};
-use crate::table::{Event, Game, GameId, Head, Lineup, Outcome, PlayerId, State, Tag, Time};
+use crate::table::{
+    Annulment, Event, Game, GameId, Head, Lineup, Outcome, PlayerId, State, Tag, Time,
+};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Read, ensure, need};
 
@@ -21,7 +23,7 @@ pub(super) const LATEST: Time = Time(253_402_300_799_999_999);
 /// What [`ArchivedGame::read`] and [`entry`] take, from a `game_rows` called `g`.
 pub(super) fn columns(schema: &impl std::fmt::Display) -> String {
     format!(
-        "g.uid, g.game_id, g.create_time, g.end_time, g.events, g.last_tag, g.format, g.game, g.state,
+        "g.uid, g.game_id, g.create_time, g.end_time, g.events, g.last_tag, g.format, g.game, g.state, g.annulment,
         ARRAY(SELECT player_id FROM {schema}.seat_rows WHERE uid = g.uid ORDER BY seat) AS players"
     )
 }
@@ -36,6 +38,7 @@ pub(crate) struct NewRow {
     pub(super) outcome: Outcome,
     pub(super) records: Records,
     pub(super) log: Vec<u8>,
+    pub(super) trail: Vec<u8>,
 }
 
 impl NewRow {
@@ -43,6 +46,7 @@ impl NewRow {
     pub fn new(
         records: &Records,
         log: TaggedEvents,
+        trail: Vec<u8>,
         writer: &mut LogWriter,
     ) -> Read<Option<NewRow>> {
         let (game, state, storage) =
@@ -61,6 +65,7 @@ impl NewRow {
                 ..records.clone()
             },
             log: writer.write(log),
+            trail,
             game,
             state,
             outcome,
@@ -85,6 +90,7 @@ pub(crate) struct ArchivedGame {
     pub game: Game,
     pub state: State,
     pub storage: Storage,
+    pub annulment: Option<Annulment>,
 }
 
 impl ArchivedGame {
@@ -113,10 +119,12 @@ impl ArchivedGame {
             }
         }
         let (game, state) = numbered.with_players(|person, _| players[&person].clone());
+        let annulment: Option<&[u8]> = column(row, "annulment")?;
         Ok(ArchivedGame {
             game,
             state,
             storage,
+            annulment: stored::read_annulment(annulment.unwrap_or_default())?,
         })
     }
 }

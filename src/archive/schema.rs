@@ -18,6 +18,9 @@ const MIGRATIONS: [&str; 2] = [
     include_str!("migrations/2.sql"),
 ];
 const VERSION: i32 = MIGRATIONS.len() as i32;
+/// They raise no version, so that the previous release goes on. Their last column shows that they have run.
+const ADDITIONS: &str = include_str!("migrations/additions.sql");
+const LAST_ADDED_COLUMN: &str = "annulment";
 
 /// PostgreSQL would silently cut a longer one short.
 const LONGEST_NAME: usize = 63;
@@ -30,6 +33,14 @@ pub(super) struct Schema {
     may_migrate: bool,
     /// When it was last found sound, and its identity then.
     last_found: Mutex<Option<(Instant, Uuid)>>,
+}
+
+#[derive(Default)]
+struct Found {
+    /// Zero if there is no archive yet.
+    version: i32,
+    has_identity: bool,
+    has_additions: bool,
 }
 
 impl fmt::Display for Schema {
@@ -65,20 +76,22 @@ impl Schema {
         if let Some((_, identity)) = last.filter(|(time, _)| time.elapsed() < RECHECK_AFTER) {
             return Ok(identity);
         }
-        let (mut version, has_identity) = self.version(connections).await?;
-        if self.may_migrate && (version < VERSION || !has_identity) {
+        let mut found = self.find(connections).await?;
+        let is_whole = found.has_identity && found.has_additions;
+        if self.may_migrate && (found.version < VERSION || !is_whole) {
             connections.run_script(self.migration()).await?;
-            (version, _) = self.version(connections).await?;
+            found = self.find(connections).await?;
         }
+        let version = found.version;
         let problem = match version {
-            VERSION => {
+            VERSION if found.has_additions => {
                 let identity = self.identity(connections).await?;
                 *self.last_found.lock() = Some((Instant::now(), identity));
                 return Ok(identity);
             }
             0 => format!("the database has no archive in schema {self}, which --key-prefix names"),
-            _ if version < VERSION => format!(
-                "schema {self} is at version {version}: start a replica of this build to migrate it"
+            ..=VERSION => format!(
+                "schema {self} is older than this build's: start a replica of this build to migrate it"
             ),
             _ => format!(
                 "schema {self} is at version {version}, which is newer than this build's {VERSION}: \
@@ -101,13 +114,15 @@ impl Schema {
         }
     }
 
-    /// Zero if there is no archive yet. It also tells whether there is an identity.
-    async fn version(&self, connections: &Connections) -> ArchiveResult<(i32, bool)> {
-        let sql = "SELECT current_setting('server_encoding'), to_regclass($1) IS NOT NULL, to_regclass($2) IS NOT NULL";
+    async fn find(&self, connections: &Connections) -> ArchiveResult<Found> {
+        let sql = "SELECT current_setting('server_encoding'), to_regclass($1) IS NOT NULL, to_regclass($2) IS NOT NULL,
+            EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass($3) AND attname = $4)";
         let table = format!("{self}.schema_version");
         let statement = Statement::new(sql.into())
             .with(Type::TEXT, table.clone())
-            .with(Type::TEXT, format!("{self}.identity"));
+            .with(Type::TEXT, format!("{self}.identity"))
+            .with(Type::TEXT, format!("{self}.game_rows"))
+            .with(Type::TEXT, LAST_ADDED_COLUMN);
         let found = &connections.query(statement).await?[0];
         let (encoding, exists): (&str, bool) = (found.try_get(0)?, found.try_get(1)?);
         if encoding != "UTF8" {
@@ -115,11 +130,14 @@ impl Schema {
             return Err(ArchiveError::Misconfigured(problem));
         }
         if !exists {
-            return Ok((0, false));
+            return Ok(Found::default());
         }
         let statement = Statement::new(format!("SELECT coalesce(max(version), 0) FROM {table}"));
-        let version = connections.query(statement).await?[0].try_get(0)?;
-        Ok((version, found.try_get(2)?))
+        Ok(Found {
+            version: connections.query(statement).await?[0].try_get(0)?,
+            has_identity: found.try_get(2)?,
+            has_additions: found.try_get(3)?,
+        })
     }
 
     /// One transaction, under a lock that ends with it. `CREATE SCHEMA IF NOT EXISTS` would need a
@@ -138,7 +156,7 @@ impl Schema {
                 )
             })
             .collect();
-        let name = &self.name;
+        let (name, additions) = (&self.name, ADDITIONS.replace("{schema}", &self.to_string()));
         format!(
             "BEGIN ISOLATION LEVEL READ COMMITTED;
             SELECT pg_advisory_xact_lock(hashtextextended('meydan {name}', 0));
@@ -148,6 +166,9 @@ impl Schema {
                 END IF;
                 CREATE TABLE IF NOT EXISTS {self}.schema_version (version integer PRIMARY KEY);
                 {steps}
+                IF (SELECT max(version) FROM {self}.schema_version) = {VERSION} THEN
+                    {additions}
+                END IF;
                 CREATE TABLE IF NOT EXISTS {self}.identity AS SELECT gen_random_uuid() AS id;
             END $migration$;
             COMMIT;"

@@ -24,7 +24,7 @@ struct Seat<'a> {
 }
 
 impl Archive {
-    /// A game that is there already stays as it is, unless this is a later ending of it. Those who
+    /// A game that is there already stays as it is, unless this is a later ending of it or brings its annulment. Those who
     /// began it keep their ids even then, so that no late write can bring back an erased player. Its
     /// replacements may be other people in the later history.
     pub async fn insert(&self, rows: &[&NewRow]) -> ArchiveResult<()> {
@@ -33,31 +33,47 @@ impl Archive {
         let sql = format!(
             "WITH written AS (
                 INSERT INTO {schema}.game_rows AS old (uid, create_time, end_time, events, last_tag, format,
-                    rated, game_id, kind, verdict, reason, labels, game, state, log, group_name)
-                SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12::jsonb[], $13, $14, $15, $16)
+                    rated, game_id, kind, verdict, reason, labels, game, state, log, group_name, trail, annulment)
+                SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12::jsonb[], $13, $14, $15, $16, $17, $18)
                 ORDER BY 1
                 ON CONFLICT (uid) DO UPDATE
                 SET end_time = excluded.end_time, events = excluded.events, last_tag = excluded.last_tag,
                     format = excluded.format, verdict = excluded.verdict, reason = excluded.reason,
-                    game = excluded.game, state = excluded.state, log = excluded.log
+                    game = excluded.game, state = excluded.state, log = excluded.log, trail = excluded.trail,
+                    annulment = coalesce(old.annulment, excluded.annulment)
                 WHERE excluded.end_time > old.end_time
+                    OR (excluded.end_time = old.end_time AND old.annulment IS NULL AND excluded.annulment IS NOT NULL)
                 RETURNING uid
             ), seated AS (
                 INSERT INTO {schema}.seat_rows AS old (uid, create_time, seat, player_id, bot, taken_seat, was_replaced)
-                SELECT * FROM unnest($17, $18, $19, $20, $21, $22, $23) AS seat (uid)
+                SELECT * FROM unnest($19, $20, $21, $22, $23, $24, $25) AS seat (uid)
                 WHERE uid IN (SELECT uid FROM written)
                 ON CONFLICT (uid, seat) DO UPDATE
                 SET player_id = CASE WHEN old.taken_seat IS NULL THEN old.player_id ELSE excluded.player_id END,
                     bot = excluded.bot, taken_seat = excluded.taken_seat, was_replaced = excluded.was_replaced
             ), unseated AS (
                 DELETE FROM {schema}.seat_rows WHERE uid = ANY (ARRAY(SELECT uid FROM written))
-                    AND (uid, seat) NOT IN (SELECT * FROM unnest($17, $19))
+                    AND (uid, seat) NOT IN (SELECT * FROM unnest($19, $21))
             )
             SELECT {COMMIT_DURABLY}"
         );
         let seats: Vec<Seat> = rows.iter().flat_map(|row| seats_of(row.lineup())).collect();
         let statement = with_seats(with_games(Statement::new(sql), rows), &seats);
         self.write(statement).await.map(drop)
+    }
+
+    /// Gives the game's annulment, which becomes `proposed` if it had none. `None` if there is no such game.
+    pub async fn annul(&self, uid: Uuid, proposed: Vec<u8>) -> ArchiveResult<Option<Vec<u8>>> {
+        let sql = format!(
+            "UPDATE {}.game_rows SET annulment = coalesce(annulment, $2) WHERE uid = $1
+            RETURNING annulment, {COMMIT_DURABLY}",
+            self.schema
+        );
+        let statement = Statement::new(sql)
+            .with(Type::UUID, uid)
+            .with(Type::BYTEA, proposed);
+        let rows = self.write(statement).await?;
+        Ok(rows.first().map(|row| row.try_get(0)).transpose()?)
     }
 
     /// Changes one batch of a player's games, and gives their uids. None are left once it gives none.
@@ -152,6 +168,14 @@ fn with_games(statement: Statement, rows: &[&NewRow]) -> Statement {
         )
         .with(Type::BYTEA_ARRAY, each(rows, |row| row.log.clone()))
         .with(Type::TEXT_ARRAY, each(rows, group))
+        .with(
+            Type::BYTEA_ARRAY,
+            each(rows, |row| unless_empty(&row.trail)),
+        )
+        .with(
+            Type::BYTEA_ARRAY,
+            each(rows, |row| unless_empty(&row.records.annulment)),
+        )
 }
 
 /// One array for each column of `seat_rows`.
@@ -180,6 +204,10 @@ fn with_seats(statement: Statement, seats: &[Seat]) -> Statement {
         .with(Type::TEXT_ARRAY, each(seats, bot))
         .with(Type::INT2_ARRAY, each(seats, taken_seat))
         .with(Type::BOOL_ARRAY, each(seats, |seat| seat.was_replaced))
+}
+
+fn unless_empty(bytes: &[u8]) -> Option<Vec<u8>> {
+    (!bytes.is_empty()).then(|| bytes.into())
 }
 
 fn each<T, V>(items: &[T], value: impl Fn(&T) -> V) -> Vec<V> {

@@ -1,13 +1,34 @@
 //! `meydan arbiter`: one call of `ArbiterService`, and what came of it.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
+use super::clocks::parse_duration;
 use super::screen::Screen;
 use super::target::Target;
 use super::{clocks, narrate};
 use crate::client::{self, Client};
 use crate::v1::*;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    #[command(flatten)]
+    Rule(Ruling),
+    /// Strike an ended game's result. It cannot be undone
+    Annul {
+        /// The game's id, or the uid of an archived one
+        game: String,
+        /// Why, for its players to read
+        #[arg(
+            long,
+            value_name = "TEXT",
+            default_value = "",
+            hide_default_value = true
+        )]
+        note: String,
+        #[command(flatten)]
+        server: Target,
+    },
+}
 
 #[derive(clap::Subcommand)]
 pub(super) enum Ruling {
@@ -16,7 +37,7 @@ pub(super) enum Ruling {
         #[command(flatten)]
         call: Call,
         /// When it resumes by itself
-        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = parse_time)]
+        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = parse_duration)]
         limit: prost_types::Duration,
     },
     /// Let a paused game go on
@@ -91,7 +112,22 @@ struct Answer {
     replayed: bool,
 }
 
-pub(super) async fn run(ruling: Ruling) -> anyhow::Result<ExitCode> {
+pub(super) async fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Rule(ruling) => rule(ruling).await,
+        Command::Annul { game, note, server } => {
+            let request = AnnulGameRequest {
+                game_id: game,
+                note,
+            };
+            let answer = server.client().await?.annul_game(request).await?;
+            Screen::new().say(&narrate::annulment(&answer.annulment.unwrap_or_default()))?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+async fn rule(ruling: Ruling) -> anyhow::Result<ExitCode> {
     let Call {
         game,
         request_id,
@@ -218,16 +254,11 @@ impl From<Decision> for Verdict {
     }
 }
 
-fn parse_time(text: &str) -> anyhow::Result<prost_types::Duration> {
-    let time: Duration = humantime::parse_duration(text)?;
-    Ok(time.try_into()?)
-}
-
 fn parse_change(text: &str) -> anyhow::Result<prost_types::Duration> {
     let Some(taken) = text.strip_prefix('-') else {
-        return parse_time(text.strip_prefix('+').unwrap_or(text));
+        return parse_duration(text.strip_prefix('+').unwrap_or(text));
     };
-    let prost_types::Duration { seconds, nanos } = parse_time(taken)?;
+    let prost_types::Duration { seconds, nanos } = parse_duration(taken)?;
     Ok(prost_types::Duration {
         seconds: -seconds,
         nanos: -nanos,

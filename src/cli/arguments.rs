@@ -6,7 +6,10 @@ use clap::builder::BoolishValueParser;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 
-use super::{arbiter, archive, bench, export, health, play, review, serve, token, verify, watch};
+use super::{
+    arbiter, archive, bench, export, games, health, inspect, maintenance, play, review, serve,
+    token, verify, watch,
+};
 use crate::games::solve;
 
 const VARIABLE_PREFIX: &str = "MEYDAN_";
@@ -28,9 +31,16 @@ pub(super) enum Command {
     Play(play::Arguments),
     /// Follow a game live, or a player's or a group's games
     Watch(watch::Arguments),
-    /// Pause a game, adjust a clock, replace a player or rule on the result
+    /// List the running games, or those that are paused, idle or stuck
+    Games(games::Arguments),
+    /// Print a game's timeline: its moves and their times, rulings, outages and connections
+    Inspect(inspect::Arguments),
+    /// Pause a game, adjust a clock, replace a player, or rule on the result or annul it
     #[command(subcommand)]
-    Arbiter(arbiter::Ruling),
+    Arbiter(arbiter::Command),
+    /// Stop all play, or let it go on
+    #[command(subcommand)]
+    Maintenance(maintenance::Switch),
     /// Show an ended game's worst moves, the better ones, and how the lead went
     Review(review::Arguments),
     Solve(solve::Arguments),

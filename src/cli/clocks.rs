@@ -22,6 +22,11 @@ pub(super) fn between(earlier: Timestamp, later: Timestamp) -> Duration {
     time(later).since(time(earlier))
 }
 
+/// For a flag.
+pub(super) fn parse_duration(text: &str) -> anyhow::Result<prost_types::Duration> {
+    Ok(humantime::parse_duration(text)?.try_into()?)
+}
+
 /// As a clock shows it, to the nearest second: `4:05`, or `1:04:05`.
 pub(super) fn reading(time: Duration) -> String {
     let seconds = time.as_secs_f64().round() as u64;
@@ -59,7 +64,10 @@ impl Deadline {
         let Some(Status::Turn(turn)) = &state.status else {
             return None;
         };
-        let left = session.time_until(turn.deadline?);
+        let deadline = turn
+            .deadline
+            .filter(|_| session.view().maintenance.is_none());
+        let left = session.time_until(deadline?);
         Some(Deadline {
             who: narrate::name(game, turn.seat),
             time: Instant::now() + left.min(LONGEST_COUNTDOWN),

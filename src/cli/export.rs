@@ -128,11 +128,17 @@ async fn write_games(
 }
 
 fn record(log: ArchivedLog) -> Read<GameRecord> {
-    let ArchivedGame { game, state, .. } = &log.of;
+    let ArchivedGame {
+        game,
+        state,
+        annulment,
+        ..
+    } = &log.of;
     Ok(GameRecord {
         game: Some(api::game(game)),
         state: Some(api::state(game, state)),
         events: api::events(state.lineup(game), &log.events()?),
+        annulment: annulment.as_ref().map(api::annulment),
     })
 }
 

@@ -9,13 +9,17 @@ mod dialer;
 mod draft;
 mod export;
 mod follow;
+mod games;
 mod health;
+mod inspect;
 mod json;
 mod kind;
+mod maintenance;
 mod narrate;
 mod outage;
 mod output;
 mod play;
+mod record;
 mod review;
 mod screen;
 mod serve;
@@ -42,7 +46,10 @@ pub fn main() -> ExitCode {
         Command::Bench(arguments) => block_on(bench::run(arguments)),
         Command::Play(arguments) => block_on(play::run(arguments)),
         Command::Watch(arguments) => block_on(watch::run(arguments)),
-        Command::Arbiter(ruling) => block_on(arbiter::run(ruling)),
+        Command::Games(arguments) => block_on(games::run(arguments)),
+        Command::Inspect(arguments) => block_on(inspect::run(arguments)),
+        Command::Arbiter(command) => block_on(arbiter::run(command)),
+        Command::Maintenance(switch) => block_on(maintenance::run(switch)),
         Command::Archive(change) => block_on(archive::run(change)),
         Command::Export(arguments) => block_on(export::run(arguments)),
         Command::Review(arguments) => block_on(review::run(arguments)),

@@ -169,6 +169,24 @@ pub(super) fn event(game: &mut Game, event: &GameEvent) -> String {
     }
 }
 
+pub(super) fn annulment(annulment: &v1::Annulment) -> String {
+    match annulment.note.as_str() {
+        "" => "The arbiter has annulled the result".into(),
+        note => format!("The arbiter has annulled the result: {}", printable(note)),
+    }
+}
+
+pub(super) fn maintenance(maintenance: Option<&v1::Maintenance>) -> String {
+    match maintenance.map(|it| it.until) {
+        None => "Maintenance is off.".into(),
+        Some(None) => "Maintenance is on until it is lifted.".into(),
+        Some(Some(until)) => format!(
+            "Maintenance is on until {}.",
+            Timestamp { nanos: 0, ..until }
+        ),
+    }
+}
+
 fn adjustment(who: &str, actor: Actor, adjusted: &v1::ClockAdjusted) -> String {
     let change = api::parse_change(adjusted.change).unwrap_or(Adjustment::More(Duration::ZERO));
     match (actor, change) {

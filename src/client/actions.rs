@@ -97,6 +97,7 @@ impl Client {
         };
         let limits = Limits {
             first_try: stream.map_or(Duration::MAX, |stream| stream.pace().limit),
+            outlasts_maintenance: true,
             ..self.limits()
         };
         self.call(action, limits, one_try).await

@@ -65,6 +65,8 @@ pub(super) struct Limits {
     pub first_try: Duration,
     pub each_try: Duration,
     pub patience: Duration,
+    /// Otherwise maintenance uses up its patience, as any failure does.
+    pub outlasts_maintenance: bool,
 }
 
 impl Client {
@@ -103,6 +105,7 @@ impl Client {
             first_try: Duration::MAX,
             each_try: self.settings().call_timeout,
             patience: self.settings().patience,
+            outlasts_maintenance: false,
         }
     }
 
@@ -137,7 +140,12 @@ impl Client {
                 Err(error) => error,
             };
             may_have_happened |= error.leaves_outcome_unknown();
-            let Some(pause) = self.pause_after(&error, &mut backoff, limits.patience) else {
+            let mut patience = limits.patience;
+            if limits.outlasts_maintenance && error.is(ErrorReason::Maintenance) {
+                // The pauses stay short, since the clock runs again as soon as it is over.
+                (backoff, patience) = (Backoff::default(), Duration::MAX);
+            }
+            let Some(pause) = self.pause_after(&error, &mut backoff, patience) else {
                 error.is_outcome_unknown = may_have_happened && !error.rules_out_earlier_tries();
                 return Err(error);
             };

@@ -9,6 +9,7 @@ use crate::v1::analysis_service_client::AnalysisServiceClient;
 use crate::v1::arbiter_service_client::ArbiterServiceClient;
 use crate::v1::game_service_client::GameServiceClient;
 use crate::v1::notification_service_client::NotificationServiceClient;
+use crate::v1::operator_service_client::OperatorServiceClient;
 use crate::v1::result_service_client::ResultServiceClient;
 use crate::v1::*;
 
@@ -52,6 +53,13 @@ calls! {
         adjust_clock(AdjustClockRequest, request_id) -> AdjustClockResponse;
         replace_seat(ReplaceSeatRequest, request_id) -> ReplaceSeatResponse;
         adjudicate(AdjudicateRequest, request_id) -> AdjudicateResponse;
+        annul_game(AnnulGameRequest) -> AnnulGameResponse;
+    }
+    OperatorServiceClient {
+        get_overview(GetOverviewRequest) -> GetOverviewResponse;
+        list_running_games(ListRunningGamesRequest) -> ListRunningGamesResponse;
+        get_trail(GetTrailRequest) -> GetTrailResponse;
+        set_maintenance(SetMaintenanceRequest) -> SetMaintenanceResponse;
     }
     ResultServiceClient {
         create_subscription(CreateSubscriptionRequest) -> CreateSubscriptionResponse;

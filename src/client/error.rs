@@ -86,7 +86,9 @@ impl Error {
     }
 
     pub(super) fn leaves_outcome_unknown(&self) -> bool {
-        self.kind == ErrorKind::Unreachable || self.status.code() == Code::Unavailable
+        let is_unavailable = self.status.code() == Code::Unavailable;
+        self.kind == ErrorKind::Unreachable
+            || (is_unavailable && !self.is(ErrorReason::Maintenance))
     }
 
     /// Only these refusals come after the service has looked for a repeat. A proxy can send their codes too.

@@ -194,6 +194,7 @@ impl Follower {
                     self.note(ListedGame {
                         game: found.game,
                         state: found.state,
+                        annulment: found.annulment,
                     });
                 }
                 Err(error)

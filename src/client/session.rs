@@ -203,7 +203,10 @@ impl GameSession {
             true => lag::uncovered(*self.stream.round_trip.borrow(), turn.seat, published),
             false => Duration::ZERO,
         };
-        let left = published.clock.until(turn.deadline?);
+        let left = published.clock.until(
+            turn.deadline
+                .filter(|_| published.view.maintenance.is_none())?,
+        );
         Some((turn.seat, left.saturating_sub(delay)))
     }
 

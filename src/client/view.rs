@@ -7,7 +7,7 @@ use super::clock::ServerClock;
 use super::taps::TapGuard;
 use super::throws::ThrowCheck;
 use super::{Connection, Error, Fairness};
-use crate::v1::{Absence, Game, GameEvent, GameState, Outcome, Turn};
+use crate::v1::{Absence, Game, GameEvent, GameState, Maintenance, Outcome, Turn};
 
 /// A game as it stands.
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct GameView {
     pub outcome: Option<Outcome>,
     /// The players who are away, in a game that tracks presence.
     pub absent: Vec<Absence>,
+    /// Set while the service is in maintenance. No clock runs, and an action waits until it is over.
+    pub maintenance: Option<Maintenance>,
     /// The check of its throws.
     pub throws: Fairness,
     /// Whether all this is up to date.

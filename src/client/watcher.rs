@@ -43,6 +43,7 @@ impl Watcher {
             my_turn: None,
             outcome: None,
             absent: Vec::new(),
+            maintenance: None,
             throws: Fairness::None,
             connection: Connection::Reconnecting(None),
         };
@@ -143,6 +144,8 @@ impl Watcher {
         let is_news = message.state.is_some() || message.presence.is_some();
         self.published.send_if_modified(|published| {
             published.clock.hear(message.server_time, is_first);
+            let is_news = is_news || published.view.maintenance != message.maintenance;
+            published.view.maintenance = message.maintenance;
             if is_new_position {
                 published.thinking_since = Instant::now();
             }
@@ -191,6 +194,7 @@ fn show_state(published: &mut Published, state: GameState, player_id: &str) {
         Some(Status::Outcome(outcome)) => {
             view.outcome = Some(outcome.clone());
             view.absent.clear();
+            view.maintenance = None;
             view.connection = Connection::Closed(None);
         }
         _ => {}

@@ -1,5 +1,6 @@
-use tonic::Request;
+use tonic::{Request, Response};
 
+use super::audit::AuditLine;
 use super::auth::Right;
 use super::changes::{Intervention, reply};
 use super::generated::arbiter_service_server::ArbiterService;
@@ -58,5 +59,18 @@ impl ArbiterService for Service {
         let ruling = api::parse_adjudication(request.verdict);
         self.rule(&call, &request.game_id, request.request_id, ruling)
             .await
+    }
+
+    async fn annul_game(&self, request: Request<AnnulGameRequest>) -> Reply<AnnulGameResponse> {
+        let (call, request) = self.admit(request, Right::Arbitrate)?;
+        let (id, note) = (
+            parse_game_id(&request.game_id)?,
+            api::parse_note(request.note)?,
+        );
+        let audit = AuditLine::new(&call.caller, "AnnulGame", Some(&id));
+        let annulment = audit.conclude(self.runtime.annulments.annul(&id, note).await)?;
+        Ok(Response::new(AnnulGameResponse {
+            annulment: Some(api::annulment(&annulment)),
+        }))
     }
 }

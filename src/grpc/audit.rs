@@ -8,6 +8,7 @@ use super::auth::{Caller, Holder};
 use super::error::Error;
 use super::methods::code_name;
 use crate::logs;
+use crate::runtime::{Applied, Failure};
 use crate::table::GameId;
 
 /// It is written when it is dropped, since a call that is cancelled may still take effect.
@@ -43,8 +44,12 @@ impl<'a> AuditLine<'a> {
         result
     }
 
-    pub fn conclude_as_repeat(mut self) {
-        self.outcome = "REPLAYED";
+    pub fn conclude_change(mut self, result: Result<Applied, Failure>) -> Result<Applied, Status> {
+        if result.as_ref().is_ok_and(|applied| applied.replayed) {
+            self.outcome = "REPLAYED";
+            return Ok(result?);
+        }
+        self.conclude(result)
     }
 }
 

@@ -41,13 +41,7 @@ impl Service {
         if let Some(detail) = detail {
             audit.detail(detail);
         }
-        match self.runtime.games.act(id, change, request).await {
-            Ok(applied) if applied.replayed => {
-                audit.conclude_as_repeat();
-                Ok(applied)
-            }
-            other => audit.conclude(other),
-        }
+        audit.conclude_change(self.runtime.games.act(id, change, request).await)
     }
 }
 

@@ -70,11 +70,16 @@ impl Error {
                 Failure::RequestIdReused => (InvalidArgument, Reason::RequestIdReused),
                 Failure::HistoryChanged => (OutOfRange, Reason::HistoryChanged),
                 Failure::SubscriptionNotFound => (NotFound, Reason::SubscriptionNotFound),
-                Failure::GameRunning(id) | Failure::TooSoonToReview(id) => {
+                Failure::GameRunning(id) | Failure::NotYetEnded(id) => {
                     metadata.insert("game_id".into(), id.to_string());
                     (FailedPrecondition, Reason::GameRunning)
                 }
                 Failure::ArchiveUnavailable => (Unavailable, Reason::ArchiveUnavailable),
+                Failure::Maintenance => {
+                    // However long it is meant to last, it may be lifted at any time.
+                    details.set_retry_info(Some(Duration::from_secs(1)));
+                    (Unavailable, Reason::Maintenance)
+                }
                 Failure::Stopping => (Unavailable, Reason::ShuttingDown),
                 Failure::SearchBusy | Failure::TooMany(_) => {
                     details.set_retry_info(Some(Duration::from_secs(1)));

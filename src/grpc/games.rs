@@ -20,9 +20,20 @@ use crate::vocabulary::api::InvalidField;
 
 fn parse_owner(caller: &Caller, player_id: &str, group: &str) -> Result<Owner, Error> {
     match (player_id, group) {
+        ("", "") if caller.player().is_none() => {
+            Err(InvalidField::new("player_id", "give either this or group").into())
+        }
         (_, "") => Ok(Owner::Player(caller.player_meant_by(player_id)?)),
         ("", _) => Ok(Owner::Group(api::parse_group(group)?)),
         _ => Err(InvalidField::new("group", "cannot be given with player_id").into()),
+    }
+}
+
+pub(super) fn listed_game(found: &Snapshot) -> ListedGame {
+    ListedGame {
+        game: Some(api::game(&found.game)),
+        state: Some(api::state(&found.game, &found.state)),
+        annulment: found.annulment.as_deref().map(api::annulment),
     }
 }
 
@@ -102,6 +113,7 @@ impl GameService for Service {
             state: Some(api::state(&found.game, &found.state)),
             server_time: api::timestamp(found.now),
             presence: absences.as_deref().map(api::presence),
+            annulment: found.annulment.as_deref().map(api::annulment),
         }))
     }
 
@@ -127,7 +139,7 @@ impl GameService for Service {
         use follow_games_request::Subject;
         let (call, FollowGamesRequest { subject }) = self.admit_bulk_read(request).await?;
         let owner = match subject.unwrap_or(Subject::PlayerId(String::new())) {
-            Subject::PlayerId(player_id) => Owner::Player(call.caller.player_meant_by(&player_id)?),
+            Subject::PlayerId(player_id) => parse_owner(&call.caller, &player_id, "")?,
             Subject::Group(group) => Owner::Group(api::parse_group(&group)?),
         };
         let (player, account) = call.reader();
@@ -180,12 +192,8 @@ impl GameService for Service {
         let (games, next) = game_pages
             .page(&owner, call.reader(), scope, before, page_size)
             .await?;
-        let listed = |Snapshot { game, state, .. }: &Snapshot| ListedGame {
-            game: Some(api::game(game)),
-            state: Some(api::state(game, state)),
-        };
         Ok(compressed_if_large(ListGamesResponse {
-            games: games.iter().map(listed).collect(),
+            games: games.iter().map(listed_game).collect(),
             next_page_token: next.map(|entry| tokens.write(&entry)).unwrap_or_default(),
         }))
     }

@@ -23,6 +23,7 @@ use super::generated::analysis_service_server::AnalysisServiceServer;
 use super::generated::arbiter_service_server::ArbiterServiceServer;
 use super::generated::game_service_server::GameServiceServer;
 use super::generated::notification_service_server::NotificationServiceServer;
+use super::generated::operator_service_server::OperatorServiceServer;
 use super::generated::result_service_server::ResultServiceServer;
 use super::health::Health;
 use super::limits::{Limiter, Limits};
@@ -105,6 +106,7 @@ impl Gate {
         let routes = vec![
             route!(GameServiceServer::from_arc(service.clone()), size),
             route!(ArbiterServiceServer::from_arc(service.clone()), size),
+            route!(OperatorServiceServer::from_arc(service.clone()), size),
             route!(ResultServiceServer::from_arc(service.clone()), size),
             route!(NotificationServiceServer::from_arc(service.clone()), size),
             route!(AnalysisServiceServer::from_arc(service.clone()), size),

@@ -15,9 +15,10 @@ use super::peer::Peer;
 use super::service::{Messages, Reply};
 
 pub(crate) const READINESS: &str = "meydan.v1.GameService";
-const ALSO_READINESS: [&str; 4] = [
+const ALSO_READINESS: [&str; 5] = [
     "meydan.v1.ResultService",
     "meydan.v1.ArbiterService",
+    "meydan.v1.OperatorService",
     "meydan.v1.NotificationService",
     "meydan.v1.AnalysisService",
 ];

@@ -47,7 +47,14 @@ pub(super) fn names_of(path: &str) -> Names {
 
 /// Whether its cost depends on how much there is to read.
 pub(super) fn is_bulk_read(method: &str) -> bool {
-    ["ListGames", "ListEvents", "FollowGames", "ReviewGame"].contains(&method)
+    [
+        "ListGames",
+        "ListEvents",
+        "FollowGames",
+        "ReviewGame",
+        "ListRunningGames",
+    ]
+    .contains(&method)
 }
 
 pub(super) fn takes_many_requests(method: &str) -> bool {

@@ -15,6 +15,7 @@ mod health;
 mod limits;
 mod methods;
 mod notifications;
+mod operator;
 mod page_token;
 mod peer;
 mod play;

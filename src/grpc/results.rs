@@ -146,6 +146,7 @@ fn message(results: Vec<(ResultId, stored::GameResult)>) -> StreamResultsRespons
         game: Some(api::game(&result.game)),
         outcome: Some(api::outcome(&result.game, &result.outcome)),
         seats: result.seats.iter().map(api::seat_state).collect(),
+        annulment: result.annulment.as_ref().map(api::annulment),
     });
     StreamResultsResponse {
         results: results.collect(),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tonic::{Request, Status};
 
+use super::audit::AuditLine;
 use super::auth::{Caller, Right};
 use super::changes::reply;
 use super::service::{Reply, Service, field, parse_game_id};
@@ -33,29 +34,61 @@ impl Service {
         let request: SeatRequest = request.into();
         let id = parse_game_id(&request.game_id);
         let player = call.caller.player_meant_by(&request.player_id)?;
-        self.act(&id?, player, request).await.map(reply)
+        self.act(&call.caller, &id?, player, request)
+            .await
+            .map(reply)
     }
 
     pub(super) async fn act(
         &self,
+        caller: &Caller,
         id: &GameId,
         player: PlayerId,
         request: SeatRequest,
     ) -> Result<Applied, Status> {
         let request_id = field("request_id", RequestId::optional(request.request_id))?;
-        let is_abort = request.action == Ok(Action::Abort);
+        let action = request.action?;
+        let is_abort = action == Action::Abort;
+        let audited_as = concession(&action).filter(|_| caller.player().is_none());
         let call = Call::Seat {
-            who: Who::Player(player),
-            action: request.action?,
+            who: match audited_as {
+                Some(_) => Who::BackendFor(player.clone()),
+                None => Who::Player(player.clone()),
+            },
+            action,
             expected: request.expected?,
             think_time: request.think_time?,
         };
-        match self.runtime.games.act(id, call, request_id).await {
+        let audit = audited_as.map(|action| AuditLine::new(caller, action, Some(id)));
+        let applied = match self.runtime.games.act(id, call, request_id).await {
             Err(Failure::NotSeated | Failure::Refused(Refusal::NotSeated)) if is_abort => {
-                Err(Failure::from(Refusal::AbortNotAllowed).into())
+                Err(Refusal::AbortNotAllowed.into())
             }
-            applied => Ok(applied?),
+            applied => applied,
+        };
+        let Some(mut audit) = audit else {
+            return Ok(applied?);
+        };
+        let seat = applied
+            .as_ref()
+            .ok()
+            .and_then(|it| it.snapshot.lineup().sitting_of(&player));
+        match seat {
+            Some((_, seat)) => audit.detail(format_args!("for seat {seat}")),
+            None => audit.detail("for a player"),
         }
+        audit.conclude_change(applied)
+    }
+}
+
+/// Its call's name, if it can end the game by the player's will and not by play.
+fn concession(action: &Action) -> Option<&'static str> {
+    match action {
+        Action::Resign => Some("Resign"),
+        Action::Abort => Some("AbortGame"),
+        Action::OfferDraw => Some("OfferDraw"),
+        Action::AnswerDraw { accept } => accept.then_some("AnswerDraw"),
+        Action::Throw(_) | Action::Move(_) => None,
     }
 }
 

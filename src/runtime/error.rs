@@ -41,12 +41,14 @@ pub(crate) enum Failure {
     SearchBusy,
     #[error("{summary}; try again")]
     Unavailable { summary: &'static str },
+    #[error("the service is in maintenance, so nothing can be created or changed; try again")]
+    Maintenance,
     #[error("the archive is away; try again")]
     ArchiveUnavailable,
     #[error("the player has a seat in game {0}, which is still running")]
     GameRunning(GameId),
     #[error("the game is still running")]
-    TooSoonToReview(GameId),
+    NotYetEnded(GameId),
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
 }

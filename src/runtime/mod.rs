@@ -1,5 +1,6 @@
 //! Running games. Each part owns its state and is given what it needs, in `wiring.rs`.
 
+mod annulments;
 mod archive;
 mod bulk;
 mod erasure;
@@ -11,6 +12,7 @@ mod hub;
 mod indexing;
 mod jobs;
 mod log_pages;
+mod maintenance;
 mod notifications;
 mod outage_retry;
 mod overload;
@@ -21,6 +23,7 @@ mod recent;
 mod replays;
 mod replicated_endings;
 mod results;
+mod running_games;
 mod search;
 mod shared;
 mod snapshot;
@@ -35,6 +38,7 @@ pub(crate) use followers::ListReader;
 pub(crate) use games::{Applied, Call, Who};
 pub(crate) use notifications::DueNotification;
 pub(crate) use overload::Overload;
+pub(crate) use running_games::{Filters, PagePlace};
 pub(crate) use shared::{Settings, Shared};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use streams::{Resume, Viewer, WatchingPlayer};

@@ -13,9 +13,9 @@ use super::replicated_endings::ReplicatedEndings;
 use super::snapshot::LogPage;
 use super::{Failure, Snapshot, traced};
 use crate::archive::Which;
-use crate::codec::stored::Receipt;
+use crate::codec::stored::{self, Receipt};
 use crate::store::{Entry, Log, RequestKey, Store};
-use crate::table::{Game, GameId, PlayerId};
+use crate::table::{Game, GameId, PlayerId, Trail};
 
 pub(crate) struct Reader {
     store: Arc<dyn Store>,
@@ -116,6 +116,15 @@ impl Reader {
         let log = traced("read_log", self.store.read_log(id, after, limit)).await?;
         account.charge(Work::MESSAGE + Work::events(log.events.len()));
         Ok(log)
+    }
+
+    pub async fn trail(&self, id: &GameId) -> Result<Trail, Failure> {
+        let log = traced("read_log", self.store.read_log(id, 0, 0)).await?;
+        let record = match Snapshot::read(log.records, log.now) {
+            Err(Failure::GameNotFound) => self.history()?.trail(Which::Latest(id.clone())).await?,
+            found => self.clear_to_show(&found?).await.map(|()| log.trail)?,
+        };
+        Ok(stored::read_trail(&record)?)
     }
 
     /// A game that has left the store.

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use tokio::sync::watch;
 
 use super::archive::Attachment;
 use super::bulk::Lane;
 use super::hub::Hub;
 use super::jobs::{StuckWork, SweepSchedule};
+use super::maintenance::KnownMaintenance;
 use super::presence::Attendances;
 use super::reader::Reader;
 use super::recent::Recent;
@@ -43,6 +45,7 @@ pub(crate) struct Shared {
     pub(super) store: Arc<dyn Store>,
     pub(super) attachment: Arc<Attachment>,
     pub(super) hub: Arc<Hub>,
+    pub(super) maintenance: KnownMaintenance,
     pub(super) recent: Recent,
     pub(super) schedule: Arc<SweepSchedule>,
     pub(super) stuck_work: StuckWork,
@@ -52,10 +55,15 @@ impl Shared {
     /// Brings up to date the metrics that are read from the store. While that is away, they stay as they are.
     pub async fn measure_backlogs(&self) {
         let (store, metrics) = (&self.store, &self.metrics);
-        let (notifications, held) = tokio::join!(
+        let (overviews, notifications, held) = tokio::join!(
+            join_all((0..store.partitions()).map(|it| store.overview(it))),
             store.whole_backlog(JobKind::Notification),
             store.whole_backlog(JobKind::Archiving)
         );
+        let counts = overviews.iter().flatten().map(|it| it.running_games);
+        if let Some(count) = counts.reduce(|sum, each| sum + each) {
+            metrics.running_games.set(count.cast_signed());
+        }
         if let Some(backlog) = notifications {
             let longest_wait = backlog.longest_wait.as_secs().cast_signed();
             metrics.notification_backlog.set(backlog.size.cast_signed());

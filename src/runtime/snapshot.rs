@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::Failure;
 use crate::codec::stored::{self, Storage};
 use crate::store::{Copies, IfAt, JobKind, Listing, Log, Queue, Records};
-use crate::table::{Due, Event, Game, Lineup, PlayerId, State, Tag, Time};
+use crate::table::{Annulment, Due, Event, Game, Lineup, PlayerId, State, Tag, Time};
 use crate::vocabulary::stored::Unreadable;
 
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub(crate) struct Snapshot {
     pub game: Arc<Game>,
     pub state: Arc<State>,
     pub storage: Storage,
+    pub annulment: Option<Arc<Annulment>>,
     pub now: Time,
 }
 
@@ -31,8 +32,20 @@ impl Snapshot {
             game: game.into(),
             state: state.into(),
             storage,
+            annulment: stored::read_annulment(&records.annulment)?.map(Arc::new),
             now,
         })
+    }
+
+    /// For a game that is running, or has only just ended.
+    pub(super) fn new(game: Arc<Game>, state: State, storage: Storage, now: Time) -> Snapshot {
+        Snapshot {
+            game,
+            state: state.into(),
+            storage,
+            annulment: None,
+            now,
+        }
     }
 
     pub fn lineup(&self) -> Lineup<'_> {

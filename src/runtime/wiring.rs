@@ -6,6 +6,7 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::annulments::Annulments;
 use super::archive::{ArchiveSetup, Attachment, History};
 use super::erasure::Eraser;
 use super::followers::Followers;
@@ -15,6 +16,7 @@ use super::hub::Hub;
 use super::indexing::{Indexer, Unlister};
 use super::jobs::{StuckWork, Sweep, SweepSchedule};
 use super::log_pages::LogPages;
+use super::maintenance::KnownMaintenance;
 use super::notifications::Notifications;
 use super::overload::Overload;
 use super::presence::{Attendances, LapsedLeases, PresenceChecks, PresenceWriter};
@@ -22,6 +24,7 @@ use super::reader::Reader;
 use super::recent::Recent;
 use super::replays::Replays;
 use super::results::{Outbox, Subscriptions};
+use super::running_games::RunningGames;
 use super::search::{Analysis, Bots, MOST_BOT_TURNS, Reviews};
 use super::streams::Streams;
 use super::tasks::Tasks;
@@ -38,6 +41,8 @@ pub(crate) struct Runtime {
     pub games: Arc<Games>,
     pub game_pages: GamePages,
     pub log_pages: LogPages,
+    pub running_games: RunningGames,
+    pub annulments: Arc<Annulments>,
     pub eraser: Eraser,
     pub streams: Streams,
     pub followers: Followers,
@@ -61,13 +66,14 @@ impl Runtime {
     ) -> anyhow::Result<Runtime> {
         let history = archive.as_ref().map(|it| History::new(it, store.clone()));
         let own_archive = archive.as_ref().map(|setup| setup.archive.clone());
-        let attachment = Attachment::new(store.clone(), own_archive).await;
+        let attachment = Attachment::new(store.clone(), own_archive.clone()).await;
         let schedule = Arc::new(SweepSchedule::new(store.partitions()));
         let shared = Arc::new(Shared {
             reader: Reader::new(store.clone(), history, attachment.clone()),
             attendances: Attendances::new(store.clone(), schedule.clone()),
             tasks: Tasks::new(stopping.clone()),
             hub: Hub::new(store.clone()),
+            maintenance: KnownMaintenance::new(store.partitions()),
             lane: Arc::default(),
             recent: Recent::new(),
             is_ready: watch::Sender::new(true),
@@ -84,18 +90,26 @@ impl Runtime {
         let overload = Overload::start(&shared);
         let games = wire_games_and_jobs(&shared, &overload, &mut sweep)?;
         let archiver = archive.map(|setup| setup.start(&shared, &mut sweep));
+        let annulments = Arc::new(Annulments {
+            shared: shared.clone(),
+            archive: own_archive,
+        });
+        sweep.add(JobKind::Annulment, annulments.clone());
         sweep.start().await;
 
         let tasks = &shared.tasks;
         // Calls in flight need it while the replica stops.
         let lane = AbortOnDropHandle::new(tokio::spawn(shared.lane.clone().run()));
         tasks.spawn_until_stop(Attachment::keep_following(shared.clone()));
+        tasks.spawn_until_stop(KnownMaintenance::keep_streams_told(shared.clone()));
         tasks.spawn_until_stop(shared.hub.clone().run(settings.heartbeat));
         tasks.spawn_until_stop(Subscriptions(shared.clone()).keep_trimming());
         let presence_writer = PresenceWriter::start(shared.clone(), overload.clone());
         Ok(Runtime {
             game_pages: GamePages(shared.clone()),
             log_pages: LogPages(shared.clone()),
+            running_games: RunningGames(shared.clone()),
+            annulments,
             eraser: Eraser::new(shared.clone(), archiver),
             streams: Streams {
                 shared: shared.clone(),

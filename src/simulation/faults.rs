@@ -37,12 +37,13 @@ pub enum Fault {
     JumpClock,
     SpikeClock,
     CancelCalls,
+    Maintenance,
 }
 
 use Fault::*;
 
 impl Fault {
-    pub const ALL: [Fault; 16] = [
+    pub const ALL: [Fault; 17] = [
         KillReplica,
         StopReplica,
         FreezeReplica,
@@ -59,6 +60,7 @@ impl Fault {
         JumpClock,
         SpikeClock,
         CancelCalls,
+        Maintenance,
     ];
 }
 
@@ -70,7 +72,7 @@ pub struct World {
 }
 
 /// Most are brief, and that share of them outlast every timeout and lease.
-fn some_length(long_share: f64) -> Duration {
+pub fn some_length(long_share: f64) -> Duration {
     Duration::from_millis(match rand::random_range(0..100) {
         _ if rand::random_bool(long_share) => rand::random_range(20_000..70_000),
         0..5 => rand::random_range(4000..20_000),
@@ -140,7 +142,7 @@ impl World {
                 sleep(length).await;
                 self.clock.jump_back(height);
             }
-            CancelCalls => unreachable!("the workloads do that"),
+            CancelCalls | Maintenance => unreachable!("callers do that"),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! ```
 
 mod clock;
+mod desk;
 mod faults;
 mod journal;
 mod link;

@@ -6,7 +6,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
-use super::faults::{FAULTS_A_RUN, Fault, World};
+use super::desk::Desk;
+use super::faults::{FAULTS_A_RUN, Fault, World, some_length};
 use super::machine::{Machine, channel_to};
 use super::plan::{Plan, Weather};
 use super::shard::Shard;
@@ -55,12 +56,16 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
         allowance: plan.allowance,
     };
     let workloads = Workloads::start(&callers, conditions).await;
+    let desk = Desk::open(&callers).await;
 
     let mut under_way = JoinSet::new();
     for _ in 0..FAULTS_A_RUN {
         sleep(plan.longest_calm.mul_f64(rand::random())).await;
         match *plan.faults.choose(&mut rand::rng()).unwrap() {
             Fault::CancelCalls => workloads.tables.cancel_calls(20),
+            Fault::Maintenance => {
+                _ = under_way.spawn(desk.hold_maintenance(some_length(plan.long_share)))
+            }
             fault => _ = under_way.spawn(world.clone().suffer(fault, plan.long_share)),
         }
         while plan.weather == Weather::OneAtATime && under_way.join_next().await.is_some() {}
@@ -68,6 +73,7 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
     under_way.join_all().await;
 
     let history = workloads.finish().await;
+    desk.close(&world.shards).await;
     for (id, log) in history.logs() {
         for event in log {
             let time = event.time.unwrap_or_default();
@@ -133,6 +139,7 @@ async fn verify_logs(history: &History, callers: &Callers) {
         let got = callers.retry(|client| async move { client.get(id).await });
         let got = got.await.unwrap();
         let record = GameRecord {
+            annulment: got.annulment,
             game: got.game,
             state: got.state,
             events: callers.log(id).await.unwrap(),

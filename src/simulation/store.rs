@@ -190,6 +190,18 @@ macro_rules! implement {
 
 impl Store for ShardedStore {}
 
+implement!(Amendments for store {
+    add_to_trail(id: &GameId, entries: &[u8], latest: Time) -> () = store.partition_of(id), GROWING;
+    queue_annulment(job: &Job, due: Time) -> Written = job.partition, GROWING_AND_COPIED;
+    annul(id: &GameId, head: Head, proposed: &[u8]) -> Option<Vec<u8>> = store.partition_of(id), COPIED;
+});
+
+implement!(Oversight for store {
+    overview(partition: usize) -> Overview = partition, PLAIN;
+    set_maintenance(partition: usize, order: MaintenanceOrder) -> bool = partition, COPIED;
+    running_games(partition: usize, after: Option<&Place>, limit: usize) -> Vec<Place> = partition, PLAIN;
+});
+
 implement!(Facts for store {
     fact(fact: Fact) -> Option<String> = RESULTS_SHARD, PLAIN;
     establish_fact(fact: Fact, proposed: &str) -> String = RESULTS_SHARD, COPIED;

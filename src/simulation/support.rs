@@ -12,6 +12,8 @@ mod arbiter;
 mod client;
 #[path = "../../tests/support/games.rs"]
 mod games;
+#[path = "../../tests/support/operator.rs"]
+mod operator;
 #[path = "../../tests/support/play.rs"]
 mod play;
 #[path = "../../tests/support/players.rs"]

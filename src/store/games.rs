@@ -17,6 +17,8 @@ pub(crate) struct Records {
     pub head: Head,
     pub game: Vec<u8>,
     pub state: Vec<u8>,
+    /// Empty if it has none.
+    pub annulment: Vec<u8>,
 }
 
 impl Records {
@@ -42,6 +44,8 @@ pub(crate) struct Log {
     /// The tag of the event that the part starts after, if there is one.
     pub tag_before: Option<Tag>,
     pub events: Vec<(Tag, Vec<u8>)>,
+    /// Only a part that begins with the first event has it.
+    pub trail: Vec<u8>,
 }
 
 /// Enough to tell whether a notice has been missed.
@@ -81,6 +85,8 @@ pub(crate) struct Commit {
     pub timing: Option<Timing>,
     /// The commit conflicts unless the game's attendance is still this record.
     pub attendance: Option<Vec<u8>>,
+    /// Entries for the game's trail, if any.
+    pub trail: Vec<u8>,
     pub copies: Copies,
 }
 
@@ -122,6 +128,7 @@ pub(crate) enum Written {
     Conflict,
     /// It arrived outside its tolerance, or after an outage.
     Late,
+    InMaintenance,
 }
 
 impl Commit {

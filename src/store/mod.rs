@@ -1,5 +1,6 @@
 //! Where games are kept: small traits over opaque bytes, with SQLite and Redis behind them.
 
+mod amendments;
 #[cfg(test)]
 mod contract;
 mod embedded;
@@ -9,6 +10,7 @@ mod index;
 mod listings;
 mod notices;
 mod notification_id;
+mod oversight;
 mod presence;
 mod pulse;
 mod queues;
@@ -17,6 +19,7 @@ mod renaming;
 mod results;
 mod retention;
 
+pub(crate) use amendments::*;
 pub(crate) use embedded::EmbeddedStore;
 #[cfg(test)]
 pub(crate) use embedded::{Engine, Request};
@@ -25,6 +28,7 @@ pub(crate) use games::*;
 pub(crate) use index::*;
 pub(crate) use notices::*;
 pub(crate) use notification_id::NotificationId;
+pub(crate) use oversight::*;
 pub(crate) use presence::*;
 pub(crate) use pulse::*;
 pub(crate) use queues::*;
@@ -37,11 +41,13 @@ pub(crate) use self::redis::{
 };
 
 pub(crate) trait Store:
-    Facts
+    Amendments
+    + Facts
     + GameRecords
     + Pulses
     + Indexes
     + Notices
+    + Oversight
     + Presence
     + Queues
     + Renaming

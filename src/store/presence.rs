@@ -24,6 +24,8 @@ pub(crate) struct AttendanceWrite<'a> {
     /// For the game's next check, and its notifications.
     pub edits: &'a [QueueEdit],
     pub lease: Option<(LeaseId, LeaseUse)>,
+    /// Entries for the game's trail, if any.
+    pub trail: &'a [u8],
 }
 
 /// What a write says of one lease's streams on the game.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::StoreResult;
-use crate::table::{Outage, SHORTEST_OUTAGE, Time};
+use crate::table::{Maintenance, Outage, SHORTEST_OUTAGE, Time};
 
 /// In a fleet so large that a shift would lie further off, shifts overlap.
 pub(super) const LONGEST_SHIFT_WAIT: Duration = Duration::from_secs(60);
@@ -18,6 +18,30 @@ pub(super) const JOINABLE_GAP: Duration = Duration::from_secs(60);
 pub(super) fn unrecorded_outage(pulse: Option<Time>, now: Time) -> Option<Outage> {
     let start = pulse.filter(|&last| now.since(last) >= SHORTEST_OUTAGE)?;
     Some(Outage { start, end: now })
+}
+
+/// The recorded outages, with those that a beat at `now` would record and any maintenance so far.
+pub(super) fn outages_at(
+    now: Time,
+    mut outages: Vec<Outage>,
+    last_beat: Option<Time>,
+    maintenance: Option<Outage>,
+) -> Vec<Outage> {
+    outages.extend(unrecorded_outage(last_beat, now));
+    outages.extend(maintenance.map(|Outage { start, end }| Outage {
+        start: start.min(now),
+        end: end.min(now),
+    }));
+    outages.sort_by_key(|outage| outage.start);
+    // Or the time that two share would be given back twice.
+    outages.dedup_by(|later, earlier| {
+        let overlaps = later.start <= earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
+    outages
 }
 
 /// Replicas sweep each partition in shifts, so that more of them do not mean more claims.
@@ -40,6 +64,8 @@ pub(crate) struct Beat {
     pub unvisited_for: Duration,
     /// The wait for the shift that this visit has booked.
     pub until_shift: Option<Duration>,
+    /// It is not among the outages until it has ended.
+    pub maintenance: Option<Maintenance>,
 }
 
 #[async_trait]
@@ -48,7 +74,7 @@ pub(crate) trait Pulses {
     /// back since, all that is queued comes that much sooner. A full store refuses it, which is an outage.
     async fn beat(&self, partition: usize, visit: Visit) -> StoreResult<Beat>;
 
-    /// The partition's latest outages, with any that a beat would record at `now`.
+    /// The partition's latest outages, with any that a beat would record at `now`, and any maintenance so far.
     async fn outages(&self, partition: usize, now: Time) -> StoreResult<Vec<Outage>>;
 
     /// Records an outage that no beat shows, of that length up to the present.

@@ -62,6 +62,8 @@ job_kinds! {
     Archiving = "held", by_format: true;
     /// The archived game of that [`super::Entry`] is to leave the store.
     Removal = "leaving", by_format: false;
+    /// A [`super::PendingAnnulment`] is to be finished.
+    Annulment = "annulments", by_format: false;
     /// The notification of that [`super::NotificationId`] is to be delivered.
     Notification = "news", by_format: false;
 }

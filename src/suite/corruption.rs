@@ -139,7 +139,8 @@ fn a_damaged_record_is_refused_or_can_be_shown_and_played_on() {
             tally: BTreeMap::new(),
         };
         for ended in random_games(kind, 100, |table| vandal.try_every_record(table)) {
-            let result = Storage::new(&ended.game).write_result(ended.lineup(), &ended.outcome());
+            let result =
+                Storage::new(&ended.game).write_result(ended.lineup(), &ended.outcome(), None);
             for _ in 0..20 {
                 if let Some(GameResult { game, outcome, .. }) =
                     vandal.read("result", result.clone(), read_result)

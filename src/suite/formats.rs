@@ -71,7 +71,7 @@ fn a_rewrite_keeps_what_it_does_not_know() {
         // The turn goes, and takes its field along.
         table.act(1, Action::Resign).unwrap();
         assert_eq!(unknown_fields_in(&storage.rewrite_state(&table.state)), 2);
-        let result = storage.write_result(table.lineup(), &table.outcome());
+        let result = storage.write_result(table.lineup(), &table.outcome(), None);
         assert_eq!(unknown_fields_in(&result), 1);
         assert_eq!(
             record::Result::decode(&*result).unwrap().format,
@@ -88,7 +88,7 @@ fn a_game_is_never_lowered_but_its_result_has_the_lowest_format_that_holds_it() 
             let (.., storage) =
                 read_records(newest, &write_game(game), &write_state(state), state.head).unwrap();
             assert_eq!(storage.holding(state).format(), newest);
-            let result = storage.write_result(ended.lineup(), &ended.outcome());
+            let result = storage.write_result(ended.lineup(), &ended.outcome(), None);
             let lowest = Storage::new(game).format();
             assert_eq!(record::Result::decode(&*result).unwrap().format, lowest.0);
         }

@@ -15,7 +15,7 @@ fn every_record_reads_back_as_it_was_written() {
         });
         for ended in games {
             let (outcome, seats) = (ended.outcome(), ended.lineup().summaries().collect());
-            let result = Storage::new(&ended.game).write_result(ended.lineup(), &outcome);
+            let result = Storage::new(&ended.game).write_result(ended.lineup(), &outcome, None);
             let game = ended.game;
             assert_eq!(read_game(&write_game(&game)).as_ref(), Ok(&game));
             for event in ended.log {
@@ -29,7 +29,8 @@ fn every_record_reads_back_as_it_was_written() {
                 Ok(GameResult {
                     game,
                     outcome,
-                    seats
+                    seats,
+                    annulment: None
                 })
             );
         }

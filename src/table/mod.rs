@@ -3,6 +3,7 @@
 //! Everything here is pure. A state, a command and the time give a new state and its events.
 
 mod absence;
+mod annulment;
 mod arbiter;
 mod attendance;
 mod clock;
@@ -27,8 +28,10 @@ mod tally;
 mod tests;
 mod time;
 mod timeout;
+mod trail;
 
 pub(crate) use absence::{Absence, PresenceRules};
+pub(crate) use annulment::Annulment;
 pub(crate) use arbiter::{Pause, Ruling};
 pub(crate) use attendance::{Attendance, LeaseId, Whereabouts};
 pub(crate) use clock::TimeControl;
@@ -43,7 +46,9 @@ pub(crate) use notifications::{
     NOTIFICATION_LIFETIME, Notification, NotificationChanges, NotificationKey, NotificationRules,
     Reason,
 };
-pub(crate) use outage::{Outage, SHORTEST_OUTAGE, TIME_TO_RETURN, restart_clock, set_clock_back};
+pub(crate) use outage::{
+    Maintenance, Outage, SHORTEST_OUTAGE, TIME_TO_RETURN, restart_clock, set_clock_back,
+};
 pub(crate) use outcome::Outcome;
 pub(crate) use retrace::{Decision, retrace};
 pub(crate) use review::{Review, ReviewedMove, SeatReview};
@@ -54,3 +59,4 @@ pub(crate) use step::{Change, Context, Pace, open};
 pub(crate) use tally::{Tallies, Tally};
 pub(crate) use time::{Adjustment, Time};
 pub(crate) use timeout::expire;
+pub(crate) use trail::{Parting, TRAIL_ENTRIES_A_SEAT, TooLate, Trail, TrailEntry, TrailKind};

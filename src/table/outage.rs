@@ -24,6 +24,13 @@ pub(crate) struct Outage {
     pub end: Time,
 }
 
+/// An outage that an operator has called for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Maintenance {
+    /// [`Time::NEVER`] if it lasts until it is lifted.
+    pub until: Time,
+}
+
 /// Makes up for the outages of the current turn. `None` if it has met none.
 pub(crate) fn restart_clock(
     game: &Game,
@@ -33,14 +40,17 @@ pub(crate) fn restart_clock(
 ) -> Option<Change> {
     let lineup = state.lineup(game);
     let turn = lineup.players_turn().filter(|_| state.pause.is_none())?;
-    let until = turn.clock_end().min(context.now);
-    let lost = outages
-        .iter()
-        .map(|outage| outage.end.min(until).since(outage.start.max(turn.start)))
-        .fold(Duration::ZERO, Duration::saturating_add);
-    if lost.is_zero() {
+    let lost_until = |end: Time| {
+        let end = end.min(context.now);
+        let overlap = |it: &Outage| it.end.min(end).since(it.start.max(turn.start));
+        let overlaps = outages.iter().map(overlap);
+        overlaps.fold(Duration::ZERO, Duration::saturating_add)
+    };
+    // An outage within the timeout's wait took no time, but may have stopped a move that was on its way.
+    if lost_until(turn.clock_end() + lineup.wait_for_move()).is_zero() {
         return None;
     }
+    let lost = lost_until(turn.clock_end());
 
     let mut step = Step::new(game, state, context, Some(turn.seat), Actor::Service);
     // The log shows what the player spent, since it does not show the outages.

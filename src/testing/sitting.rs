@@ -200,6 +200,7 @@ impl Sitting {
 
     pub fn record(&self) -> GameRecord {
         GameRecord {
+            annulment: None,
             game: Some(api::game(&self.game)),
             state: Some(api::state(&self.game, &self.state)),
             events: api::events(self.lineup(), &self.log),

@@ -12,7 +12,7 @@ use crate::tokens::{SECRET, backend_token, claims, file, path, sign, with};
 /// Every RPC, and its answer to: no token, an expired one, a stranger, a stranger where spectators
 /// are allowed, a player who names the other player, the player, a reader, an arbiter, a feed reader
 /// and a backend. `-` means that the call gets past the checks of access.
-const TABLE: [(&str, [&str; 10]); 29] = {
+const TABLE: [(&str, [&str; 10]); 34] = {
     const NO: &str = "FORBIDDEN";
     const fn row(
         [stranger, spectator, poser, player]: [&'static str; 4],
@@ -33,6 +33,7 @@ const TABLE: [(&str, [&str; 10]); 29] = {
     }
     let for_backends = row([NO; 4], [NO; 3]);
     let for_arbiters = row([NO; 4], [NO, "-", NO]);
+    let for_staff = row([NO; 4], ["-", "-", NO]);
     let for_feeds = row([NO; 4], [NO, NO, "-"]);
     let for_seats = row(["NOT_SEATED", "NOT_SEATED", NO, "-"], [NO; 3]);
     let for_readers = row(["NOT_SEATED", "-", "-", "-"], ["-", "-", NO]);
@@ -69,6 +70,11 @@ const TABLE: [(&str, [&str; 10]); 29] = {
         ("AdjustClock", for_arbiters),
         ("ReplaceSeat", for_arbiters),
         ("Adjudicate", for_arbiters),
+        ("AnnulGame", for_arbiters),
+        ("GetOverview", for_staff),
+        ("ListRunningGames", for_staff),
+        ("GetTrail", for_staff),
+        ("SetMaintenance", for_backends),
     ]
 };
 
@@ -177,6 +183,11 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
                 .await
                 .map(drop)
         }
+        "AnnulGame" => client.annul(id, "").await.map(drop),
+        "GetOverview" => client.overview().await.map(drop),
+        "ListRunningGames" => client.running(Default::default()).await.map(drop),
+        "GetTrail" => client.trail(id).await.map(drop),
+        "SetMaintenance" => client.set_maintenance(false).await,
         "ReviewGame" => client.start_review(id).await.map(drop),
         _ => panic!("no request is known for {rpc}"),
     }

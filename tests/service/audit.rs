@@ -65,6 +65,13 @@ async fn each_use_of_a_power_writes_one_line_that_names_no_player() {
     let reader = meydan.a.with_token(&role_token("read"));
     reader.rule("h", Ruling::Resume).await.unwrap_err();
     desk.abort("h").await;
+    desk.annul("h", "ayşe asked").await.unwrap();
+    desk.create(mangala("i")).await;
+    desk.resign("i", "bora").await.unwrap();
+    desk.resign("i", "bora").await.unwrap();
+    desk.resign("i", "ayşe").await.unwrap_err();
+    desk.set_maintenance(true).await.unwrap();
+    desk.set_maintenance(false).await.unwrap();
     desk.erase("ayşe").await.unwrap();
     desk.subscribe("ratings", 1000).await;
     desk.results()
@@ -88,7 +95,13 @@ async fn each_use_of_a_power_writes_one_line_that_names_no_player() {
             "Adjudicate desk g draw OK",
             "ResumeGame desk g - FAILED_PRECONDITION",
             "AbortGame desk h - OK",
-            "ErasePlayer desk - 2 games OK",
+            "AnnulGame desk h - OK",
+            "Resign desk i for seat 2 OK",
+            "Resign desk i for seat 2 REPLAYED",
+            "Resign desk i for a player FAILED_PRECONDITION",
+            "SetMaintenance desk - on OK",
+            "SetMaintenance desk - off OK",
+            "ErasePlayer desk - 3 games OK",
             "CreateSubscription desk - ratings OK",
             "DeleteSubscription desk - ratings OK",
         ]

@@ -11,6 +11,7 @@ mod arbiter;
 mod client;
 mod deployment;
 mod games;
+mod operator;
 mod play;
 mod players;
 mod postgres;

@@ -78,7 +78,11 @@ impl Proxy {
 
     /// New connections go to another Redis, as after a failover.
     pub fn redirect(&self, redis: &Redis) {
-        self.faults.upstream.send_replace(redis.port.address());
+        self.redirect_to(redis.port.address());
+    }
+
+    pub fn redirect_to(&self, address: String) {
+        self.faults.upstream.send_replace(address);
     }
 
     /// Holds all bytes back, and later delivers them.

@@ -10,6 +10,7 @@ mod corrected;
 mod mixed;
 mod newer;
 mod rollback;
+mod support_desk;
 
 use std::process::Command;
 

@@ -94,6 +94,7 @@ function briefUpdate({ view, events, restarted }) {
     version: view.state.version,
     isMyTurn: view.myTurn !== undefined,
     hasEnded: view.outcome !== undefined,
+    isInMaintenance: view.maintenance !== undefined,
     absent: view.absent.map((away) => away.seat),
     throws: view.throws,
     connection: view.connection,

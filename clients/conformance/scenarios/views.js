@@ -45,6 +45,25 @@ export const clocks = {
   },
 };
 
+export const maintenance = {
+  name: "maintenance shows in the view and stops the clock, and a move waits it out for longer than its patience",
+  limits: { patienceMs: 1500 },
+  async run(stage) {
+    const { client, fleet } = stage;
+    await stage.createAndJoin({ clock: { turnTime: "600s" } });
+    await fleet.operator.setMaintenance({ on: true });
+    await client.shows("has the maintenance", (view) => view.isInMaintenance);
+    assert.equal((await client.do("clocks")).timeLeftMs ?? null, null);
+
+    await fleet.operator.setMaintenance({ on: true, limit: { seconds: 3n } });
+    await client.do("play");
+    await stage.catchUp();
+    assert.equal(client.view.version, 2);
+    await client.shows("has no maintenance", (view) => !view.isInMaintenance);
+    assert.ok((await client.do("clocks")).timeLeftMs > 0);
+  },
+};
+
 export const presence = {
   name: "the opponent is seen to come and go",
   async run(stage) {

@@ -17,6 +17,14 @@ type Send<T> = (transport: Transport, options: { signal: AbortSignal; headers: H
 
 export type StreamItem<T> = { message: T; isFirst: boolean } | { message?: undefined; connection: Connection; error?: MeydanError };
 
+interface CallLimits {
+  patienceMs?: number;
+  firstTryMs?: number;
+  extraMs?: number;
+  /** Otherwise maintenance uses up its patience, as any failure does. */
+  outlastsMaintenance?: boolean;
+}
+
 export class Caller {
   readonly limits: ReturnType<typeof limitsOf>;
   readonly #links: Links;
@@ -35,9 +43,9 @@ export class Caller {
   }
 
   /** `send` must make the very same request each time. */
-  async call<T>(send: Send<Promise<T>>, options: CallOptions & { patienceMs?: number; firstTryMs?: number; extraMs?: number } = {}): Promise<T> {
+  async call<T>(send: Send<Promise<T>>, options: CallOptions & CallLimits = {}): Promise<T> {
     const { signal, patienceMs = this.limits.patienceMs, firstTryMs = Infinity, extraMs = 0 } = options;
-    const backoff = new Backoff();
+    let backoff = new Backoff();
     let mayHaveHappened = false;
     for (;;) {
       let scope: Scope | undefined, link: Link | undefined, token: Promise<string> | undefined, error: MeydanError;
@@ -54,7 +62,10 @@ export class Caller {
       } finally {
         this.#leave(scope, link);
       }
-      const pauseMs = this.#pauseAfter(error, backoff, patienceMs);
+      const isWaitedOut = options.outlastsMaintenance && error.reason === "MAINTENANCE";
+      // The pauses stay short, since the clock runs again as soon as it is over.
+      if (isWaitedOut) backoff = new Backoff();
+      const pauseMs = this.#pauseAfter(error, backoff, isWaitedOut ? Infinity : patienceMs);
       if (pauseMs === undefined) {
         error.isOutcomeUnknown = mayHaveHappened && !rulesOutEarlierTries(error);
         throw error;

@@ -9,6 +9,7 @@ import { AnalysisService, type ReviewGameResponse, ReviewGameResponseSchema } fr
 import { ArbiterService } from "./generated/meydan/v1/arbiter_service_pb.js";
 import { GameService } from "./generated/meydan/v1/game_service_pb.js";
 import { type Notification, NotificationService } from "./generated/meydan/v1/notification_service_pb.js";
+import { OperatorService } from "./generated/meydan/v1/operator_service_pb.js";
 import { type GameResult, ResultService } from "./generated/meydan/v1/result_service_pb.js";
 import type { Link } from "./links.js";
 import { Follower, type GameList, type Subject } from "./list.js";
@@ -27,6 +28,7 @@ const MAX_UNACKED = 10;
 export class Client {
   readonly games: Calls<typeof GameService>;
   readonly arbiter: Calls<typeof ArbiterService>;
+  readonly operator: Calls<typeof OperatorService>;
   readonly results: Calls<typeof ResultService>;
   readonly analysis: Calls<typeof AnalysisService>;
   readonly #caller: Caller;
@@ -37,6 +39,7 @@ export class Client {
     const caller = (this.#caller = new Caller(dial, options));
     this.games = callsOf(GameService, caller);
     this.arbiter = callsOf(ArbiterService, caller);
+    this.operator = callsOf(OperatorService, caller);
     this.results = callsOf(ResultService, caller);
     this.analysis = callsOf(AnalysisService, caller);
     this.#stopListening = listen?.(() => void (caller.isAsleep || caller.wake()));

@@ -19,7 +19,7 @@ export class MeydanError extends Error {
   metadata: Record<string, string> = {};
   /** For `INVALID_FIELD`. */
   field?: string;
-  /** For `LIMIT_REACHED`. */
+  /** For `LIMIT_REACHED` and `MAINTENANCE`. */
   retryAfterMs?: number;
   /** The call may have taken effect all the same. */
   isOutcomeUnknown = false;
@@ -68,7 +68,7 @@ function detailOf<Schema extends DescMessage>(status: ConnectError, schema: Sche
 }
 
 export function leavesOutcomeUnknown(error: MeydanError): boolean {
-  return ["UNREACHABLE", "CLOSED"].includes(error.reason) || error.code === Code.Unavailable;
+  return ["UNREACHABLE", "CLOSED"].includes(error.reason) || (error.code === Code.Unavailable && error.reason !== "MAINTENANCE");
 }
 
 /** Only these refusals come after the service has looked for a repeat. A reset connection can bear their codes too. */

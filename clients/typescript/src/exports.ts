@@ -20,5 +20,6 @@ export * from "./generated/meydan/v1/game_service_pb.js";
 export * from "./generated/meydan/v1/kos_pb.js";
 export * from "./generated/meydan/v1/mangala_pb.js";
 export * from "./generated/meydan/v1/notification_service_pb.js";
+export * from "./generated/meydan/v1/operator_service_pb.js";
 export * from "./generated/meydan/v1/result_service_pb.js";
 export * from "./generated/meydan/v1/side_pb.js";

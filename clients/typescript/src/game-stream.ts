@@ -75,7 +75,7 @@ export class GameStream {
       // A browser may give the call a connection that died with the last stream.
       return Promise.race([call(transport, options), this.#nextOutbox(options.signal).then(ask)]);
     };
-    return this.caller.call(oneTry, { firstTryMs: this.pace.limitMs });
+    return this.caller.call(oneTry, { firstTryMs: this.pace.limitMs, outlastsMaintenance: true });
   }
 
   /** It never settles if the signal comes first. */

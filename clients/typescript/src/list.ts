@@ -85,7 +85,7 @@ export class Follower {
           (transport, options) => createClient(GameService, transport).getState({ gameId: game?.gameId }, options),
           { signal: this.signal, patienceMs: 0 },
         );
-        if (found.game?.uid === uid) this.#note(create(ListedGameSchema, { game: found.game, state: found.state }));
+        if (found.game?.uid === uid) this.#note(create(ListedGameSchema, { game: found.game, state: found.state, annulment: found.annulment }));
       } catch (failure) {
         const error = toMeydanError(failure);
         if (mayPass(error) || error.code === Code.Unauthenticated || error.reason === "CLOSED") return;

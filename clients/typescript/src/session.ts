@@ -151,8 +151,8 @@ export class GameSession {
    * Undefined while no clock runs.
    */
   timeLeftMs(): number | undefined {
-    const { game, state, events } = this.view;
-    if (state.status.case !== "turn") return undefined;
+    const { game, state, events, maintenance } = this.view;
+    if (state.status.case !== "turn" || maintenance) return undefined;
     const { deadline, seat, playerId } = state.status.value;
     const delayMs = playerId === this.#watcher.playerId ? uncoveredMs(this.#watcher.gameStream.roundTripMs, seat, game, events) : 0;
     return deadline && Math.max(0, this.msUntil(deadline) - delayMs);

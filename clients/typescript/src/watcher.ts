@@ -1,5 +1,6 @@
 // Keeps one game's view up to date from its stream, which is the only source of it.
 
+import { equals } from "@bufbuild/protobuf";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { Code } from "@connectrpc/connect";
 import type { Caller, Connection } from "./caller.js";
@@ -8,7 +9,7 @@ import { MeydanError, toMeydanError } from "./errors.js";
 import { GameStream } from "./game-stream.js";
 import type { GameEvent } from "./generated/meydan/v1/event_pb.js";
 import type { Game, GameState, Outcome, Turn } from "./generated/meydan/v1/game_pb.js";
-import type { Absence, Signal, WatchGameResponse } from "./generated/meydan/v1/game_service_pb.js";
+import { type Absence, type Maintenance, MaintenanceSchema, type Signal, type WatchGameResponse } from "./generated/meydan/v1/game_service_pb.js";
 import { restartsThinking } from "./lag.js";
 import { TapGuard } from "./taps.js";
 import { ThrowCheck, type Fairness } from "./throws.js";
@@ -24,6 +25,8 @@ export interface GameView {
   readonly outcome: Outcome | undefined;
   /** The players who are away, in a game that tracks presence. */
   readonly absent: readonly Absence[];
+  /** Set while the service is in maintenance. No clock runs, and an action waits until it is over. */
+  readonly maintenance: Maintenance | undefined;
   readonly throws: Fairness;
   /** It is `closed` once the game has ended. */
   readonly connection: Connection;
@@ -132,11 +135,12 @@ export class Watcher {
     if (message.events.some((event) => restartsThinking(event, message.state))) this.thinkingSince = performance.now();
     for (const signal of message.signals) tell(this.signalListeners, signal);
     if (isFirst || message.presence) this.#absent = message.presence?.absent ?? [];
-    if (message.state && this.#game) this.#show(this.#viewOf(this.#game, message.state));
-    else if (message.presence) this.#change({ absent: this.#absent });
+    const { state, presence, maintenance } = message;
+    if (state && this.#game) this.#show(this.#viewOf(this.#game, state, maintenance));
+    else if (presence || !isSame(maintenance, this.view?.maintenance)) this.#change({ absent: this.#absent, maintenance });
   }
 
-  #viewOf(game: Game, state: GameState): GameView {
+  #viewOf(game: Game, state: GameState, maintenance: Maintenance | undefined): GameView {
     const turn = state.status.case === "turn" ? state.status.value : undefined;
     const outcome = state.status.case === "outcome" ? state.status.value : undefined;
     const isMine = this.playerId !== "" && turn?.playerId === this.playerId && !state.pausedUntil;
@@ -148,6 +152,7 @@ export class Watcher {
       myTurn: isMine ? turn : undefined,
       outcome,
       absent: outcome ? [] : this.#absent,
+      maintenance: outcome ? undefined : maintenance,
       throws: this.throwCheck.judge(game, state, events),
       connection: outcome ? "closed" : "live",
       error: undefined,
@@ -163,6 +168,10 @@ export class Watcher {
     this.view = view;
     tell(this.listeners);
   }
+}
+
+function isSame(one: Maintenance | undefined, other: Maintenance | undefined): boolean {
+  return one && other ? equals(MaintenanceSchema, one, other) : one === other;
 }
 
 /** Apart from the stream, so that a listener's exception is the app's own. */

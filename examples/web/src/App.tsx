@@ -6,6 +6,7 @@ import { Group } from "./lobby/Group";
 import { Home } from "./lobby/Home";
 import { NewGame } from "./lobby/NewGame";
 import { isTurnOf } from "./seats";
+import { StaffPage } from "./staff/StaffPage";
 import { GamePage } from "./table/GamePage";
 import { type LiveList, useLiveList } from "./useLiveList";
 import { switchLanguage, words } from "./words";
@@ -64,6 +65,9 @@ function Page({ place, player, myGames }: { place: Place; player: string; myGame
       return <NewGame player={player} />;
     case "group":
       return <Group key={place.name} name={place.name} />;
+    case "staff":
+    case "inspect":
+      return <StaffPage gameId={place.page === "inspect" ? place.name : undefined} />;
     case "game":
     case "review":
       return <GamePage key={`${place.name} ${player}`} gameId={place.name} isReview={place.page === "review"} player={player} myGames={myGames} />;

@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 
-export type Place = { page: "home" | "new" } | { page: "game" | "review" | "group"; name: string };
+export type Place = { page: "home" | "new" | "staff" } | { page: "game" | "review" | "group" | "inspect"; name: string };
 
 export function linkTo(place: Place): string {
   if (place.page === "home") return "#";
@@ -32,9 +32,9 @@ export function usePlace(): Place {
   }, []);
 
   const parts = new URLSearchParams(hash.slice(1));
-  for (const page of ["game", "review", "group"] as const) {
+  for (const page of ["game", "review", "group", "inspect"] as const) {
     const name = parts.get(page);
     if (name) return { page, name };
   }
-  return { page: parts.has("new") ? "new" : "home" };
+  return { page: (["new", "staff"] as const).find((page) => parts.has(page)) ?? "home" };
 }

@@ -4,6 +4,7 @@ import { guardAgainstDoubleTaps } from "./ui/taps";
 import { language } from "./words";
 import "./page.css";
 import "./lobby/lobby.css";
+import "./staff/staff.css";
 import "./table/table.css";
 import "./games/mangala/board.css";
 import "./games/kos/board.css";

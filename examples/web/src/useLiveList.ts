@@ -1,11 +1,12 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
-import type { Connection, Game, GameState, ListedGame } from "meydan-client";
+import type { Annulment, Connection, Game, GameState, ListedGame } from "meydan-client";
 import { useEffect, useState } from "preact/hooks";
 import { client } from "./client";
 
 export interface Listed {
   game: Game;
   state: GameState;
+  annulment?: Annulment;
 }
 
 export interface LiveList {
@@ -21,7 +22,7 @@ const MOST_ENDED = 100;
 const EMPTY: LiveList = { running: [], ended: [], isLoaded: false };
 
 export function complete(games: readonly ListedGame[]): Listed[] {
-  return games.flatMap(({ game, state }) => (game && state ? [{ game, state }] : []));
+  return games.flatMap(({ game, state, annulment }) => (game && state ? [{ game, state, annulment }] : []));
 }
 
 export function hasEnded({ state }: Listed): boolean {

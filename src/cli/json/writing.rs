@@ -24,6 +24,7 @@ impl Serialize for Record<'_> {
             game,
             state,
             events,
+            annulment,
         } = self.0;
         let events = Vec::from_iter(events.iter().map(|event| Part("GameEvent", event)));
         let mut fields = serializer.serialize_map(None)?;
@@ -32,6 +33,9 @@ impl Serialize for Record<'_> {
             "state",
             &state.as_ref().map(|state| Part("GameState", state)),
         )?;
+        if let Some(annulment) = annulment {
+            fields.serialize_entry("annulment", &Part("Annulment", annulment))?;
+        }
         fields.serialize_entry("events", &events)?;
         fields.end()
     }

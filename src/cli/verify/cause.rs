@@ -127,6 +127,10 @@ fn restart(lineup: Lineup, spent: Duration, context: Context) -> anyhow::Result<
         }
     }
     let lost = lineup.drawn_from_bank(context.now).saturating_sub(spent);
+    if let Some(turn) = state.turn().filter(|_| lost.is_zero() && !spent.is_zero()) {
+        // It took nothing, so it came within the timeout's wait.
+        start = turn.clock_end();
+    }
     let end = start + lost.max(INSTANT);
     let restarted = table::restart_clock(game, &state, &[Outage { start, end }], context);
     restarted.context("no player's clock was running")

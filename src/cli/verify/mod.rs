@@ -18,8 +18,8 @@ use self::replay::Sound;
 use super::draft::Draft;
 use super::json::TooNew;
 use super::target::Target;
-use super::{json, narrate, output};
-use crate::v1::{GameRecord, GetStateRequest, ListEventsRequest};
+use super::{json, narrate, output, record};
+use crate::v1::GameRecord;
 
 const STILL_RUNNING: u8 = 3;
 const UNSIGNED: &str =
@@ -64,7 +64,9 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         None => {
             let game = arguments.game.unwrap_or_default();
-            let fetched = fetch(&arguments.server, game.clone()).await;
+            let fetch =
+                async { record::fetch(&arguments.server.client().await?, game.clone()).await };
+            let fetched = fetch.await;
             fetched.map_err(|error| point_to_file_flag(error, &game))?
         }
     };
@@ -121,6 +123,9 @@ fn verify_one(record: &GameRecord, is_from_file: bool) -> anyhow::Result<ExitCod
     for warning in warnings {
         eprintln!("warning: {warning}");
     }
+    if let Some(annulment) = &record.annulment {
+        writeln!(out, "{}", narrate::annulment(annulment))?;
+    }
     for line in luck::report(record, game) {
         writeln!(out, "{line}")?;
     }
@@ -171,6 +176,10 @@ impl Tally {
             eprintln!("warning: game {}, {warning}", self.count);
         }
         let verdict = match checked {
+            Ok(_) if record.annulment.is_some() => format!(
+                "all {} events hold, but the result is annulled",
+                record.events.len()
+            ),
             Ok(sound) if sound.has_ended => format!("all {} events hold", record.events.len()),
             Ok(_) => {
                 self.running += 1;
@@ -218,35 +227,5 @@ fn verify_many(
         ExitCode::SUCCESS
     } else {
         STILL_RUNNING.into()
-    })
-}
-
-async fn fetch(server: &Target, game_id: String) -> anyhow::Result<GameRecord> {
-    let client = server.client().await?;
-    let request = GetStateRequest::default().with_game_id(&game_id);
-    let current = client.get_state(request).await?;
-    let version = current.state.as_ref().map_or(0, |state| state.version);
-    let mut events = Vec::new();
-    while let after_version = events.len() as u32
-        && after_version < version
-    {
-        let request = ListEventsRequest {
-            game_id: game_id.clone(),
-            after_version,
-            page_size: version - after_version,
-            with_states: false,
-        };
-        let page = client.list_events(request).await?.events;
-        ensure!(
-            !page.is_empty(),
-            "the server has no event {}, though its game is at {version}",
-            after_version + 1
-        );
-        events.extend(page);
-    }
-    Ok(GameRecord {
-        game: current.game,
-        state: current.state,
-        events,
     })
 }

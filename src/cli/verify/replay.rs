@@ -73,6 +73,12 @@ struct Reading {
 
 pub(crate) fn check(record: &GameRecord) -> Result<Sound, Flaw> {
     let replayed = replay(record).map_err(|flaw| flaw.unless_too_new(record));
+    if record.annulment.is_some() && replayed.as_ref().is_ok_and(|it| !it.has_ended) {
+        return Err(Flaw {
+            subject: "the annulment".into(),
+            ..Flaw::at(record.events.len(), "the game has not ended")
+        });
+    }
     let Some(step) = times::first_impossible(&record.events) else {
         return replayed;
     };
@@ -83,14 +89,36 @@ pub(crate) fn check(record: &GameRecord) -> Result<Sound, Flaw> {
     }
 }
 
+/// The state after each call, with its clocks, as far as the log holds.
+pub(in crate::cli) fn states(record: &GameRecord) -> Vec<State> {
+    let log = &record.events;
+    let Ok(game) = rebuild(record.game.clone().unwrap_or_default(), log) else {
+        return Vec::new();
+    };
+    let shown_throws = shown_throws(log);
+    let next = |state: Option<&State>| {
+        let by_edition = |edition| replay_commit(&game, state, log, &shown_throws, edition).ok();
+        let is_at_end = state.is_some_and(|it| it.head.version as usize == log.len());
+        Edition::BOTH
+            .into_iter()
+            .filter(|_| !is_at_end)
+            .find_map(by_edition)
+    };
+    std::iter::successors(next(None), |state| next(Some(state))).collect()
+}
+
+fn shown_throws(log: &[GameEvent]) -> Vec<u8> {
+    let throws = log.iter().filter_map(cause::throw_behind);
+    throws.map(|thrown| thrown.byte).collect()
+}
+
 fn replay(record: &GameRecord) -> Result<Sound, Flaw> {
     let (shown, log) = (record.game.clone().unwrap_or_default(), &record.events);
     let game = &rebuild(shown, log).map_err(|problem| Flaw {
         subject: "the game".into(),
         ..Flaw::at(0, problem)
     })?;
-    let throws = log.iter().filter_map(cause::throw_behind);
-    let shown_throws: Vec<u8> = throws.map(|thrown| thrown.byte).collect();
+    let shown_throws = shown_throws(log);
     let replay_commit =
         |state: Option<&State>, edition| replay_commit(game, state, log, &shown_throws, edition);
 

@@ -9,13 +9,17 @@ use crate::v1::Side;
 
 pub(super) async fn run(client: &Client, game_id: &str) -> anyhow::Result<ExitCode> {
     let (mut screen, mut followed) = (Screen::new(), FollowedGame::open(client, game_id).await?);
-    let mut shown_absent = Vec::new();
+    let (mut shown_absent, mut shown_maintenance) = (Vec::new(), None);
     let mut deadline: Option<Deadline> = None;
     loop {
         let countdown = deadline.as_ref().map(Deadline::show).transpose()?;
         let GameUpdate { view, events, .. } = loop {
             let update = followed.next().await?;
-            if !update.events.is_empty() || update.view.absent != shown_absent {
+            let GameUpdate { view, events, .. } = &update;
+            if !events.is_empty()
+                || view.absent != shown_absent
+                || view.maintenance != shown_maintenance
+            {
                 break update;
             }
         };
@@ -32,6 +36,9 @@ pub(super) async fn run(client: &Client, game_id: &str) -> anyhow::Result<ExitCo
         for line in narrate::comings_and_goings(game, &shown_absent, &view.absent, time_until) {
             screen.say(&line)?;
         }
-        shown_absent = view.absent;
+        if view.maintenance != shown_maintenance {
+            screen.say(&narrate::maintenance(view.maintenance.as_ref()))?;
+        }
+        (shown_absent, shown_maintenance) = (view.absent, view.maintenance);
     }
 }

@@ -1,8 +1,8 @@
 use bytes::Bytes;
 use prost::Message;
 
-use super::{event, events, game, presence, state, timestamp};
-use crate::table::{Absence, Event, Head, Lineup, Signal, Time};
+use super::{event, events, game, maintenance, presence, state, timestamp};
+use crate::table::{Absence, Event, Head, Lineup, Maintenance, Signal, Time};
 use crate::v1;
 
 /// An encoded `WatchGameResponse`, which any number of streams can send.
@@ -62,12 +62,16 @@ impl Frame {
         Frame { bytes, head: None }
     }
 
-    /// Encoded messages merge when they are joined.
     pub fn with_presence(&self, absences: &[Absence]) -> Frame {
-        let addition = v1::WatchGameResponse {
-            presence: Some(presence(absences)),
-            ..Default::default()
-        };
+        self.with(v1::WatchGameResponse::default().with_presence(presence(absences)))
+    }
+
+    pub fn with_maintenance(&self, current: Maintenance) -> Frame {
+        self.with(v1::WatchGameResponse::default().with_maintenance(maintenance(current)))
+    }
+
+    /// Encoded messages merge when they are joined.
+    fn with(&self, addition: v1::WatchGameResponse) -> Frame {
         Frame {
             bytes: [&self.bytes[..], &addition.encode_to_vec()].concat().into(),
             head: self.head,

@@ -8,6 +8,7 @@ mod game;
 mod list_frame;
 mod notification;
 mod opening;
+mod operator;
 mod presence;
 mod reflection;
 mod ruling;
@@ -24,10 +25,12 @@ pub(crate) use game::game;
 pub(crate) use list_frame::{EncodedGame, ListFrame};
 pub(crate) use notification::notification;
 pub(crate) use opening::{Subject, parse_subject};
+pub(crate) use operator::{maintenance, parse_maintenance, trail};
 pub(crate) use presence::presence;
 pub(crate) use reflection::{CONTRACT, DESCRIPTORS, from_json};
 pub(crate) use ruling::{
-    parse_adjudication, parse_adjustment, parse_change, parse_pause, parse_replacement,
+    annulment, parse_adjudication, parse_adjustment, parse_change, parse_note, parse_pause,
+    parse_replacement,
 };
 pub(crate) use seats::seat_state;
 pub(crate) use state::{outcome, past_state, state};

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use super::parse_duration;
 use super::seats::parse_seat;
 use super::time::{FORTNIGHT, HOUR};
-use crate::table::{Adjustment, Ruling};
+use super::{parse_duration, timestamp};
+use crate::table::{Adjustment, Annulment, Ruling};
 use crate::v1;
 use crate::vocabulary::api::{InvalidField, Parsed, parse_number};
 use crate::vocabulary::{Side, Verdict};
 
+const MOST_NOTE_BYTES: usize = 256;
 const CHANGES: &str = "must not be zero, nor more than 14 days either way";
 
 pub(crate) fn parse_pause(limit: Option<prost_types::Duration>) -> Parsed<Ruling> {
@@ -70,4 +71,23 @@ pub(crate) fn parse_adjudication(verdict: i32) -> Parsed<Ruling> {
         }
     };
     Ok(Ruling::Adjudicate(verdict))
+}
+
+pub(crate) fn parse_note(note: String) -> Parsed<String> {
+    let too_long = || {
+        InvalidField::new(
+            "note",
+            format_args!("must have at most {MOST_NOTE_BYTES} bytes"),
+        )
+    };
+    (note.len() <= MOST_NOTE_BYTES)
+        .then_some(note)
+        .ok_or_else(too_long)
+}
+
+pub(crate) fn annulment(annulment: &Annulment) -> v1::Annulment {
+    v1::Annulment {
+        time: timestamp(annulment.time),
+        note: annulment.note.clone(),
+    }
 }

@@ -8,7 +8,7 @@ use super::formats::check_format;
 use super::seats::{BOTS, micros, read_occupant, write_occupant};
 use super::state::{read_outcome, write_outcome};
 use super::{read_game, unknown};
-use crate::table::{Game, Lineup, Occupant, Outcome, PlayerId, SeatSummary, Tally};
+use crate::table::{Annulment, Game, Lineup, Occupant, Outcome, PlayerId, SeatSummary, Tally};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::{Read, decode, need, record};
 
@@ -18,6 +18,7 @@ pub(crate) struct GameResult {
     pub outcome: Outcome,
     /// A result of format 1 may have none.
     pub seats: Vec<SeatSummary>,
+    pub annulment: Option<Annulment>,
 }
 
 impl GameResult {
@@ -37,12 +38,14 @@ pub(super) fn write_result(
     game: Vec<u8>,
     ended: Lineup,
     outcome: &Outcome,
+    annulment: Option<&Annulment>,
 ) -> Vec<u8> {
     let result = record::Result {
         format: format.0,
         game,
         outcome: Some(write_outcome(outcome)),
         seats: ended.summaries().map(write_summary).collect(),
+        annulment: annulment.map(Into::into),
     };
     result.encode_to_vec()
 }
@@ -58,6 +61,7 @@ pub(crate) fn read_result(bytes: &[u8]) -> Read<GameResult> {
             .into_iter()
             .map(read_summary)
             .collect::<Read<_>>()?,
+        annulment: result.annulment.map(Into::into),
     })
 }
 

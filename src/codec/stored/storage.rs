@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::formats::check_format;
 use super::result::write_result;
 use super::{read_game, read_state, unknown, write_game, write_state};
-use crate::table::{Game, Head, Lineup, Outcome, State};
+use crate::table::{Annulment, Game, Head, Lineup, Outcome, State};
 use crate::vocabulary::Format;
 use crate::vocabulary::stored::Read;
 
@@ -102,11 +102,17 @@ impl Storage {
     }
 
     /// A result has a format of its own, which may be lower than its game's.
-    pub fn write_result(&self, ended: Lineup, outcome: &Outcome) -> Vec<u8> {
+    pub fn write_result(
+        &self,
+        ended: Lineup,
+        outcome: &Outcome,
+        annulment: Option<&Annulment>,
+    ) -> Vec<u8> {
         let (format, game) = match &self.unknown_in_game {
             Some(record) => (self.format, record.0.to_vec()),
             None => (lowest_format_of(ended.game), write_game(ended.game)),
         };
-        write_result(format, game, ended, outcome)
+        let format = format.max(third_if(annulment.is_some()));
+        write_result(format, game, ended, outcome, annulment)
     }
 }

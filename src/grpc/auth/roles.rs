@@ -7,7 +7,7 @@
 pub(crate) enum Role {
     /// May do everything
     Backend,
-    /// May read, rule on and abort any game
+    /// May read, rule on, abort and annul any game
     Arbiter,
     /// May read, list and follow any game
     Read,
@@ -21,6 +21,8 @@ pub(in crate::grpc) enum Right {
     /// To act for a seat.
     Play,
     Read,
+    /// To see what no player may: all games at once, and trails.
+    Oversee,
     Arbitrate,
     Consume,
     Manage,
@@ -39,8 +41,8 @@ impl Role {
     pub(super) fn has(self, right: Right) -> bool {
         match self {
             Role::Backend => true,
-            Role::Arbiter => matches!(right, Right::Read | Right::Arbitrate),
-            Role::Read => matches!(right, Right::Read),
+            Role::Arbiter => matches!(right, Right::Read | Right::Oversee | Right::Arbitrate),
+            Role::Read => matches!(right, Right::Read | Right::Oversee),
             Role::Feeds => matches!(right, Right::Consume),
         }
     }
@@ -56,6 +58,7 @@ impl Right {
         match self {
             Right::Play => "only a player or a backend may act for a seat",
             Right::Read => "this call is for players, backends, arbiters and readers",
+            Right::Oversee => "this call is for backends, arbiters and readers",
             Right::Arbitrate => "this call is for backends and arbiters",
             Right::Consume => "this call is for backends and feed readers",
             Right::Manage => "this call is for backends",

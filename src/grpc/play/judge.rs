@@ -119,7 +119,10 @@ impl Judge {
             Request::Seat(request) => {
                 let _in_flight = admit(Right::Play, &request.game_id)?;
                 let player = self.player_meant_by(&request.player_id)?;
-                service.act(&self.game, player, request).await.map(Some)
+                service
+                    .act(caller, &self.game, player, request)
+                    .await
+                    .map(Some)
             }
             Request::Abort(request) => {
                 let _in_flight = admit(Right::Arbitrate, &request.game_id)?;

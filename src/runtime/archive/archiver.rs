@@ -11,11 +11,11 @@ use tokio::sync::Semaphore;
 use super::{ArchivingError, GATHERING_TIME, POLICY};
 use crate::archive::{Archive, ArchiveError, ArchiveResult, NewRow};
 use crate::batch::Batches;
-use crate::codec::stored::{LogWriter, TaggedEvents};
+use crate::codec::stored::LogWriter;
 use crate::retry;
 use crate::runtime::jobs::{Assignment, Handler, Policy, Streak, Work};
 use crate::runtime::{Failure, Shared};
-use crate::store::{Archived, Copies, Job, Listing, Records};
+use crate::store::{Archived, Copies, Job, Listing, Log, Records};
 use crate::table::GameId;
 use crate::vocabulary::stored::Unreadable;
 
@@ -36,6 +36,13 @@ pub(in crate::runtime) struct Archiver {
     outage: Mutex<Streak>,
 }
 
+/// Whether a game that was lost on time waits until its trail can take no more late moves.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::runtime) enum Haste {
+    AwaitsTrail,
+    AtOnce,
+}
+
 #[async_trait]
 impl Handler for Archiver {
     fn policy(&self) -> Policy {
@@ -51,7 +58,7 @@ impl Handler for Archiver {
             return Ok(());
         };
         let (shared, job) = (&self.shared, &assignment.job);
-        let archived = self.archive(job, &id).await;
+        let archived = self.archive(job, &id, Haste::AwaitsTrail).await;
         shared
             .metrics
             .archive_failures
@@ -86,21 +93,40 @@ impl Archiver {
         }
     }
 
-    pub async fn archive(&self, job: &Job, id: &GameId) -> Result<(), ArchivingError> {
+    pub async fn archive(
+        &self,
+        job: &Job,
+        id: &GameId,
+        haste: Haste,
+    ) -> Result<(), ArchivingError> {
         let (store, settings) = (&self.shared.store, &self.shared.settings);
         self.shared.attachment.check().await?;
         let permit = self.reads[job.partition].acquire().await;
         let read = self.read(id).await?;
         drop(permit);
-        let as_read = (id, read.as_ref().map(|(it, _)| it.format_and_head()));
-        let read = read.filter(|(records, _)| Some(records.format) == job.queue.format);
-        let (records, log) = read.unzip();
-        let pack = |(records, log)| NewRow::new(records, log, &mut self.log_writer.lock());
-        let row = records.as_ref().zip(log).map(pack).transpose()?.flatten();
+        let as_read = (id, read.records.as_ref().map(Records::format_and_head));
+        let records = read
+            .records
+            .filter(|it| Some(it.format) == job.queue.format);
+        let pack = |records| {
+            NewRow::new(
+                records,
+                read.events,
+                read.trail,
+                &mut self.log_writer.lock(),
+            )
+        };
+        let row = records.as_ref().map(pack).transpose()?.flatten();
         let Some((records, row)) = records.zip(row.map(Arc::new)) else {
             // A replica without an archive can let a held game expire, and another may have its id by now.
             return Ok(store.ack(job, Some(as_read)).await?);
         };
+
+        let trail_closes = row.lineup().trail_open_until();
+        if let Some(time) = trail_closes.filter(|&it| haste == Haste::AwaitsTrail && read.now < it)
+        {
+            return Ok(store.postpone(job, time, Some(as_read)).await?);
+        }
 
         // Or the archive could reveal the seed of a game that a failover then brings back.
         let (lineup, copies) = (row.lineup(), Copies::for_ending_of(row.lineup().game));
@@ -122,25 +148,28 @@ impl Archiver {
         Ok(store.mark_archived(archived).await?)
     }
 
-    /// The game that has that id, with its whole log. `None` if there is none, or it has changed
+    /// The game that has that id, with its whole log. It has no records if there is none, or it has changed
     /// during the read.
-    async fn read(&self, id: &GameId) -> Result<Option<(Records, TaggedEvents)>, ArchivingError> {
+    async fn read(&self, id: &GameId) -> Result<Log, ArchivingError> {
         let store = &self.shared.store;
-        let first = store.read_log(id, 0, EVENTS_A_READ).await?;
-        let (Some(records), mut log) = (first.records, first.events) else {
-            return Ok(None);
+        let mut log = store.read_log(id, 0, EVENTS_A_READ).await?;
+        let Some(head) = log.records.as_ref().map(|records| records.head) else {
+            return Ok(log);
         };
-        for after in (EVENTS_A_READ..records.head.version).step_by(EVENTS_A_READ as usize) {
+        for after in (EVENTS_A_READ..head.version).step_by(EVENTS_A_READ as usize) {
             let next = store.read_log(id, after, EVENTS_A_READ).await?;
-            if next.records.is_none_or(|now| now.head != records.head) {
-                return Ok(None);
+            if next.records.is_none_or(|now| now.head != head) {
+                return Ok(Log {
+                    records: None,
+                    ..log
+                });
             }
             if next.events.is_empty() {
                 return Err(Unreadable::Corrupt("log length").into());
             }
-            log.extend(next.events);
+            log.events.extend(next.events);
         }
-        Ok(Some((records, log)))
+        Ok(log)
     }
 
     async fn insert(&self, row: &Arc<NewRow>) -> ArchiveResult<()> {

@@ -84,6 +84,13 @@ impl History {
         LogPage::of(snapshot, tag_before, wanted, after, limit)
     }
 
+    pub async fn trail(&self, which: Which) -> Result<Vec<u8>, Failure> {
+        let _taken = self.take_room()?;
+        let uid = self.game_without_room(which).await?.game.uid;
+        let trail = self.ask("trail", self.archive.trail(uid)).await?;
+        trail.ok_or(Failure::GameNotFound)
+    }
+
     /// Up to `limit` of a list's games from before that entry, newest first.
     pub async fn games_of(
         &self,
@@ -154,6 +161,7 @@ impl History {
             game: archived.game.into(),
             state: archived.state.into(),
             storage: archived.storage,
+            annulment: archived.annulment.map(Arc::new),
             now: self.store.now(),
         }
     }

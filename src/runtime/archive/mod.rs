@@ -12,7 +12,7 @@ mod unpacked_logs;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(super) use archiver::Archiver;
+pub(super) use archiver::{Archiver, Haste};
 pub(super) use attachment::Attachment;
 pub(crate) use detach::detach_archive;
 pub(super) use history::History;

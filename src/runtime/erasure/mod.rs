@@ -52,6 +52,9 @@ impl Eraser {
             .room
             .try_acquire()
             .or(Err(Failure::TooMany("erasures on this replica")))?;
+        if is_in_maintenance(store).await? {
+            return Err(Failure::Maintenance);
+        }
         // Before the index: a listing leaves that queue only once its entries are there.
         let unindexed = queued_listings::unindexed(store, player).await?;
         refuse_if_playing(store, player, &unindexed).await?;
@@ -83,8 +86,18 @@ impl Eraser {
             let summary = "a game has joined the player's list meanwhile";
             return Err(Failure::Unavailable { summary });
         }
+        if is_in_maintenance(store).await? {
+            // A copy of the store may have been taken since, which lacks some of this.
+            let summary = "maintenance has begun meanwhile";
+            return Err(Failure::Unavailable { summary });
+        }
         Ok(changed.len() as u64)
     }
+}
+
+/// Once maintenance has been turned on, any partition shows it.
+async fn is_in_maintenance(store: &dyn Store) -> Result<bool, Failure> {
+    Ok(store.overview(0).await?.maintenance.is_some())
 }
 
 /// Before anything is changed.

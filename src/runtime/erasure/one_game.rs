@@ -6,7 +6,7 @@ use tokio::time::Instant;
 use uuid::Uuid;
 
 use crate::retry;
-use crate::runtime::archive::Archiver;
+use crate::runtime::archive::{Archiver, Haste};
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{
     Entry, JobKind, LONGEST_CREATE, Listing, Owner, Records, Rename, Renamed, Scope, Store,
@@ -90,7 +90,7 @@ impl Renamer<'_> {
                 let archiver = self.archiver.ok_or(Failure::ArchiveUnavailable)?;
                 let queue = JobKind::Archiving.queue_in(records.format);
                 let job = self.store.job(queue, &entry.id, &entry.id);
-                archiver.archive(&job, &entry.id).await?;
+                archiver.archive(&job, &entry.id, Haste::AtOnce).await?;
                 Step::TryAgain("a game of the player's is being archived")
             }
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::tolerance::Tolerance;
-use super::writer::Attempt;
+use super::writer::{Attempt, Extras};
 use super::{ATTEMPTS, Applied, Call, Games};
 use crate::codec::stored::{self, Receipt};
 use crate::runtime::{Account, Failure, Snapshot, traced};
@@ -32,14 +32,21 @@ impl Games {
                 no_outage_since: charged_since(&before, &command),
                 ..tolerance.around(before.now)
             });
-            match self.commit(&before, &command, change, key, timing).await? {
+            match self
+                .commit(&before, (&call, &command), change, key, timing)
+                .await?
+            {
                 Attempt::Applied(applied) => return Ok(applied),
                 Attempt::Late => tolerance.widen(),
                 Attempt::Conflict => {}
             }
         }
         // Boxed, so that the usual move does not pay for the room that this takes.
-        Box::pin(self.act_on_stored(id, call, key, tolerance)).await
+        let applied = Box::pin(self.act_on_stored(id, &call, key, tolerance)).await;
+        if let (Err(Failure::Refused(refusal)), Some(player)) = (&applied, call.mover()) {
+            Box::pin(self.note_if_too_late(id, player, refusal)).await;
+        }
+        applied
     }
 
     /// Saves the load, if this replica made or streamed the very commit that the caller expects. A refusal
@@ -57,7 +64,7 @@ impl Games {
     async fn act_on_stored(
         &self,
         id: &GameId,
-        call: Call,
+        call: &Call,
         key: Option<RequestKey>,
         mut tolerance: Tolerance,
     ) -> Result<Applied, Failure> {
@@ -111,7 +118,10 @@ impl Games {
                 no_outage_since,
                 ..timing
             });
-            match self.commit(&before, &command, change, key, timing).await? {
+            match self
+                .commit(&before, (call, &command), change, key, timing)
+                .await?
+            {
                 Attempt::Applied(applied) => return Ok(applied),
                 Attempt::Late => tolerance.widen(),
                 Attempt::Conflict => {}
@@ -173,7 +183,7 @@ impl Games {
     async fn commit(
         &self,
         before: &Snapshot,
-        command: &Command,
+        (call, command): (&Call, &Command),
         change: Change,
         key: Option<RequestKey>,
         timing: Option<Timing>,
@@ -183,9 +193,13 @@ impl Games {
         if change.events.is_empty() {
             return Box::pin(self.writer.leave_unchanged(before, receipt)).await;
         }
-        self.writer
-            .commit(before, change, receipt, timing, None)
-            .await
+        let extras = Extras {
+            receipt,
+            timing,
+            attendance: None,
+            trail: call.trail_entry(before.lineup(), before.now),
+        };
+        self.writer.commit(before, change, extras).await
     }
 
     /// Answers a repeated request with the events of its first time.

@@ -1,7 +1,9 @@
 use std::time::Duration;
 
 use crate::runtime::Failure;
-use crate::table::{Action, Command, Expected, Lineup, PlayerId, Ruling};
+use crate::table::{
+    Action, Command, Expected, Lineup, PlayerId, Ruling, Time, TrailEntry, TrailKind,
+};
 
 /// What a caller asks of a game, before anyone has looked up their seat.
 pub(crate) enum Call {
@@ -17,14 +19,18 @@ pub(crate) enum Call {
 
 pub(crate) enum Who {
     Player(PlayerId),
-    Bot { seat: u8 },
+    /// A backend that resigns, agrees a draw or aborts in the player's name.
+    BackendFor(PlayerId),
+    Bot {
+        seat: u8,
+    },
 }
 
 impl Call {
     pub(super) fn player(&self) -> Option<&PlayerId> {
         match self {
             Call::Seat {
-                who: Who::Player(player),
+                who: Who::Player(player) | Who::BackendFor(player),
                 ..
             } => Some(player),
             _ => None,
@@ -50,7 +56,9 @@ impl Call {
                 think_time,
             } => Command::Seat {
                 seat: match who {
-                    Who::Player(player) => lineup.sitting_of(player).ok_or(Failure::NotSeated)?.1,
+                    Who::Player(player) | Who::BackendFor(player) => {
+                        lineup.sitting_of(player).ok_or(Failure::NotSeated)?.1
+                    }
                     Who::Bot { seat } => *seat,
                 },
                 is_bots: matches!(who, Who::Bot { .. }),
@@ -59,6 +67,31 @@ impl Call {
                 think_time: *think_time,
             },
         })
+    }
+
+    /// What its commit adds to the game's trail.
+    pub(super) fn trail_entry(&self, lineup: Lineup, time: Time) -> Option<TrailEntry> {
+        let Call::Seat {
+            who: Who::BackendFor(player),
+            ..
+        } = self
+        else {
+            return None;
+        };
+        let (seat, kind) = (lineup.seat_of(player)?, TrailKind::ActedFor);
+        Some(TrailEntry { time, seat, kind })
+    }
+
+    /// The player, if it is a throw or move of theirs.
+    pub(super) fn mover(&self) -> Option<&PlayerId> {
+        let is_play = matches!(
+            self,
+            Call::Seat {
+                action: Action::Throw(_) | Action::Move(_),
+                ..
+            }
+        );
+        self.player().filter(|_| is_play)
     }
 
     /// Whether the caller may still act.

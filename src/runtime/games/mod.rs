@@ -5,6 +5,7 @@ mod act;
 mod after_write;
 mod call;
 mod create;
+mod late_moves;
 mod queue_edits;
 mod step_in;
 mod timeouts;

@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 
 use super::tolerance::Tolerance;
-use super::writer::Attempt;
+use super::writer::{Attempt, Extras};
 use super::{ATTEMPTS, Applied, Games};
 use crate::games::Move;
 use crate::runtime::jobs::Assignment;
@@ -62,7 +62,9 @@ impl Games {
         let Some(change) = change else {
             return Ok(false);
         };
-        self.writer.commit(before, change, None, None, None).await?;
+        self.writer
+            .commit(before, change, Extras::default())
+            .await?;
         Ok(true)
     }
 
@@ -80,8 +82,11 @@ impl Games {
             let change = table::expire(&before.game, &before.state, outages, context, at_random);
             let change = change.ok_or(Unreadable::Corrupt("turn"))?;
             let timing = tolerance.if_clocked(&before.game, before.now);
-            let commit = self.writer.commit(&before, change, None, timing, None);
-            match commit.await? {
+            let extras = Extras {
+                timing,
+                ..Extras::default()
+            };
+            match self.writer.commit(&before, change, extras).await? {
                 Attempt::Applied(applied) => return Ok(Some(applied)),
                 Attempt::Late => tolerance.widen(),
                 Attempt::Conflict => return Ok(None),
@@ -137,7 +142,11 @@ impl Games {
         attendance: Option<Vec<u8>>,
     ) -> Result<bool, Failure> {
         let change = change.ok_or(Unreadable::Corrupt("attendance"))?;
-        let commit = self.writer.commit(before, change, None, None, attendance);
+        let extras = Extras {
+            attendance,
+            ..Extras::default()
+        };
+        let commit = self.writer.commit(before, change, extras);
         Ok(matches!(commit.await?, Attempt::Applied(_)))
     }
 }

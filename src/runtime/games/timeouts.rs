@@ -18,7 +18,7 @@ impl Handler for Timeouts {
         Policy {
             // Short, so that a timeout comes within a second even if the replica that claimed it dies.
             lease: Duration::from_millis(500),
-            ..Policy::USUAL
+            ..Policy::FOR_PLAY
         }
     }
 

@@ -12,7 +12,7 @@ use crate::runtime::jobs::Worker;
 use crate::runtime::tasks::BoundedTasks;
 use crate::runtime::{Failure, Shared, Snapshot, traced};
 use crate::store::{Commit, Creation, Job, LONGEST_CREATE, Records, RequestKey, Timing, Written};
-use crate::table::{Change, Event, Game, Head};
+use crate::table::{Change, Event, Game, Head, TrailEntry};
 
 pub(crate) struct Applied {
     pub snapshot: Snapshot,
@@ -45,6 +45,16 @@ pub(super) enum Attempt {
     Late,
 }
 
+/// What a commit may have beside its change.
+#[derive(Default)]
+pub(super) struct Extras {
+    pub receipt: Option<(RequestKey, Receipt)>,
+    pub timing: Option<Timing>,
+    /// It conflicts unless this is still the game's record of its attendance.
+    pub attendance: Option<Vec<u8>>,
+    pub trail: Option<TrailEntry>,
+}
+
 pub(in crate::runtime) struct Writer {
     pub shared: Arc<Shared>,
     pub results: Arc<Worker>,
@@ -63,12 +73,7 @@ impl Writer {
         timing: Option<Timing>,
     ) -> Result<Attempt, Failure> {
         let (storage, now) = (Storage::new(&game), game.create_time);
-        let created = Snapshot {
-            game: game.into(),
-            state: state.into(),
-            storage,
-            now,
-        };
+        let created = Snapshot::new(game.into(), state, storage, now);
         let listing = created.listing();
         let index_check = traced("index", self.shared.store.add_listing(&listing)).await?;
         let creation = Creation {
@@ -78,6 +83,7 @@ impl Writer {
                 head: created.state.head,
                 game: stored::write_game(&created.game),
                 state: stored::write_state(&created.state),
+                annulment: Vec::new(),
             },
             events: events.iter().map(stored::write_event).collect(),
             edits: queue_edits::for_create(&created, &listing, index_check),
@@ -92,27 +98,19 @@ impl Writer {
             } else {
                 writer.after_failed_create(&listing);
             }
-            Ok(writer.conclude(written, created, events, None))
+            writer.conclude(written, created, events, None)
         };
         self.shared.tasks.shield(write).await
     }
 
-    /// With `attendance`, it conflicts unless that is still the game's record of it.
     pub(super) fn commit<'a>(
         self: &'a Arc<Self>,
         before: &Snapshot,
         Change { state, events }: Change,
-        receipt: Option<(RequestKey, Receipt)>,
-        timing: Option<Timing>,
-        attendance: Option<Vec<u8>>,
+        extras: Extras,
     ) -> impl Future<Output = Result<Attempt, Failure>> + use<'a> {
         let storage = before.storage.holding(&state);
-        let next = Snapshot {
-            game: before.game.clone(),
-            state: state.into(),
-            storage,
-            now: before.now,
-        };
+        let next = Snapshot::new(before.game.clone(), state, storage, before.now);
         let (after, tag) = (before.state.head, next.state.head.tag);
         let state_record = next.storage.rewrite_state(&next.state);
         let event_records: Vec<Vec<u8>> = events.iter().map(stored::write_event).collect();
@@ -130,13 +128,14 @@ impl Writer {
             tag,
             state: state_record,
             events: event_records,
-            receipt: receipt.map(|(key, receipt)| (key, receipt.write())),
+            receipt: extras.receipt.map(|(key, receipt)| (key, receipt.write())),
             old_format: before.storage.format(),
             format: next.storage.format(),
             edits: queue_edits::for_commit(before, &next, &events),
             notice,
-            timing,
-            attendance,
+            timing: extras.timing,
+            attendance: extras.attendance,
+            trail: stored::write_trail(extras.trail.as_slice()),
             copies: next.copies_needed(),
         };
         let expected = self.shared.hub.expect(&commit, &next, &events);
@@ -151,7 +150,7 @@ impl Writer {
                     Box::pin(writer.after_replacement(&next)).await;
                 }
             }
-            Ok(writer.conclude(written, next, events, frame))
+            writer.conclude(written, next, events, frame)
         };
         self.shared.tasks.shield(write)
     }
@@ -170,7 +169,7 @@ impl Writer {
                     .file_receipt(&game.game.id, game.state.head, key, &receipt);
             written = traced("file_receipt", filing).await?;
         }
-        Ok(self.conclude(written, game.clone(), Vec::new(), None))
+        self.conclude(written, game.clone(), Vec::new(), None)
     }
 
     fn conclude(
@@ -179,8 +178,8 @@ impl Writer {
         snapshot: Snapshot,
         events: Vec<Event>,
         frame: Option<Frame>,
-    ) -> Attempt {
-        match written {
+    ) -> Result<Attempt, Failure> {
+        Ok(match written {
             Written::Applied => Attempt::Applied(Applied {
                 snapshot,
                 events,
@@ -192,6 +191,7 @@ impl Writer {
                 self.shared.metrics.lost_races.inc();
                 Attempt::Conflict
             }
-        }
+            Written::InMaintenance => return Err(Failure::Maintenance),
+        })
     }
 }

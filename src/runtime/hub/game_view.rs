@@ -205,12 +205,8 @@ impl Update {
         let build = || {
             let notice = self.notice.as_ref()?;
             let Change { state, events } = notice.change(game).ok()?;
-            let heard = Snapshot {
-                game: game.clone(),
-                storage: notice.storage(earlier, &state),
-                state: state.into(),
-                now: events.last()?.time,
-            };
+            let storage = notice.storage(earlier, &state);
+            let heard = Snapshot::new(game.clone(), state, storage, events.last()?.time);
             shared.recent.remember(&heard);
             message(&heard, &events, shared.store.now())
         };

@@ -138,6 +138,13 @@ impl Hub {
         }
     }
 
+    /// For news that is not in their games' views.
+    pub fn wake_watchers(&self) {
+        for topic in self.games.all() {
+            self.games.edit(&topic, |_| {});
+        }
+    }
+
     /// `None` if the notice says no more than that something has changed.
     fn take_in(&self, topic: &Topic, notice: &[u8]) -> Option<()> {
         match topic {

@@ -155,6 +155,10 @@ impl SweepSchedule {
         self.edit(partition, |plan| plan.ring_by(Instant::now()));
     }
 
+    pub fn visit_all_now(&self) {
+        (0..self.plans.len()).for_each(|partition| self.visit_now(partition));
+    }
+
     fn edit(&self, partition: usize, edit: impl FnOnce(&mut Plan)) {
         self.plans[partition].send_modify(edit);
     }
@@ -187,6 +191,7 @@ mod tests {
             unvisited_for: millis(unvisited_for),
             time: Time(0),
             outages: Vec::new(),
+            maintenance: None,
         };
         schedule.visited(0, visit, &beat);
         if let Some(wait) = until_deadline {

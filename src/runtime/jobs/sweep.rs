@@ -76,18 +76,25 @@ impl Sweep {
         if !*self.shared.is_ready.borrow() {
             return Err(StoreError::unavailable("not ready", "no write succeeds"));
         }
-        self.shared.store.beat(partition, visit).await
+        let beat = self.shared.store.beat(partition, visit).await?;
+        self.shared.maintenance.note(partition, beat.maintenance);
+        Ok(beat)
     }
 
     async fn sweep(&self, partition: usize, visit: Visit) -> StoreResult<()> {
-        let outages = self.beat(partition, visit).await.map(|beat| {
+        let beat = self.beat(partition, visit).await;
+        let is_in_maintenance = beat.as_ref().is_ok_and(|it| it.maintenance.is_some());
+        let outages = beat.map(|beat| {
             self.shared.schedule.visited(partition, visit, &beat);
             KnownOutages {
                 all: beat.outages.into(),
                 beat_time: beat.time,
             }
         });
-        let may_claim = |worker: &&Arc<Worker>| outages.is_ok() || worker.policy.makes_room;
+        let may_claim = |worker: &&Arc<Worker>| match worker.policy.is_for_play {
+            true => outages.is_ok() && !is_in_maintenance,
+            false => outages.is_ok() || worker.policy.makes_room,
+        };
         let workers = Vec::from_iter(self.workers.iter().filter(may_claim));
         let mut demands = Vec::from_iter(workers.iter().flat_map(|it| it.demands(partition)));
         if !demands.is_empty() {

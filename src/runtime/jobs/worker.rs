@@ -44,6 +44,8 @@ pub(in crate::runtime) struct Policy {
     pub fails_together: bool,
     /// Its jobs free memory, so they are claimed even while the store is full and takes no beat.
     pub makes_room: bool,
+    /// Its jobs change running games, so they wait for maintenance to end.
+    pub is_for_play: bool,
     /// Otherwise a replica that is stopping drops its jobs.
     pub delays_stop: bool,
     /// The name under which the age of its failing jobs is shown.
@@ -57,8 +59,13 @@ impl Policy {
         most_running: 4096,
         fails_together: false,
         makes_room: false,
+        is_for_play: false,
         delays_stop: false,
         shown_as: None,
+    };
+    pub const FOR_PLAY: Policy = Policy {
+        is_for_play: true,
+        ..Policy::USUAL
     };
 }
 

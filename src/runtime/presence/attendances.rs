@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use super::open_streams::PendingWrite;
+use super::trail::comings_and_goings;
 use crate::codec::stored::{self, Heard};
 use crate::runtime::jobs::SweepSchedule;
 use crate::runtime::{ATTEMPTS, Failure, Snapshot, traced};
@@ -10,7 +12,7 @@ use crate::store::{
     AttendanceWrite, AttendanceWritten, Entry, JobKind, LeaseUse, NotificationId, QueueChange,
     QueueEdit, Store,
 };
-use crate::table::{Absence, Attendance, GameId, LeaseId, NotificationChanges, Time};
+use crate::table::{Absence, Attendance, GameId, LeaseId, NotificationChanges, Time, TrailEntry};
 
 /// A game and its attendance, as one read found them.
 pub(in crate::runtime) struct AttendedGame {
@@ -100,14 +102,17 @@ impl Attendances {
     pub(in crate::runtime) async fn post_notifications(&self, id: &GameId) -> Result<(), Failure> {
         let attended = self.load(id).await?;
         let mut attendance = attended.attendance_to_edit();
-        self.save(&attended, &mut attendance, None).await.map(drop)
+        self.save(&attended, &mut attendance, None, &[])
+            .await
+            .map(drop)
     }
 
-    /// Changes what the game's attendance says of one lease.
+    /// Changes what the game's attendance says of one lease. `own` is given if the lease is this replica's.
     pub(super) async fn edit(
         &self,
         entry: &Entry,
         (lease, lease_use): (LeaseId, LeaseUse),
+        own: Option<&PendingWrite>,
         edit: impl Fn(&mut Attendance, &Snapshot),
     ) -> Result<Edited, Failure> {
         for _ in 0..ATTEMPTS {
@@ -123,7 +128,8 @@ impl Attendances {
             attendance.note_streams(game.lineup(), game.now, |attendance| edit(attendance, game));
             self.confirm_other_leases(&attended, &mut attendance)
                 .await?;
-            let saved = self.save(&attended, &mut attendance, Some((lease, lease_use)));
+            let trail = comings_and_goings(game, [&attended.attendance, &attendance], own);
+            let saved = self.save(&attended, &mut attendance, Some((lease, lease_use)), &trail);
             match saved.await? {
                 AttendanceWritten::Done => return Ok(Edited::Done(attendance.into())),
                 AttendanceWritten::Lapsed => return Ok(Edited::Lapsed),
@@ -163,6 +169,7 @@ impl Attendances {
         attended: &AttendedGame,
         attendance: &mut Attendance,
         lease: Option<(LeaseId, LeaseUse)>,
+        trail: &[TrailEntry],
     ) -> Result<AttendanceWritten, Failure> {
         let Snapshot {
             game, state, now, ..
@@ -189,6 +196,7 @@ impl Attendances {
             notice: notice.as_deref(),
             edits: &edits,
             lease,
+            trail: &stored::write_trail(trail),
         };
         let written = traced("attend", self.store.write_attendance(write)).await?;
         if written == AttendanceWritten::Done {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use crate::runtime::games::Games;
-use crate::runtime::jobs::{Assignment, Handler};
+use crate::runtime::jobs::{Assignment, Handler, Policy};
 use crate::runtime::{ATTEMPTS, Failure};
 use crate::store::AttendanceWritten;
 
@@ -14,6 +14,10 @@ pub(in crate::runtime) struct PresenceChecks(pub Arc<Games>);
 
 #[async_trait]
 impl Handler for PresenceChecks {
+    fn policy(&self) -> Policy {
+        Policy::FOR_PLAY
+    }
+
     async fn handle(&self, assignment: &mut Assignment) -> Result<(), Failure> {
         let Some(id) = assignment.item().await? else {
             return Ok(());
@@ -39,7 +43,7 @@ impl Handler for PresenceChecks {
                 }
                 games.leave(game, leaving, attended.record, outages).await?
             } else {
-                let saved = attendances.save(&attended, &mut attendance, None);
+                let saved = attendances.save(&attended, &mut attendance, None, &[]);
                 saved.await? == AttendanceWritten::Done
             };
             if is_done {

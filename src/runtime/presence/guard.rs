@@ -1,17 +1,13 @@
 //! One stream of a seated player, and how much of the game it has surely shown them.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::open_streams::{Departure, OpenStreams};
 use crate::store::Entry;
-use crate::table::{Outcome, Person, TIME_TO_RETURN};
-
-/// A player who swaps one stream for another this quickly is never shown as absent.
-const TIME_TO_SWAP: Duration = Duration::from_millis(500);
+use crate::table::{Outcome, Parting, Person};
 
 /// The player counts as present until it is dropped.
 pub(crate) struct PresenceGuard {
@@ -27,8 +23,7 @@ pub(crate) struct PresenceGuard {
 struct Progress {
     /// Zero before the first message.
     seen_version: u32,
-    /// From the stream's end until the player is absent.
-    grace: Duration,
+    parting: Parting,
 }
 
 impl PresenceGuard {
@@ -42,7 +37,7 @@ impl PresenceGuard {
             evicted: streams.eviction(),
             progress: Mutex::new(Progress {
                 seen_version: 0,
-                grace: TIME_TO_SWAP,
+                parting: Parting::Closed,
             }),
             streams,
             entry,
@@ -61,21 +56,19 @@ impl PresenceGuard {
         }
     }
 
-    /// The service has ended the stream, so its player gets time to come back.
     pub fn cut_short(&self) {
-        self.progress.lock().grace = TIME_TO_RETURN;
+        self.progress.lock().parting = Parting::CutOff;
     }
 
-    /// The player has been waited for already, so they are absent as soon as the stream ends.
     pub fn fell_silent(&self) {
-        self.progress.lock().grace = Duration::ZERO;
+        self.progress.lock().parting = Parting::FellSilent;
     }
 }
 
 impl Drop for PresenceGuard {
     fn drop(&mut self) {
         let progress = self.progress.get_mut();
-        let departure = Departure::new(progress.grace, progress.seen_version);
+        let departure = Departure::new(progress.parting, progress.seen_version);
         self.streams.depart(&self.entry, self.person, departure);
     }
 }

@@ -47,7 +47,7 @@ impl Handler for LapsedLeases {
         while let games = some_games().await?
             && !games.is_empty()
         {
-            let edit = |entry| attendances.edit(entry, (lease, LeaseUse::Lapsed), drop_lease);
+            let edit = |entry| attendances.edit(entry, (lease, LeaseUse::Lapsed), None, drop_lease);
             for edited in join_all(games.iter().map(edit)).await {
                 edited?;
             }

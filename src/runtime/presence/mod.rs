@@ -7,6 +7,7 @@ mod guard;
 mod lapsed_leases;
 mod lease;
 mod open_streams;
+mod trail;
 mod writer;
 
 pub(crate) use attendances::Attendances;

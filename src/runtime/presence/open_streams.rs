@@ -12,7 +12,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::runtime::{Failure, Snapshot};
 use crate::store::{Entry, LeaseUse};
-use crate::table::{Attendance, LeaseId, Person, TIME_TO_RETURN};
+use crate::table::{Attendance, LeaseId, Parting, Person, TIME_TO_RETURN};
+
+/// A player who swaps one stream for another this quickly is never shown as absent.
+const TIME_TO_SWAP: Duration = Duration::from_millis(500);
 
 /// The attendance that shows an arrival. `None` if the store no longer has the game.
 pub(super) type ArrivalReply = Result<Option<Arc<Attendance>>, Failure>;
@@ -38,7 +41,7 @@ struct GameEntry {
     /// Counts the changes, so that a write can tell whether it has covered them all.
     change_count: u64,
     is_unwritten: bool,
-    arriving: Vec<oneshot::Sender<ArrivalReply>>,
+    arriving: Vec<(Person, oneshot::Sender<ArrivalReply>)>,
 }
 
 /// One game's streams, by player.
@@ -56,6 +59,7 @@ struct StreamCount {
 
 #[derive(Clone, Copy)]
 pub(super) struct Departure {
+    parting: Parting,
     /// How long the player still counts as present.
     grace: Duration,
     seen_version: u32,
@@ -63,8 +67,15 @@ pub(super) struct Departure {
 }
 
 impl Departure {
-    pub fn new(grace: Duration, seen_version: u32) -> Departure {
+    pub fn new(parting: Parting, seen_version: u32) -> Departure {
+        let grace = match parting {
+            Parting::Closed => TIME_TO_SWAP,
+            // The player has been waited for already.
+            Parting::FellSilent => Duration::ZERO,
+            Parting::CutOff => TIME_TO_RETURN,
+        };
         Departure {
+            parting,
             grace,
             seen_version,
             time: Instant::now(),
@@ -77,7 +88,8 @@ pub(super) struct PendingWrite {
     pub entry: Entry,
     pub streams: GameStreams,
     change_count: u64,
-    arriving: usize,
+    /// Those whose new streams wait for it.
+    pub arriving: Vec<Person>,
 }
 
 impl GameStreams {
@@ -96,6 +108,12 @@ impl GameStreams {
         } else {
             LeaseUse::HasNoStreams
         }
+    }
+
+    /// How the player's latest stream here ended.
+    pub fn parting_of(&self, person: Person) -> Option<Parting> {
+        let (_, streams) = self.0.iter().find(|&&(each, _)| each == person)?;
+        Some(streams.departure?.parting)
     }
 
     pub fn write_into(&self, attendance: &mut Attendance, lease: LeaseId, game: &Snapshot) {
@@ -160,7 +178,7 @@ impl OpenStreams {
             let streams = game.streams.of(person);
             streams.open += 1;
             streams.time_to_notice = streams.time_to_notice.max(time_to_notice);
-            game.arriving.push(sender);
+            game.arriving.push((person, sender));
         });
         self.changed.notify_one();
         Some(reply)
@@ -176,7 +194,7 @@ impl OpenStreams {
 
     /// Counts every stream as ended by the service, and takes no more.
     pub fn close(&self) {
-        let departure = Departure::new(TIME_TO_RETURN, 0);
+        let departure = Departure::new(Parting::CutOff, 0);
         let inner = &mut *self.inner.lock();
         inner.is_closed = true;
         inner.edit_all(|game| {
@@ -219,7 +237,7 @@ impl OpenStreams {
                 entry: entry.clone(),
                 streams: game.streams.clone(),
                 change_count: game.change_count,
-                arriving: game.arriving.len(),
+                arriving: game.arriving.iter().map(|&(person, _)| person).collect(),
             }
         };
         inner.unwritten.iter().take(most).map(pending).collect()
@@ -236,8 +254,8 @@ impl OpenStreams {
         let game = games
             .get_mut(&entry)
             .expect("an unwritten game has an entry");
-        let later = game.arriving.split_off(pending.arriving);
-        for arriving in std::mem::replace(&mut game.arriving, later) {
+        let later = game.arriving.split_off(pending.arriving.len());
+        for (_, arriving) in std::mem::replace(&mut game.arriving, later) {
             let _ = arriving.send(reply.clone());
         }
         if reply.is_err() || game.change_count != pending.change_count {
@@ -258,7 +276,7 @@ impl OpenStreams {
             let game = games
                 .get_mut(entry)
                 .expect("an unwritten game has an entry");
-            for arriving in std::mem::take(&mut game.arriving) {
+            for (_, arriving) in std::mem::take(&mut game.arriving) {
                 let _ = arriving.send(Err(failure.clone()));
             }
         }

@@ -173,9 +173,14 @@ async fn write(
     let id = lease.id;
     let edits = writes.iter().map(|pending| {
         let lease_use = (id, pending.streams.lease_use());
-        attendances.edit(&pending.entry, lease_use, |attendance, game| {
-            pending.streams.write_into(attendance, id, game);
-        })
+        attendances.edit(
+            &pending.entry,
+            lease_use,
+            Some(pending),
+            |attendance, game| {
+                pending.streams.write_into(attendance, id, game);
+            },
+        )
     });
     let outcomes = join_all(edits).await;
     if outcomes.iter().any(|it| matches!(it, Ok(Edited::Lapsed))) {

@@ -43,7 +43,7 @@ impl Handler for Outbox {
             store.hold(ended).await?;
         }
         store.confirm(id, ended.head, found.copies_needed()).await?;
-        let result = found.storage.write_result(found.lineup(), &outcome);
+        let result = found.storage.write_result(found.lineup(), &outcome, None);
         store.append_result(&result).await?;
 
         // Not worth repeating the result for: readers skip ended games, and expiry removes the entry.

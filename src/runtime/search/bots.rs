@@ -30,7 +30,7 @@ impl Handler for Bots {
         Policy {
             jobs_a_claim: 8,
             most_running: MOST_BOT_TURNS,
-            ..Policy::USUAL
+            ..Policy::FOR_PLAY
         }
     }
 

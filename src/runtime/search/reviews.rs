@@ -72,7 +72,7 @@ impl Reviews {
     ) -> Result<ReviewStream, Failure> {
         let game = self.shared.reader.get(id, reader).await?;
         if !game.state.has_ended() {
-            return Err(Failure::TooSoonToReview(id.clone()));
+            return Err(Failure::NotYetEnded(id.clone()));
         }
         check_reach("game_id", game.state.head.version)?;
         let review = self.join_or_start(game, reader, account)?;

@@ -16,7 +16,7 @@ use crate::runtime::hub::{Cursor, GameView, Next};
 use crate::runtime::outage_retry::OutageRetry;
 use crate::runtime::snapshot::LogPage;
 use crate::runtime::{Failure, Shared};
-use crate::table::{GameId, Head, Outcome, PlayerId, State, Tag};
+use crate::table::{GameId, Head, Maintenance, Outcome, PlayerId, State, Tag};
 
 /// After that, a player whose clock may be running is better off trying another replica.
 const LONGEST_BLINDNESS: Duration = Duration::from_secs(5);
@@ -51,6 +51,9 @@ pub(crate) struct Watcher {
     retry: OutageRetry,
     /// The hub's count of the game's signals, when it last looked.
     signals_seen: usize,
+    partition: usize,
+    /// As its last message showed it.
+    maintenance: Option<Maintenance>,
     /// Only in a game that tracks presence.
     presence: Option<Box<StreamPresence>>,
 }
@@ -92,11 +95,14 @@ impl Streams {
             is_urgent,
             retry: OutageRetry::default(),
             signals_seen,
+            partition: self.shared.store.partition_of(id),
+            maintenance: None,
             presence,
         };
         let mut frame = Some(watcher.send_page(&page, true));
         watcher.add_presence(&mut frame);
-        Ok((frame.expect("a frame stays one"), watcher))
+        let frame = watcher.add_maintenance(frame.expect("a frame stays one"));
+        Ok((frame, watcher))
     }
 
     /// Fails if a failover has taken that event away.
@@ -153,6 +159,7 @@ impl Watcher {
     /// The next message, or `None` after the game's end.
     pub async fn next(&mut self) -> Result<Option<Frame>, Failure> {
         let frame = self.next_frame().await?;
+        let frame = frame.map(|frame| self.add_maintenance(frame));
         if self.is_for_spectator() {
             self.account.charge(Work::MESSAGE);
             let lane = &self.shared.lane;
@@ -181,6 +188,9 @@ impl Watcher {
             if frame.is_some() {
                 return Ok(frame);
             }
+            if self.maintenance != self.shared.maintenance.of(self.partition) {
+                return Ok(Some(Frame::bare(self.shared.store.now())));
+            }
             let wake = until_change.map_or(heartbeat, |wait| heartbeat.min(Instant::now() + wait));
             if !self.is_behind && !self.presence.as_ref().is_some_and(|it| it.is_in_doubt()) {
                 self.await_news(wake).await;
@@ -206,6 +216,14 @@ impl Watcher {
             _ = self.cursor.listening.view.changed() => {}
             () = &mut self.timer => {}
             Some(()) = OptionFuture::from(eviction.map(|it| it.cancelled())) => {}
+        }
+    }
+
+    fn add_maintenance(&mut self, frame: Frame) -> Frame {
+        self.maintenance = self.shared.maintenance.of(self.partition);
+        match self.maintenance {
+            Some(maintenance) => frame.with_maintenance(maintenance),
+            None => frame,
         }
     }
 

@@ -28,6 +28,7 @@ async fn a_commit_is_whole_and_applied_once(store: &dyn Store) {
     }
     let loaded = store.load(&id("g"), Some([5; 16])).await.unwrap();
     let records = Records {
+        annulment: Vec::new(),
         format: Format::LOWEST,
         head: head(5, 6),
         game: b"game\0\xff".into(),

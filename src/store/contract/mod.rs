@@ -1,7 +1,9 @@
 //! What every store must do, run against each of them.
 
+mod amendments;
 mod games;
 mod index;
+mod oversight;
 mod presence;
 mod pulse;
 mod queues;
@@ -98,6 +100,7 @@ fn creation(listing: &Listing, due: Time) -> Creation {
             head: head(1, 1),
             game: b"game\0\xff".into(),
             state: b"first".into(),
+            annulment: Vec::new(),
         },
         events: vec![b"created".into()],
         edits: vec![
@@ -145,6 +148,7 @@ fn commit(name: &str, after: Head, tag: u8, (queue, due): (Queue, Time)) -> Comm
         notice: vec![tag, 7],
         timing: None,
         attendance: None,
+        trail: Vec::new(),
         copies: Copies::Usual,
     }
 }

@@ -11,6 +11,7 @@ const LEASE_ID: LeaseId = LeaseId(u64::MAX - 7);
 
 fn write(entry: &Entry) -> AttendanceWrite<'_> {
     AttendanceWrite {
+        trail: &[],
         entry,
         head: head(1, 1),
         old: b"",

@@ -9,7 +9,10 @@ use anyhow::{Context, bail, ensure};
 use rusqlite::Connection;
 
 /// Each brings the file to the next version. A released one never changes.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+];
 
 /// SQLite keeps it in the file's header, to say which program the file belongs to.
 const APPLICATION_ID: [u8; 4] = *b"Mydn";

@@ -21,11 +21,21 @@ pub(super) struct GameRow {
 impl Session<'_> {
     pub fn game(&self, id: &GameId) -> Result<Option<GameRow>> {
         let sql =
-            "SELECT number, format, version, tag, game, state, attendance, is_archived, expiry
+            "SELECT number, format, version, tag, game, state, annulment, attendance, is_archived, expiry
                    FROM games WHERE id = ? AND (expiry IS NULL OR expiry > ?)";
         let row = self.row(sql, (id, self.now)).optional()?;
-        let Some((number, format, version, tag, game, state, attendance, is_archived, expiry)) =
-            row
+        let Some((
+            number,
+            format,
+            version,
+            tag,
+            game,
+            state,
+            annulment,
+            attendance,
+            is_archived,
+            expiry,
+        )) = row
         else {
             return Ok(None);
         };
@@ -34,6 +44,7 @@ impl Session<'_> {
             head: Head { version, tag },
             game,
             state,
+            annulment,
         };
         Ok(Some(GameRow {
             number,
@@ -89,6 +100,9 @@ impl Session<'_> {
         if let Some(existing) = self.game(id)? {
             return self.repeat_or_conflict(&existing, records.head);
         }
+        if self.maintenance()?.is_some() {
+            return Ok(Written::InMaintenance);
+        }
         if self.now > creation.latest_arrival {
             return Ok(Written::Late);
         }
@@ -114,6 +128,9 @@ impl Session<'_> {
         };
         if game.records.head != commit.after {
             return self.repeat_or_conflict(&game, commit.head());
+        }
+        if self.maintenance()?.is_some() {
+            return Ok(Written::InMaintenance);
         }
         let has_other_attendance = commit
             .attendance
@@ -143,6 +160,7 @@ impl Session<'_> {
             self.add_event(game.number, Head { version, tag }, event)?;
         }
         self.apply_edits(&commit.edits)?;
+        self.add_to_trail(game.number, &commit.trail)?;
         self.publish(Topic::Game(commit.id), commit.notice);
         Ok(Written::Applied)
     }
@@ -185,12 +203,16 @@ impl GameRecords for EmbeddedStore {
                 records: None,
                 tag_before: None,
                 events: Vec::new(),
+                trail: Vec::new(),
             };
             if let Some(game) = db.game(&id)? {
                 let sql = "SELECT tag, record FROM events
                            WHERE game = ?1 AND version > ?2 AND version <= ?2 + ?3 ORDER BY version";
                 log.events = db.rows(sql, (game.number, after, limit))?;
                 log.tag_before = db.tag_at(&game, after)?;
+                if after == 0 {
+                    log.trail = db.trail(game.number)?;
+                }
                 log.records = Some(game.records);
             }
             Ok(log)

@@ -1,5 +1,6 @@
 //! The store on SQLite: in a file, or in memory. It has one partition, and serves one replica.
 
+mod amendments;
 mod database;
 mod engine;
 mod facts;
@@ -7,6 +8,7 @@ mod file;
 mod games;
 mod index;
 mod notices;
+mod oversight;
 mod presence;
 mod pulse;
 mod queues;

@@ -55,7 +55,7 @@ impl Presence for EmbeddedStore {
         let AttendanceWrite { head, lease, .. } = write;
         let (entry, edits) = (write.entry.clone(), write.edits.to_vec());
         let (old, new) = (write.old.to_vec(), write.new.to_vec());
-        let notice = write.notice.map(<[u8]>::to_vec);
+        let (notice, trail) = (write.notice.map(<[u8]>::to_vec), write.trail.to_vec());
         let writing = self.database.write(move |db| {
             let game = db.game_at(&entry.id, head)?;
             let Some(game) = game.filter(|game| game.attendance == old) else {
@@ -71,6 +71,7 @@ impl Presence for EmbeddedStore {
                 (new, game.number),
             )?;
             db.apply_edits(&edits)?;
+            db.add_to_trail(game.number, &trail)?;
             if let Some(notice) = notice {
                 db.publish(Topic::Game(entry.id), notice);
             }

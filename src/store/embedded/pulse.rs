@@ -5,9 +5,11 @@ use rusqlite::Result;
 
 use super::EmbeddedStore;
 use super::session::Session;
-use crate::store::pulse::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, unrecorded_outage};
+use crate::store::pulse::{
+    JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, outages_at, unrecorded_outage,
+};
 use crate::store::{Beat, JobKind, Pulses, StoreResult, Visit};
-use crate::table::{Outage, SHORTEST_OUTAGE, Time};
+use crate::table::{Maintenance, Outage, SHORTEST_OUTAGE, Time};
 
 /// A beat this young stands in for an extra beat or a probe. So an idle server syncs only once a shift.
 const FRESH_BEAT: Duration = Duration::from_millis(800);
@@ -21,7 +23,31 @@ struct Pulse {
 impl Session<'_> {
     pub fn has_gap_since(&self, since: Time) -> Result<bool> {
         let pulse = self.pulse()?;
-        Ok(pulse.resumed > since || unrecorded_outage(pulse.last_beat, self.now).is_some())
+        let maintenance_end = self.maintenance_span()?.map(|span| span.end);
+        let resumed = pulse.resumed.max(maintenance_end.unwrap_or_default());
+        Ok(resumed > since || unrecorded_outage(pulse.last_beat, self.now).is_some())
+    }
+
+    pub fn maintenance(&self) -> Result<Option<Maintenance>> {
+        let span = self.maintenance_span()?.filter(|span| self.now < span.end);
+        Ok(span.map(|span| Maintenance { until: span.end }))
+    }
+
+    /// Makes an outage of the maintenance, if there is any.
+    pub fn end_maintenance(&self) -> Result<()> {
+        let Some(span) = self.maintenance_span()? else {
+            return Ok(());
+        };
+        self.execute("UPDATE maintenance SET start = NULL, finish = NULL", [])?;
+        self.execute("UPDATE pulse SET resumed = ?", [self.now])?;
+        self.record_outage(span.start.min(self.now), span.end)
+    }
+
+    /// Its end may have passed since the last beat.
+    fn maintenance_span(&self) -> Result<Option<Outage>> {
+        let (start, end): (Option<Time>, _) =
+            self.row("SELECT start, finish FROM maintenance", [])?;
+        Ok(start.zip(end).map(|(start, end)| Outage { start, end }))
     }
 
     /// With one server, every player was cut off however briefly it was away.
@@ -56,6 +82,10 @@ impl Session<'_> {
         let (now, last) = (self.now, self.pulse()?.last_beat);
         let last_or_now = last.unwrap_or(now);
         let (unvisited_for, set_back_by) = (now.since(last_or_now), last_or_now.since(now));
+        let maintenance = self.maintenance()?;
+        if maintenance.is_none() {
+            self.end_maintenance()?;
+        }
         if unvisited_for.max(set_back_by) >= SHORTEST_OUTAGE {
             self.record_gap(last_or_now)?;
         }
@@ -71,6 +101,7 @@ impl Session<'_> {
             until_shift: self.book_shift(visit)?,
             outages: self.outages()?,
             unvisited_for,
+            maintenance,
         })
     }
 
@@ -105,18 +136,18 @@ impl Session<'_> {
 
     pub fn record_gap(&self, since: Time) -> Result<()> {
         self.execute("UPDATE pulse SET resumed = ?1, last_shift = ?1", [self.now])?;
-        self.record_outage(since.min(self.now))
+        self.record_outage(since.min(self.now), self.now)
     }
 
-    /// It ends now, and takes in each outage that it overlaps or that lies in the future.
-    fn record_outage(&self, mut start: Time) -> Result<()> {
+    /// It takes in each outage that ends after its start, and cuts off any that lies in the future.
+    fn record_outage(&self, mut start: Time, mut end: Time) -> Result<()> {
         let mut outages = self.outages()?;
         while let Some(overlapped) = outages.pop_if(|last| last.end >= start) {
-            start = start.min(overlapped.start);
+            (start, end) = (start.min(overlapped.start), end.max(overlapped.end));
         }
         outages.push(Outage {
             start,
-            end: self.now,
+            end: end.min(self.now),
         });
         if outages.len() > OUTAGES_KEPT {
             make_room(&mut outages);
@@ -149,15 +180,15 @@ impl Pulses for EmbeddedStore {
 
     async fn outages(&self, _: usize, now: Time) -> StoreResult<Vec<Outage>> {
         let reading = self.database.read(move |db| {
-            let latest = unrecorded_outage(db.pulse()?.last_beat, now);
-            Ok(db.outages()?.into_iter().chain(latest).collect())
+            let (last_beat, maintenance) = (db.pulse()?.last_beat, db.maintenance_span()?);
+            Ok(outages_at(now, db.outages()?, last_beat, maintenance))
         });
         reading.await
     }
 
     async fn report_outage(&self, _: usize, length: Duration) -> StoreResult<()> {
         self.database
-            .write(move |db| db.record_outage(db.now.earlier_by(length)))
+            .write(move |db| db.record_outage(db.now.earlier_by(length), db.now))
             .await
     }
 }

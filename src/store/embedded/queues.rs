@@ -22,6 +22,11 @@ impl Session<'_> {
         Ok(self.due(queue, id.as_str())?.is_some())
     }
 
+    pub fn size_of(&self, queue: Queue) -> Result<u64> {
+        let size = self.value("SELECT size FROM queue_sizes WHERE queue = ?", [queue]);
+        size.map(Option::unwrap_or_default)
+    }
+
     pub fn enqueue(&self, queue: Queue, item: &str, due: Time) -> Result<()> {
         let sql = "INSERT INTO jobs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET due = excluded.due";
         self.execute(sql, (queue, item, due)).map(drop)
@@ -185,7 +190,7 @@ impl Queues for EmbeddedStore {
 
     async fn backlog(&self, _: usize, queue: Queue) -> StoreResult<Backlog> {
         let reading = self.database.read(move |db| {
-            let (size,) = db.row("SELECT count(*) FROM jobs WHERE queue = ?", [queue])?;
+            let size = db.size_of(queue)?;
             let longest_wait = db.now.since(db.first_due(queue)?.unwrap_or(db.now));
             Ok(Backlog { size, longest_wait })
         });

@@ -101,6 +101,7 @@ macro_rules! from_sql {
 from_sql! {
     Time: |value| Some(Time(u64::column_result(value)?));
     Format: |value| Some(Format(u32::column_result(value)?));
+    GameId: |value| GameId::parse(value.as_str()?);
     PlayerId: |value| PlayerId::new(value.as_str()?).ok();
     Entry: |value| Entry::parse(value.as_str()?);
 }

@@ -2,15 +2,17 @@
 
 use redis::{Cmd, ToRedisArgs};
 
+use super::amendments::trail_record;
 use super::games::tagged;
 use super::keys::{Key, Partition};
+use super::oversight::index_edit;
 use super::queues::{edit_records, name_of};
 use super::record::{Input, head_bytes, record};
-use crate::store::{Commit, QueueEdit};
+use crate::store::{Commit, JobKind, QueueEdit};
 use crate::table::SHORTEST_OUTAGE;
 
 pub(super) struct Arguments {
-    pub keys: [Key; 4],
+    pub keys: [Key; 5],
     pub values: Cmd,
     pub keys_of_extras: Vec<Key>,
 }
@@ -59,6 +61,7 @@ impl Arguments {
                 partition.log(id),
                 requests,
                 partition.queue(edit.queue),
+                partition.sweep(),
             ],
             values,
             keys_of_extras: extras.map(|it| it.keys).unwrap_or_default(),
@@ -69,13 +72,15 @@ impl Arguments {
 /// What a plain move lacks.
 fn extras(commit: &Commit, edits: &[QueueEdit], partition: &Partition) -> Option<Input> {
     let no_outage_since = commit.timing.and_then(|timing| timing.no_outage_since);
+    let mut edits = edit_records(partition, edits);
+    let is_ending = commit.edits[0].queue.kind == JobKind::Result;
+    edits.extend(is_ending.then(|| index_edit(partition, &commit.id, false)));
     let extras = record! {
-        edits: (!edits.is_empty()).then(|| edit_records(partition, edits)),
+        edits: (!edits.is_empty()).then_some(edits),
+        trail: trail_record(&commit.trail),
         raised_format: Some(commit.format).filter(|&format| format != commit.old_format),
         attendance: commit.attendance,
-        outage_check: no_outage_since.map(|since| {
-            record! { sweep: partition.sweep(), since: since, shortest: SHORTEST_OUTAGE }
-        }),
+        outage_check: no_outage_since.map(|since| record! { since: since, shortest: SHORTEST_OUTAGE }),
     };
     (!extras.is_empty()).then_some(extras)
 }

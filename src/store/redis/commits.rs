@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use super::RedisStore;
 use super::commit_arguments::Arguments;
-use super::games::read_written;
 use super::keys::{self, PARTITIONS};
-use super::link::{MOST_WAITING_WRITES, read};
+use super::link::{MOST_WAITING_WRITES, read, read_written};
 use super::script::script;
 use crate::batch::Batches;
 use crate::store::{Commit, Copies, StoreResult, Written};
@@ -68,7 +67,7 @@ impl RedisStore {
 
     async fn commit_all(&self, commits: Vec<Arguments>) -> Vec<StoreResult<Answer>> {
         let pubsub = self.pubsub.name();
-        let mut script = script!("commit" using "edits" { pubsub: pubsub });
+        let mut script = script!("commit" using "edits", "trail" { pubsub: pubsub });
         let (count, mut keys_of_extras) = (commits.len(), Vec::new());
         for commit in commits {
             script.input.keys.extend(commit.keys);

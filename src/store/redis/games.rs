@@ -6,7 +6,8 @@ use futures_util::future::select_ok;
 
 use super::RedisStore;
 use super::keys::{PARTITIONS, Partition};
-use super::link::explain;
+use super::link::read_written;
+use super::oversight::index_edit;
 use super::queues::edit_records;
 use super::record::{Input, Output, record};
 use super::script::script;
@@ -88,6 +89,7 @@ impl RedisStore {
             log: self.keys.of(id).log(id),
             first_index: after.saturating_sub(1),
             last_index: (u64::from(after) + u64::from(limit)).saturating_sub(1),
+            has_trail: after == 0,
         };
         let mut output = self.run_load(id, None, Some(part)).await?;
         let mut events = output.take::<Vec<_>>("events")?.into_iter().map(untag);
@@ -97,6 +99,7 @@ impl RedisStore {
             records: read_records(&mut output)?,
             tag_before: before.map(|(tag, _)| tag),
             events: events.take(limit as usize).collect::<StoreResult<_>>()?,
+            trail: output.take::<Field>("trail")?.unwrap_or_default(),
         })
     }
 }
@@ -153,11 +156,14 @@ impl GameRecords for RedisStore {
     async fn create(&self, creation: &Creation) -> StoreResult<Written> {
         let Creation { id, records, .. } = creation;
         let partition = self.keys.of(id);
+        let mut edits = edit_records(partition, &creation.edits);
+        edits.push(index_edit(partition, id, true));
         let script = script!("create" using "edits" {
             game: partition.game(id),
             log: partition.log(id),
             requests: partition.requests(id),
-            edits: edit_records(partition, &creation.edits),
+            sweep: partition.sweep(),
+            edits: edits,
             format: records.format,
             head: records.head,
             record: records.game,
@@ -237,16 +243,6 @@ impl GameRecords for RedisStore {
     }
 }
 
-/// A write that failed has the text of its error in place of an outcome.
-pub(super) fn read_written(outcome: &str) -> StoreResult<Written> {
-    match outcome {
-        "applied" => Ok(Written::Applied),
-        "conflict" => Ok(Written::Conflict),
-        "late" => Ok(Written::Late),
-        error => Err(explain(error.split(' ').next(), error)),
-    }
-}
-
 fn read_records(output: &mut Output) -> StoreResult<Option<Records>> {
     let [format, head, game, state] =
         ["format", "head", "game", "state"].map(|name| output.take::<Field>(name));
@@ -260,6 +256,7 @@ fn read_records(output: &mut Output) -> StoreResult<Option<Records>> {
         head: read_head(&head.unwrap_or_default())?,
         game: game.unwrap_or_default(),
         state: state.unwrap_or_default(),
+        annulment: output.take::<Field>("annulment")?.unwrap_or_default(),
     }))
 }
 

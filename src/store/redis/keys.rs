@@ -137,6 +137,11 @@ impl Partition {
         self.key("sweep", "")
     }
 
+    /// The ids of its running games.
+    pub fn running_games(&self) -> Key {
+        self.key("playing", "")
+    }
+
     /// How many writes each lease has made. A lease that is not here has been revoked.
     pub fn lease_counts(&self) -> Key {
         self.key("leases", "")

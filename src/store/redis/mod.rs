@@ -1,5 +1,6 @@
 //! The store on Redis: one server, a Sentinel group or a Cluster.
 
+mod amendments;
 mod clock;
 mod commit_arguments;
 mod commits;
@@ -10,6 +11,7 @@ mod keys;
 mod link;
 mod migrations;
 mod notices;
+mod oversight;
 mod presence;
 mod pulse;
 mod queues;

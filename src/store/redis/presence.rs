@@ -1,6 +1,7 @@
 use async_trait::async_trait;
 
 use super::RedisStore;
+use super::amendments::trail_record;
 use super::queues::{edit_records, edited_notifications};
 use super::record::record;
 use super::script::script;
@@ -18,7 +19,7 @@ impl Presence for RedisStore {
         let partition = self.keys.of(&write.entry.id);
         let is_removal = |edit: &&QueueEdit| matches!(edit.change, QueueChange::Remove);
         let (removals, additions): (Vec<_>, Vec<_>) = write.edits.iter().partition(is_removal);
-        let script = script!("write_attendance" using "edits" {
+        let script = script!("write_attendance" using "edits", "trail" {
             game: partition.game(&write.entry.id),
             head: write.head,
             old: write.old,
@@ -35,6 +36,7 @@ impl Presence for RedisStore {
             }),
             notifications: edited_notifications(partition, write.edits)
                 .map(|queue| record! { queue: queue, lifetime: NOTIFICATION_LIFETIME }),
+            trail: trail_record(write.trail),
             notice: write.notice,
             pubsub: self.pubsub.name(),
         });

@@ -3,9 +3,10 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::RedisStore;
+use super::oversight::read_maintenance;
 use super::record::{Output, record};
 use super::script::script;
-use crate::store::pulse::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, unrecorded_outage};
+use crate::store::pulse::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, outages_at};
 use crate::store::{Beat, JobKind, Pulses, StoreResult, Visit};
 use crate::table::{Outage, SHORTEST_OUTAGE, Time};
 
@@ -38,16 +39,20 @@ impl Pulses for RedisStore {
             outages: read_outages(&output.take::<Vec<u8>>("outages")?),
             unvisited_for: Duration::from_millis(output.take("unvisited_for")?),
             until_shift: until_shift.map(Duration::from_millis),
+            maintenance: read_maintenance(&mut output)?,
         })
     }
 
     async fn outages(&self, partition: usize, now: Time) -> StoreResult<Vec<Outage>> {
-        let (sweep, fields) = (self.keys.partitions[partition].sweep(), ("beat", "outages"));
-        let (pulse, recorded): (Option<u64>, Option<Vec<u8>>) =
+        type Millis = Option<u64>;
+        let sweep = self.keys.partitions[partition].sweep();
+        let fields = ("outages", "beat", "maintenance_start", "maintenance_end");
+        let (recorded, beat, start, end): (Option<Vec<u8>>, Millis, Millis, Millis) =
             self.redis.query("outages", "HMGET", &sweep, fields).await?;
-        let mut outages = read_outages(&recorded.unwrap_or_default());
-        outages.extend(unrecorded_outage(pulse.map(Time::from_millis), now));
-        Ok(outages)
+        let [beat, start, end] = [beat, start, end].map(|it| it.map(Time::from_millis));
+        let maintenance = start.zip(end).map(|(start, end)| Outage { start, end });
+        let recorded = read_outages(&recorded.unwrap_or_default());
+        Ok(outages_at(now, recorded, beat, maintenance))
     }
 
     async fn report_outage(&self, partition: usize, length: Duration) -> StoreResult<()> {

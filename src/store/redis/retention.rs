@@ -77,6 +77,7 @@ impl Retention for RedisStore {
             id: id,
             head: game.records.head,
             record: game.records.game,
+            annulment: game.records.annulment,
             listing: game.listing.to_string(),
             expiry: game.expiry,
             latest: game.expiry + REMOVAL_GRACE,

@@ -38,6 +38,9 @@ impl RedisStore {
                 "this Redis does not let scripts call TIME, which every clock needs. Allow +time in \
                  its ACL, or see the hosted Redis services in docs/redis.md"
             );
+            if !answer.take::<bool>("has_zcard")? {
+                tracing::warn!("OperatorService needs +zcard in the Redis ACL");
+            }
             if !denied.is_empty() {
                 return self.report_denied_pubsub(&denied);
             }

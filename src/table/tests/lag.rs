@@ -128,3 +128,19 @@ fn moves_that_are_late_but_stand_gain_no_more_than_the_quota() {
         "{gains:?}"
     );
 }
+
+#[test]
+fn an_outage_within_the_timeouts_wait_restarts_the_turn_and_a_later_one_does_not() {
+    for (past_deadline, is_restarted) in [(1000, true), (1400, false)] {
+        let table = &mut Sitting::new(mangala_match(1), Some(blitz()));
+        while table.state.seat(1).lag_quota.is_none() || table.turn().seat == 2 {
+            play(table, 300, 0);
+        }
+        let start = table.turn().due + ms(past_deadline);
+        let end = start + secs(60);
+        let events = table.expire_at(end, &[Outage { start, end }]).unwrap();
+        let last = &events.last().unwrap().kind;
+        assert_eq!(*last == EventKind::ClockRestarted, is_restarted);
+        check(&table.record()).unwrap();
+    }
+}

@@ -29,7 +29,7 @@ async fn the_views_and_the_queries_in_the_docs_describe_the_games() {
         [
             "uid uuid, game_id text, kind text, group text, rated boolean, labels jsonb, \
              create_time timestamp with time zone, end_time timestamp with time zone, verdict text, \
-             reason text, events integer",
+             reason text, events integer, annulled boolean",
             "uid uuid, seat smallint, player_id text, bot text, won boolean, was_replaced boolean"
         ]
     );

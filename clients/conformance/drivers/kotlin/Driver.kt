@@ -147,6 +147,7 @@ private fun describe(update: GameUpdate) = mapOf(
     "version" to update.view.state.version,
     "isMyTurn" to (update.view.myTurn != null),
     "hasEnded" to (update.view.outcome != null),
+    "isInMaintenance" to (update.view.maintenance != null),
     "absent" to update.view.absent.map { it.seat },
     "throws" to update.view.throws.name.lowercase(),
     "connection" to update.view.connection.name.lowercase(),

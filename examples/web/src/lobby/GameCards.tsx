@@ -10,8 +10,16 @@ import { language, words } from "../words";
 
 const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
-/** Links to games, each with its board. `player` is empty where nobody's side is taken. */
-export function GameCards({ heading, games, player }: { heading: string; games: Listed[]; player: string }): JSX.Element | null {
+interface Props {
+  heading: string;
+  games: Listed[];
+  /** Empty where nobody's side is taken. */
+  player: string;
+  leadsTo?: "game" | "inspect";
+}
+
+/** Links to games, each with its board. */
+export function GameCards({ heading, games, player, leadsTo = "game" }: Props): JSX.Element | null {
   if (games.length === 0) return null;
   return (
     <section aria-label={heading}>
@@ -19,7 +27,7 @@ export function GameCards({ heading, games, player }: { heading: string; games: 
       <ul class="games">
         {games.map((listed) => (
           <li key={listed.game.uid}>
-            <GameCard {...listed} player={player} />
+            <GameCard {...listed} player={player} page={leadsTo} />
           </li>
         ))}
       </ul>
@@ -27,19 +35,19 @@ export function GameCards({ heading, games, player }: { heading: string; games: 
   );
 }
 
-function GameCard({ game, state, player }: Listed & { player: string }): JSX.Element {
+function GameCard({ game, state, annulment, player, page }: Listed & { player: string; page: "game" | "inspect" }): JSX.Element {
   const kind = kindOf(game);
   const names = namesOf(occupants(state));
   const seat = seatOf(player, state);
   const viewer = seat ? sideOf(seat) : Side.FIRST;
   const isWaiting = seat > 0 && isTurnOf(player, state);
   return (
-    <a class={classes({ card: true, waiting: isWaiting })} href={linkTo({ page: "game", name: game.gameId })}>
+    <a class={classes({ card: true, waiting: isWaiting })} href={linkTo({ page, name: game.gameId })}>
       <div class="stage" aria-hidden="true">
         {kind && <kind.Board scene={kind.sceneOf(state)} viewer={viewer} names={names} />}
       </div>
       <b>{words.pairing(names.side(viewer), names.side(otherSide(viewer)))}</b>
-      <span class="standing">{standingText(state, player)}</span>
+      <span class="standing">{annulment ? words.annulled("") : standingText(state, player)}</span>
       <small>{[kind?.title, game.createTime && dates.format(timestampDate(game.createTime))].filter(Boolean).join(" · ")}</small>
     </a>
   );

@@ -1,10 +1,9 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { goTo, linkTo } from "../address";
 import { remember } from "../device";
 import { isTurnOf } from "../seats";
 import { Failure } from "../ui/Failure";
-import { Field, Form, problemWithGroup, problemWithName, tidyName } from "../ui/fields";
+import { OneField, problemWithGroup, problemWithName, tidyName } from "../ui/fields";
 import { type Listed, type LiveList, newestFirst } from "../useLiveList";
 import { words } from "../words";
 import { GameCards } from "./GameCards";
@@ -32,25 +31,5 @@ export function Home({ player, myGames }: { player: string; myGames: LiveList })
         <OneField label={words.yourName} action={words.changeName} initial={player} problemWith={problemWithName} onSubmit={(name) => remember("player", tidyName(name))} />
       </div>
     </div>
-  );
-}
-
-interface OneFieldProps {
-  label: string;
-  action: string;
-  initial?: string;
-  problemWith(typed: string): string | undefined;
-  onSubmit(typed: string): void;
-}
-
-function OneField({ label, action, initial = "", problemWith, onSubmit }: OneFieldProps): JSX.Element {
-  const [typed, setTyped] = useState(initial);
-  const [hasTried, setHasTried] = useState(false);
-  const problem = problemWith(typed);
-  return (
-    <Form onSubmit={() => (problem ? setHasTried(true) : onSubmit(typed))}>
-      <Field label={label} value={typed} onChange={setTyped} problem={hasTried ? problem : undefined} />
-      <button>{action}</button>
-    </Form>
   );
 }

@@ -1,7 +1,6 @@
-import { type GameSession, type GameView, Side } from "meydan-client";
+import { type GameView, Side } from "meydan-client";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { client } from "../client";
 import { remember } from "../device";
 import { kindOf } from "../games";
 import { openInvitations } from "../lobby/terms";
@@ -13,6 +12,7 @@ import type { LiveList } from "../useLiveList";
 import { words } from "../words";
 import { Review } from "./Review";
 import { Table } from "./Table";
+import { useSession } from "./useSession";
 
 const SLOW_JOIN_MS = 1500;
 
@@ -24,7 +24,7 @@ interface Props {
 }
 
 export function GamePage({ gameId, isReview, player, myGames }: Props): JSX.Element {
-  const { session, view, error } = useSession(gameId, player);
+  const { session, view, annulment, error } = useSession(gameId, player);
   const [isWatching, setIsWatching] = useState(false);
   const mySeat = view ? seatOf(player, view.state) : 0;
   const invited = !view || mySeat || isWatching ? [] : openInvitations(view);
@@ -45,32 +45,7 @@ export function GamePage({ gameId, isReview, player, myGames }: Props): JSX.Elem
   if (!kind) return <p class="lead">{words.unknownGame}</p>;
   if (invited.length > 0) return <Invitation view={view} title={kind.title} invited={invited} player={player} onWatch={() => setIsWatching(true)} />;
   if (isReview && view.outcome) return <Review kind={kind} view={view} mySeat={mySeat} />;
-  return <Table key={view.restarts} kind={kind} session={session} view={view} mySeat={mySeat} myGames={myGames} />;
-}
-
-function useSession(gameId: string, player: string): { session?: GameSession; view?: GameView; error?: unknown } {
-  const [joined, setJoined] = useState<ReturnType<typeof useSession>>({});
-  useEffect(() => {
-    const leaving = new AbortController();
-    const follow = async (): Promise<void> => {
-      const { state } = await client.games.getState({ gameId }, leaving);
-      const isSeated = state !== undefined && seatOf(player, state) > 0;
-      const session = await client.join(gameId, isSeated ? player : "", leaving);
-      if (leaving.signal.aborted) return session.close();
-      leaving.signal.addEventListener("abort", () => session.close());
-      for await (const { view } of session.updates()) {
-        // An arbiter may seat a watcher, whose session cannot play.
-        if (!isSeated && seatOf(player, view.state) > 0) {
-          session.close();
-          return follow();
-        }
-        setJoined({ session, view });
-      }
-    };
-    follow().catch((error: unknown) => leaving.signal.aborted || setJoined({ error }));
-    return () => leaving.abort();
-  }, [gameId, player]);
-  return joined;
+  return <Table key={view.restarts} kind={kind} session={session} view={view} annulment={annulment} mySeat={mySeat} myGames={myGames} />;
 }
 
 function Invitation({ view, title, invited, player, onWatch }: { view: GameView; title: string; invited: string[]; player: string; onWatch(): void }): JSX.Element {

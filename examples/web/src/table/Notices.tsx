@@ -67,7 +67,8 @@ export function Notices({ session, view, mySeat, sender, children }: Props): JSX
             </Button>
           </div>
         )}
-        {sender.isSlow && <p class="warning">{words.notSentYet}</p>}
+        {view.maintenance && <p class="warning">{words.maintenance}</p>}
+        {sender.isSlow && !view.maintenance && <p class="warning">{words.notSentYet}</p>}
         {isCutOff && !sender.isSlow && <p class="warning">{words.reconnecting}</p>}
         {sender.error !== undefined && <p class="warning">{failureText(sender.error)}</p>}
         {state.pausedUntil && (
@@ -77,7 +78,7 @@ export function Notices({ session, view, mySeat, sender, children }: Props): JSX
         )}
         {forfeit && <p class="warning">{forfeit}</p>}
         {absent.map(({ seat, deadline }) =>
-          deadline ? (
+          deadline && !view.maintenance ? (
             <p key={seat}>
               {words.awayFor(names.seat(seat))} {countdown(deadline)}
             </p>
@@ -94,9 +95,9 @@ export function Notices({ session, view, mySeat, sender, children }: Props): JSX
   );
 }
 
-function forfeitText(session: GameSession, { game, state, events }: GameView, names: Names, mySeat: number): string | undefined {
+function forfeitText(session: GameSession, { game, state, events, maintenance }: GameView, names: Names, mySeat: number): string | undefined {
   const [turn, limit] = [turnOf(state), game.clock?.forfeitAfter];
-  if (!turn?.deadline || !limit) return undefined;
+  if (!turn?.deadline || !limit || maintenance) return undefined;
   const count = timeoutsInARow(events, turn.seat);
   if (count + 1 < limit) return count > 0 ? words.timeoutsSoFar(names.seat(turn.seat), count, limit) : undefined;
   if (count === 0 && session.msUntil(turn.deadline) > LAST_WARNING_MS) return undefined;

@@ -1,4 +1,4 @@
-import { Actor, type GameSession, type GameView, Side } from "meydan-client";
+import { Actor, type Annulment, type GameSession, type GameView, Side } from "meydan-client";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { remember, useRemembered } from "../device";
@@ -28,12 +28,13 @@ interface Props {
   kind: GameKind;
   session: GameSession;
   view: GameView;
+  annulment: Annulment | undefined;
   /** Zero for a spectator. */
   mySeat: number;
   myGames: LiveList;
 }
 
-export function Table({ kind, session, view, mySeat, myGames }: Props): JSX.Element {
+export function Table({ kind, session, view, annulment, mySeat, myGames }: Props): JSX.Element {
   const { game, state, events } = view;
   const isTeaching = useRemembered(`tips:${kind.name}`) !== "off" && mySeat > 0;
   const steps = useMemo(() => storyOf(kind, game, events), [kind, game, events]);
@@ -99,6 +100,7 @@ export function Table({ kind, session, view, mySeat, myGames }: Props): JSX.Elem
           {!view.outcome && <small>{kind.stage(scene, game)}</small>}
         </div>
         {outcome && <Result outcome={outcome} view={view} names={names} />}
+        {annulment && <p class="warning">{words.annulled(annulment.note)}</p>}
         <Notices session={session} view={view} mySeat={mySeat} sender={sender}>
           {rematch?.isWaiting && <p class="good">{words.rematchWaiting}</p>}
           {recap && <p class="good">{recap}</p>}

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX, TargetedSubmitEvent } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { words } from "../words";
 
 const MOST_NAME_BYTES = 128;
@@ -69,6 +69,26 @@ export function Form({ onSubmit, children }: { onSubmit(): void; children: Compo
     requestAnimationFrame(() => form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus());
   };
   return <form onSubmit={submit}>{children}</form>;
+}
+
+interface OneFieldProps {
+  label: string;
+  action: string;
+  initial?: string;
+  problemWith(typed: string): string | undefined;
+  onSubmit(typed: string): void;
+}
+
+export function OneField({ label, action, initial = "", problemWith, onSubmit }: OneFieldProps): JSX.Element {
+  const [typed, setTyped] = useState(initial);
+  const [hasTried, setHasTried] = useState(false);
+  const problem = problemWith(typed);
+  return (
+    <Form onSubmit={() => (problem ? setHasTried(true) : onSubmit(typed))}>
+      <Field label={label} value={typed} onChange={setTyped} problem={hasTried ? problem : undefined} />
+      <button>{action}</button>
+    </Form>
+  );
 }
 
 /** The service compares names exactly, so two that look alike must be made so. */

@@ -36,7 +36,7 @@ use super::RedisOptions;
 use super::script::Script;
 use crate::metrics::Metrics;
 use crate::retry;
-use crate::store::{Copies, StoreError, StoreResult};
+use crate::store::{Copies, StoreError, StoreResult, Written};
 
 /// The longest that one operation usually takes, which keeps a failing call under two seconds.
 pub(super) const OPERATION_TIMEOUT: Duration = Duration::from_millis(1500);
@@ -220,7 +220,7 @@ pub(super) fn read<T: FromRedisValue>(reply: RedisResult<Reply>) -> StoreResult<
 }
 
 /// `code` is the first word of Redis's error, and `None` for a failure of the connection.
-pub(super) fn explain(code: Option<&str>, detail: impl ToString) -> StoreError {
+fn explain(code: Option<&str>, detail: impl ToString) -> StoreError {
     let summary = match code {
         Some("WRONGTYPE") => return StoreError::Corrupt("key type"),
         Some("CORRUPT") => return StoreError::Corrupt("log length"),
@@ -230,4 +230,15 @@ pub(super) fn explain(code: Option<&str>, detail: impl ToString) -> StoreError {
         Some(_) => "Redis refused the command",
     };
     StoreError::unavailable(summary, detail)
+}
+
+/// A write that failed has the text of its error in place of an outcome.
+pub(super) fn read_written(outcome: &str) -> StoreResult<Written> {
+    match outcome {
+        "applied" => Ok(Written::Applied),
+        "conflict" => Ok(Written::Conflict),
+        "late" => Ok(Written::Late),
+        "maintenance" => Ok(Written::InMaintenance),
+        error => Err(explain(error.split(' ').next(), error)),
+    }
 }

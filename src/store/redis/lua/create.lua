@@ -8,6 +8,7 @@ if redis.call('EXISTS', game) == 1 then
   redis.call('LSET', log, 0, first_event)
   return 'applied'
 end
+if is_in_maintenance(input.sweep) then return 'maintenance' end
 if now_in_millis() >= input.latest_arrival then return 'late' end
 
 -- Redis does not roll back, so all that can fail is tried before the first write.

@@ -1,6 +1,7 @@
 #!lua flags=allow-oom
-local head, game_record = unpack(redis.call('HMGET', keys.game, 'head', 'game'))
-if head ~= input.head or game_record ~= input.record or not redis.call('ZSCORE', keys.held, input.id) then return end
+local head, game_record, annulment = unpack(redis.call('HMGET', keys.game, 'head', 'game', 'annulment'))
+if head ~= input.head or game_record ~= input.record or (annulment or '') ~= input.annulment then return end
+if not redis.call('ZSCORE', keys.held, input.id) then return end
 
 local taken = input.taken_id
 if taken then

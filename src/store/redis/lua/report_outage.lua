@@ -1,4 +1,4 @@
 #!lua flags=allow-oom
 local now = now_in_millis()
-record_outage(redis.call('HGET', input.sweep, 'outages'), now - input.length, now)
+record_outage(now - input.length, now, now)
 return 1

@@ -16,6 +16,7 @@ end
 if lease and lease.has_streams then redis.call('ZADD', lease.games, 0, lease.entry) end
 apply_edits(input.additions)
 if input.new ~= input.old then redis.call('HSET', game, 'attendance', input.new) end
+if input.trail then add_to_trail(game, input.trail) end
 apply_edits(input.removals)
 if lease and not lease.has_streams then redis.call('ZREM', lease.games, lease.entry) end
 

@@ -19,17 +19,27 @@ local function make_room(outages)
   table.remove(outages, closest or 1)
 end
 
--- Records an outage that ends now, and returns them all. It takes in each that it overlaps, and so
--- also cuts off any that a clock which was set back has left in the future.
-local function record_outage(packed, start, now)
-  local outages = read_outages(packed)
+-- Records an outage, and returns them all. It takes in each that ends after its start, and cuts off any
+-- that a clock which was set back has left in the future.
+local function record_outage(start, finish, now)
+  local outages = read_outages(redis.call('HGET', input.sweep, 'outages'))
   while #outages > 0 and outages[#outages].finish >= start do
-    start = math.min(start, table.remove(outages).start)
+    local other = table.remove(outages)
+    start, finish = math.min(start, other.start), math.max(finish, other.finish)
   end
-  outages[#outages + 1] = {start = start, finish = now}
+  outages[#outages + 1] = {start = start, finish = math.min(finish, now)}
   if #outages > input.outages_kept then make_room(outages) end
-  packed = ''
+  local packed = ''
   for _, outage in ipairs(outages) do packed = packed .. struct.pack('>I8I8', outage.start, outage.finish) end
   redis.call('HSET', input.sweep, 'outages', packed)
   return packed
+end
+
+-- Makes an outage of the partition's maintenance, and returns them all.
+local function end_maintenance(now)
+  local start, finish = unpack(redis.call('HMGET', input.sweep, 'maintenance_start', 'maintenance_end'))
+  local outages = record_outage(math.min(start, now), tonumber(finish), now)
+  redis.call('HSET', input.sweep, 'resumed', now)
+  redis.call('HDEL', input.sweep, 'maintenance_start', 'maintenance_end')
+  return outages
 end

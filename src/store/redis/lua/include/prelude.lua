@@ -7,6 +7,11 @@ local function now_in_millis()
   return time[1] * 1000 + math.floor(time[2] / 1000)
 end
 
+local function is_in_maintenance(sweep)
+  local ends = redis.call('HGET', sweep, 'maintenance_end')
+  return ends and now_in_millis() < tonumber(ends)
+end
+
 -- Redis would drop a table's named fields from a reply, so they go as names and values in turn.
 local function record(fields)
   local flat = {}

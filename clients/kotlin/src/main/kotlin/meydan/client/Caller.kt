@@ -61,9 +61,10 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
     suspend fun <Reply : Any> call(
         patience: Duration = options.patience,
         firstTry: Duration = Duration.INFINITE,
+        outlastsMaintenance: Boolean = false,
         send: suspend (Channel) -> Reply,
     ): Reply {
-        val backoff = Backoff()
+        var backoff = Backoff()
         var mayHaveHappened = false
         while (true) {
             val limit = backoff.limitOfTry(firstTry, options.callTimeout)
@@ -72,7 +73,10 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
             } catch (error: MeydanException) {
                 mayHaveHappened = mayHaveHappened || error.leavesOutcomeUnknown() || error is MeydanException.Closed
                 error.isOutcomeUnknown = mayHaveHappened && error.refusal?.code !in FINAL_CODES
-                val pause = pauseAfter(error, backoff, patience) ?: throw error
+                val isWaitedOut = outlastsMaintenance && error.isFor(ErrorReason.ERROR_REASON_MAINTENANCE)
+                // The pauses stay short, since the clock runs again as soon as it is over.
+                if (isWaitedOut) backoff = Backoff()
+                val pause = pauseAfter(error, backoff, if (isWaitedOut) Duration.INFINITE else patience) ?: throw error
                 withTimeoutOrNull(pause) { awaitInterruption(life.value) }
             }
         }

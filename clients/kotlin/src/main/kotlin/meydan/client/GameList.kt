@@ -79,6 +79,7 @@ internal class Follower(
                 val listed = listedGame {
                     game = found.game
                     state = found.state
+                    if (found.hasAnnulment()) annulment = found.annulment
                 }
                 if (found.game.uid == uid) note(listed)
             } catch (error: MeydanException) {

@@ -207,6 +207,7 @@ public class GameSession internal constructor(
     }
 
     private fun timeLeftIn(shown: GameView): Duration? {
+        if (shown.maintenance != null) return null
         val left = timeUntil(shown.state.turn.deadlineOrNull ?: return null)
         if (shown.state.turn.playerId != watcher.playerId) return left
         return (left - shown.uncovered(watcher.gameStream.roundTrip)).coerceAtLeast(Duration.ZERO)

@@ -70,7 +70,7 @@ internal class GameStream(private val caller: Caller) {
             if (answer.hasFailure()) throw answer.failure.toMeydanException()
             return answer.version
         }
-        return caller.call(firstTry = pace.limit) { channel -> timed { send(channel) } }
+        return caller.call(firstTry = pace.limit, outlastsMaintenance = true) { channel -> timed { send(channel) } }
     }
 
     private inline fun <T> timed(work: () -> T): T = measureTimedValue(work).also { roundTrip = it.duration }.value

@@ -4,6 +4,7 @@ import meydan.v1.Absence
 import meydan.v1.Game
 import meydan.v1.GameEvent
 import meydan.v1.GameState
+import meydan.v1.Maintenance
 import meydan.v1.Outcome
 import meydan.v1.Turn
 import meydan.v1.outcomeOrNull
@@ -24,6 +25,8 @@ public class GameView internal constructor(
     public val myTurn: Turn?,
     /** The players who are away, in a game that tracks presence. */
     public val absent: List<Absence>,
+    /** Set while the service is in maintenance. No clock runs, and an action waits until it is over. */
+    public val maintenance: Maintenance?,
     public val throws: Fairness,
     public val connection: Connection,
     /** Why it is reconnecting, or was closed before the end. */
@@ -37,9 +40,10 @@ public class GameView internal constructor(
     internal fun copy(
         myTurn: Turn? = this.myTurn,
         absent: List<Absence> = this.absent,
+        maintenance: Maintenance? = this.maintenance,
         connection: Connection = this.connection,
         error: MeydanException? = this.error,
-    ): GameView = GameView(game, state, events, myTurn, absent, throws, connection, error, restarts)
+    ): GameView = GameView(game, state, events, myTurn, absent, maintenance, throws, connection, error, restarts)
 }
 
 public class GameUpdate internal constructor(

@@ -16,8 +16,10 @@ import meydan.v1.ErrorReason
 import meydan.v1.Game
 import meydan.v1.GameEvent
 import meydan.v1.GameState
+import meydan.v1.Maintenance
 import meydan.v1.Signal
 import meydan.v1.WatchGameResponse
+import meydan.v1.maintenanceOrNull
 import meydan.v1.turnOrNull
 import meydan.v1.watchGameRequest
 import kotlin.time.Duration
@@ -108,9 +110,9 @@ internal class Watcher(val caller: Caller, val gameId: String, val playerId: Str
         if (isFirst || message.hasPresence()) absent = message.presence.absentList
         if (message.hasState()) {
             taps.see(message.state)
-            show(viewOf(game, message.state))
-        } else if (message.hasPresence()) {
-            change { it.copy(absent = absent) }
+            show(viewOf(game, message.state, message.maintenanceOrNull))
+        } else if (message.hasPresence() || message.maintenanceOrNull != view?.value?.maintenance) {
+            change { it.copy(absent = absent, maintenance = message.maintenanceOrNull) }
         }
         return message.state.hasOutcome()
     }
@@ -118,7 +120,7 @@ internal class Watcher(val caller: Caller, val gameId: String, val playerId: Str
     override suspend fun lose(connection: Connection, error: MeydanException?): Unit =
         change { it.copy(connection = connection, error = error) }
 
-    private fun viewOf(game: Game, state: GameState): GameView {
+    private fun viewOf(game: Game, state: GameState, maintenance: Maintenance?): GameView {
         val events = log.filter { it.kindCase != GameEvent.KindCase.KIND_NOT_SET }
         val canPlay = playerId.isNotEmpty() && !state.hasPausedUntil()
         return GameView(
@@ -127,6 +129,7 @@ internal class Watcher(val caller: Caller, val gameId: String, val playerId: Str
             events = events,
             myTurn = state.turnOrNull?.takeIf { canPlay && it.playerId == playerId },
             absent = if (state.hasOutcome()) emptyList() else absent,
+            maintenance = maintenance.takeUnless { state.hasOutcome() },
             throws = throwCheck.judge(game, state, events),
             connection = if (state.hasOutcome()) Connection.CLOSED else Connection.LIVE,
             error = null,
