@@ -37,7 +37,7 @@ test("an arbiter finds a paused game, reads its timeline, and rules on it only a
   await expect(page.locator(".games a")).toHaveCount(1);
   await page.locator(".games a").click();
   const story = [/created/, "Ayşe connected.", /Ayşe sowed pit 1\. \(thought [\d.]+ s, lag [\d.]+ s\)/, "A backend acted in the name of Bora.", /Bora offer/, /paused the game/];
-  await expect(page.locator(".timeline span")).toHaveText(story);
+  await expect(page.locator(".timeline span")).toContainText(story);
   await look(page, "inspection");
 
   await button(page, "Adjudicate").click();

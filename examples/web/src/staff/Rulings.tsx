@@ -65,7 +65,7 @@ function Question({ ruling, view, onSent, onClose }: { ruling: Ruling; view: Gam
   return (
     <Dialog title={question} onClose={onClose} confirm={{ label: action, act: () => onSent(send()) }}>
       {(ruling === "adjust" || ruling === "replace") && <Choices legend={words.staff.seat} options={seats} chosen={seat} onChoose={setSeat} labelOf={names.seat} />}
-      {ruling === "adjust" && <Choices legend={words.staff.seconds} options={CHANGES_IN_SECONDS} chosen={seconds} onChoose={setSeconds} labelOf={(it) => (it > 0 ? `+${it}` : `−${-it}`)} />}
+      {ruling === "adjust" && <Choices legend={words.staff.seconds} options={CHANGES_IN_SECONDS} chosen={seconds} onChoose={(it) => setSeconds(it)} labelOf={(it: number) => (it > 0 ? `+${it}` : `−${-it}`)} />}
       {ruling === "replace" && <Field label={words.staff.playerId} value={text} onChange={setText} />}
       {ruling === "adjudicate" && <Choices legend={words.staff.verdict} options={VERDICTS} chosen={verdict} onChoose={setVerdict} labelOf={verdictLabel} />}
       {ruling === "annul" && <Field label={words.staff.note} value={text} onChange={setText} />}
