@@ -65,7 +65,7 @@ pub(super) struct Limits {
     pub first_try: Duration,
     pub each_try: Duration,
     pub patience: Duration,
-    /// Otherwise maintenance uses up its patience, as any failure does.
+    /// Once maintenance has refused it, its patience has no end, since the replicas may be stopped meanwhile.
     pub outlasts_maintenance: bool,
 }
 
@@ -113,7 +113,7 @@ impl Client {
     pub(super) async fn call<M: Clone, R, F>(
         &self,
         message: M,
-        limits: Limits,
+        mut limits: Limits,
         send: impl Fn(Channel, Request<M>) -> F,
     ) -> Result<R, Error>
     where
@@ -140,12 +140,11 @@ impl Client {
                 Err(error) => error,
             };
             may_have_happened |= error.leaves_outcome_unknown();
-            let mut patience = limits.patience;
             if limits.outlasts_maintenance && error.is(ErrorReason::Maintenance) {
                 // The pauses stay short, since the clock runs again as soon as it is over.
-                (backoff, patience) = (Backoff::default(), Duration::MAX);
+                (backoff, limits.patience) = (Backoff::default(), Duration::MAX);
             }
-            let Some(pause) = self.pause_after(&error, &mut backoff, patience) else {
+            let Some(pause) = self.pause_after(&error, &mut backoff, limits.patience) else {
                 error.is_outcome_unknown = may_have_happened && !error.rules_out_earlier_tries();
                 return Err(error);
             };

@@ -56,7 +56,8 @@ impl Annulments {
                 .await?
                 .is_empty()
             {
-                return Ok(pending.annulment);
+                // A restore may have taken it from the archive.
+                return self.record(&game, &pending.annulment).await;
             }
         } else {
             attachment.check().await?;

@@ -14,8 +14,6 @@ use super::{Failure, Shared};
 use crate::store::MaintenanceOrder;
 use crate::table::{Maintenance, Time};
 
-/// A serial's low part is random, so that two orders which are given at once differ.
-const SERIAL_STEP: u64 = 1 << 20;
 /// Lets the beats of all partitions come in before streams are woken again.
 const GATHERING_TIME: Duration = Duration::from_millis(50);
 /// While the partitions disagree.
@@ -85,13 +83,15 @@ impl Shared {
         length: Option<Duration>,
     ) -> Result<Option<Maintenance>, Failure> {
         let (store, partitions) = (&self.store, 0..self.store.partitions());
-        let overviews = join_all(partitions.clone().map(|it| store.overview(it))).await;
-        let last_serial = overviews.iter().flatten().map(|it| it.serial).max();
-        let next_step = (last_serial.unwrap_or_default() / SERIAL_STEP + 1) * SERIAL_STEP;
+        let standing = join_all(partitions.clone().map(|it| store.maintenance(it))).await;
+        let last_serial = standing.iter().flatten().map(|it| it.serial).max();
+        // The time puts it after any earlier order that is still on its way. If the clock has been set
+        // back, chance keeps two orders apart.
+        let least_serial = last_serial.unwrap_or_default() + rand::random_range(1..1000);
         // Redis keeps whole milliseconds.
         let end = |length| Time::from_millis(Time::NEVER.min(store.now() + length).millis());
         let order = MaintenanceOrder {
-            serial: next_step + rand::random_range(0..SERIAL_STEP),
+            serial: least_serial.max(store.now().0),
             maintenance: length.map(|length| Maintenance { until: end(length) }),
         };
 

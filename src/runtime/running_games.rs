@@ -37,10 +37,15 @@ pub(crate) struct RunningGames(pub(super) Arc<Shared>);
 impl RunningGames {
     /// With the maintenance of any partition that has it.
     pub async fn count(&self) -> Result<(u64, Option<Maintenance>), Failure> {
-        let store = &self.0.store;
-        let overviews = try_join_all((0..store.partitions()).map(|it| store.overview(it))).await?;
-        let count = overviews.iter().map(|it| it.running_games).sum();
-        Ok((count, overviews.iter().find_map(|it| it.maintenance)))
+        let (store, partitions) = (&self.0.store, 0..self.0.store.partitions());
+        let (counts, orders) = tokio::try_join!(
+            try_join_all(partitions.clone().map(|it| store.count_running(it))),
+            try_join_all(partitions.map(|it| store.maintenance(it))),
+        )?;
+        Ok((
+            counts.iter().sum(),
+            orders.iter().find_map(|it| it.maintenance),
+        ))
     }
 
     /// It also gives the place of the next page, unless this is known to be the last.

@@ -55,13 +55,12 @@ impl Shared {
     /// Brings up to date the metrics that are read from the store. While that is away, they stay as they are.
     pub async fn measure_backlogs(&self) {
         let (store, metrics) = (&self.store, &self.metrics);
-        let (overviews, notifications, held) = tokio::join!(
-            join_all((0..store.partitions()).map(|it| store.overview(it))),
+        let (counts, notifications, held) = tokio::join!(
+            join_all((0..store.partitions()).map(|it| store.count_running(it))),
             store.whole_backlog(JobKind::Notification),
             store.whole_backlog(JobKind::Archiving)
         );
-        let counts = overviews.iter().flatten().map(|it| it.running_games);
-        if let Some(count) = counts.reduce(|sum, each| sum + each) {
+        if let Some(count) = counts.into_iter().flatten().reduce(|sum, each| sum + each) {
             metrics.running_games.set(count.cast_signed());
         }
         if let Some(backlog) = notifications {

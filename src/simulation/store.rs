@@ -197,7 +197,8 @@ implement!(Amendments for store {
 });
 
 implement!(Oversight for store {
-    overview(partition: usize) -> Overview = partition, PLAIN;
+    maintenance(partition: usize) -> MaintenanceOrder = partition, PLAIN;
+    count_running(partition: usize) -> u64 = partition, PLAIN;
     set_maintenance(partition: usize, order: MaintenanceOrder) -> bool = partition, COPIED;
     running_games(partition: usize, after: Option<&Place>, limit: usize) -> Vec<Place> = partition, PLAIN;
 });

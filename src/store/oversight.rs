@@ -6,16 +6,8 @@ use super::{JobKind, Queue, StoreResult};
 use crate::table::{GameId, Maintenance};
 use crate::vocabulary::Format;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Overview {
-    pub running_games: u64,
-    pub maintenance: Option<Maintenance>,
-    /// That of the latest [`MaintenanceOrder`], or else zero.
-    pub serial: u64,
-}
-
 /// Orders may reach a partition late, or cross. The highest serial stands, so all partitions come to agree.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MaintenanceOrder {
     pub serial: u64,
     /// `None` lifts it.
@@ -40,12 +32,15 @@ pub(super) fn queues_of_running_games() -> Vec<Queue> {
 /// All of it works on a full store.
 #[async_trait]
 pub(crate) trait Oversight {
-    async fn overview(&self, partition: usize) -> StoreResult<Overview>;
+    /// The order that stands, without its maintenance once that has ended. Before the first, the serial is zero.
+    async fn maintenance(&self, partition: usize) -> StoreResult<MaintenanceOrder>;
 
     /// False if a later order stands. During maintenance, creates and commits are refused. Its time is
     /// recorded as an outage when it is lifted, or by the first beat after its limit.
     async fn set_maintenance(&self, partition: usize, order: MaintenanceOrder)
     -> StoreResult<bool>;
+
+    async fn count_running(&self, partition: usize) -> StoreResult<u64>;
 
     /// In order of place. Fewer than `limit` are the last.
     async fn running_games(

@@ -143,11 +143,21 @@ async fn a_game_that_was_annulled_before_there_was_an_archive_is_archived_so() {
     before.client().create_ended(mangala("g")).await;
     before.client().annul("g", "").await.unwrap();
     drop(before);
-    let _meydan = Deployment::on(redis, &["--archive-url", &postgres.url()]).await;
+    let meydan = Deployment::on(redis, &["--archive-url", &postgres.url()]).await;
     until("the view has it", async || {
         annulled_in(&postgres).await == ["g"]
     })
     .await;
+
+    postgres
+        .rows("UPDATE meydan.game_rows SET annulment = NULL")
+        .await;
+    meydan
+        .a
+        .annul("g", "a repeat mends a restore")
+        .await
+        .unwrap();
+    assert_eq!(annulled_in(&postgres).await, ["g"]);
 }
 
 #[tokio::test]

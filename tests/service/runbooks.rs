@@ -1,12 +1,13 @@
 //! The runbooks of `docs/support.md` and `docs/maintenance.md`, with their commands as they are written.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use meydan::client::Client as Library;
 use meydan::v1::*;
 
 use crate::support::*;
+use crate::tokens::{SECRET, file, path};
 
 const SUPPORT: &str = include_str!("../../docs/support.md");
 const MAINTENANCE: &str = include_str!("../../docs/maintenance.md");
@@ -21,19 +22,24 @@ fn steps<const N: usize>(page: &'static str, heading: &str) -> [&'static str; N]
 }
 
 async fn run(step: &str, target: &Replica, variables: &[(&str, String)]) -> String {
+    let output = paste(step, target, variables).await;
+    assert!(output.status.success(), "{step}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// As in a terminal, a command that fails does not stop the next.
+async fn paste(step: &str, target: &Replica, variables: &[(&str, String)]) -> Output {
     let folder = Path::new(env!("CARGO_BIN_EXE_meydan")).parent().unwrap();
     let mut shell = without_settings(Command::new("bash"));
-    shell.args(["-euc", step]).envs(variables.iter().cloned());
+    shell.args(["-uc", step]).envs(variables.iter().cloned());
     shell.env(
         "PATH",
         format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
     );
     shell.env("MEYDAN_TARGET", target.address());
-    let output = tokio::task::spawn_blocking(move || shell.finish())
+    tokio::task::spawn_blocking(move || shell.finish())
         .await
-        .unwrap();
-    assert!(output.status.success(), "{step}: {output:?}");
-    String::from_utf8(output.stdout).unwrap()
+        .unwrap()
 }
 
 #[tokio::test]
@@ -171,6 +177,9 @@ async fn moving_to_one_server() {
         ("NEW", new.port.address()),
     ];
     run(copy, &old.replicas[0], &hosts).await;
+    let astray = Replica::start(&["--jwt-secret-file", path(&file(SECRET))]).await;
+    assert!(!paste(promote, &astray, &hosts).await.status.success());
+    assert_eq!(new.info("role"), "slave");
     run(promote, &old.replicas[0], &hosts).await;
     let new = Deployment::on(new, &[]).await;
     // The other is forgotten.

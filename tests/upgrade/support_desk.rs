@@ -1,6 +1,7 @@
 //! What is new for a support desk also holds for the released build's games.
 
 use meydan::v1::ListRunningGamesRequest;
+use sha2::{Digest, Sha256};
 
 use crate::Build;
 use crate::support::*;
@@ -82,4 +83,28 @@ async fn the_released_build_reads_and_writes_an_archive_with_annulments_and_deli
         new.client().next_result("s").await.annulment,
         Some(annulment)
     );
+}
+
+#[tokio::test]
+async fn a_game_that_the_released_build_ends_behind_the_page_hides_none_that_it_created() {
+    let redis = Redis::start();
+    let old = Build::Released.start(&redis, &[]).await;
+    let new = Build::Current.start(&redis, &[]).await;
+    let is_in_first_partition = |id: &String| Sha256::digest(id)[0].is_multiple_of(64);
+    let mut ids = (1000..)
+        .map(|it| it.to_string())
+        .filter(is_in_first_partition);
+    let [ended, indexed, unindexed] = [(); 3].map(|()| ids.next().unwrap());
+    for (id, creator) in [(&ended, &new), (&indexed, &new), (&unindexed, &old)] {
+        creator.client().create(mangala(id)).await;
+    }
+    let request = ListRunningGamesRequest::default().with_page_size(1_u32);
+    let first = new
+        .client()
+        .operator()
+        .list_running_games(request.clone())
+        .await;
+    old.client().abort(&ended).await;
+    let rest = request.with_page_token(first.unwrap().into_inner().next_page_token);
+    assert_eq!(new.client().running_ids(rest).await, [indexed, unindexed]);
 }

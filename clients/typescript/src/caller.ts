@@ -21,8 +21,8 @@ interface CallLimits {
   patienceMs?: number;
   firstTryMs?: number;
   extraMs?: number;
-  /** Otherwise maintenance uses up its patience, as any failure does. */
-  outlastsMaintenance?: boolean;
+  /** Once maintenance has refused the call, this takes the place of its patience. The replicas may be stopped meanwhile. */
+  isStillWanted?: () => boolean;
 }
 
 export class Caller {
@@ -47,6 +47,7 @@ export class Caller {
     const { signal, patienceMs = this.limits.patienceMs, firstTryMs = Infinity, extraMs = 0 } = options;
     let backoff = new Backoff();
     let mayHaveHappened = false;
+    let isStillWanted: (() => boolean) | undefined;
     for (;;) {
       let scope: Scope | undefined, link: Link | undefined, token: Promise<string> | undefined, error: MeydanError;
       try {
@@ -62,10 +63,9 @@ export class Caller {
       } finally {
         this.#leave(scope, link);
       }
-      const isWaitedOut = options.outlastsMaintenance && error.reason === "MAINTENANCE";
       // The pauses stay short, since the clock runs again as soon as it is over.
-      if (isWaitedOut) backoff = new Backoff();
-      const pauseMs = this.#pauseAfter(error, backoff, isWaitedOut ? Infinity : patienceMs);
+      if (error.reason === "MAINTENANCE" && options.isStillWanted) [backoff, isStillWanted] = [new Backoff(), options.isStillWanted];
+      const pauseMs = this.#pauseAfter(error, backoff, isStillWanted ? (isStillWanted() ? Infinity : 0) : patienceMs);
       if (pauseMs === undefined) {
         error.isOutcomeUnknown = mayHaveHappened && !rulesOutEarlierTries(error);
         throw error;

@@ -48,7 +48,7 @@ export class GameStream {
   }
 
   /** Sends it on the stream if that is open, and otherwise as a call. Gives the game's version after it. */
-  act<Name extends Action>(name: Name, fields: FieldsOf<Name>): Promise<number> {
+  act<Name extends Action>(name: Name, fields: FieldsOf<Name>, isStillWanted: () => boolean): Promise<number> {
     // Their responses all have the same fields.
     const method = GameService.method[name] as DescMethodUnary<DescMessage, typeof MakeMoveResponseSchema>;
     const request = repeatable(method, fields);
@@ -75,7 +75,7 @@ export class GameStream {
       // A browser may give the call a connection that died with the last stream.
       return Promise.race([call(transport, options), this.#nextOutbox(options.signal).then(ask)]);
     };
-    return this.caller.call(oneTry, { firstTryMs: this.pace.limitMs, outlastsMaintenance: true });
+    return this.caller.call(oneTry, { firstTryMs: this.pace.limitMs, isStillWanted });
   }
 
   /** It never settles if the signal comes first. */

@@ -175,7 +175,7 @@ export class GameSession {
     return this.#watcher.msUntil(time);
   }
 
-  /** Leaves the game's stream. An action that is on its way goes on. */
+  /** Leaves the game's stream. An action that is on its way goes on, but no longer waits for maintenance to end. */
   close(): void {
     this.#isClosed = true;
     this.#watcher.stop();
@@ -183,7 +183,7 @@ export class GameSession {
 
   #send<Name extends Action>(name: Name, fields: FieldsOf<Name>): Reply {
     const { gameStream, gameId, playerId } = this.#watcher;
-    return gameStream.act(name, { ...fields, gameId, playerId });
+    return gameStream.act(name, { ...fields, gameId, playerId }, () => !this.#isClosed);
   }
 
   async #play(chosenFrom: GameState | undefined, send: (fields: PlayFields) => Reply): Promise<void> {

@@ -67,7 +67,7 @@ function Page({ place, player, myGames }: { place: Place; player: string; myGame
       return <Group key={place.name} name={place.name} />;
     case "staff":
     case "inspect":
-      return <StaffPage gameId={place.page === "inspect" ? place.name : undefined} />;
+      return <StaffPage game={place.page === "inspect" ? place : undefined} />;
     case "game":
     case "review":
       return <GamePage key={`${place.name} ${player}`} gameId={place.name} isReview={place.page === "review"} player={player} myGames={myGames} />;

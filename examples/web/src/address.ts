@@ -2,10 +2,11 @@
 
 import { useEffect, useState } from "preact/hooks";
 
-export type Place = { page: "home" | "new" | "staff" } | { page: "game" | "review" | "group" | "inspect"; name: string };
+export type Place = { page: "home" | "new" | "staff" } | { page: "game" | "review" | "group"; name: string } | { page: "inspect"; name: string; uid?: string };
 
 export function linkTo(place: Place): string {
   if (place.page === "home") return "#";
+  if (place.page === "inspect" && place.uid) return `#${new URLSearchParams({ inspect: place.name, uid: place.uid })}`;
   return `#${"name" in place ? new URLSearchParams({ [place.page]: place.name }) : place.page}`;
 }
 
@@ -32,9 +33,11 @@ export function usePlace(): Place {
   }, []);
 
   const parts = new URLSearchParams(hash.slice(1));
-  for (const page of ["game", "review", "group", "inspect"] as const) {
+  for (const page of ["game", "review", "group"] as const) {
     const name = parts.get(page);
     if (name) return { page, name };
   }
+  const inspected = parts.get("inspect");
+  if (inspected) return { page: "inspect", name: inspected, uid: parts.get("uid") ?? undefined };
   return { page: (["new", "staff"] as const).find((page) => parts.has(page)) ?? "home" };
 }

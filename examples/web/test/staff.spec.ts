@@ -52,6 +52,7 @@ test("an arbiter finds a paused game, reads its timeline, and rules on it only a
   await rule(page, "Annul", () => page.getByLabel("Why").fill("<b>our outage</b>"));
   await expect(page.getByText("The result was annulled: <b>our outage</b>")).toBeVisible();
   await expect(button(page, "Annul")).toHaveCount(0);
+  await expect(page.locator(".timeline")).toContainText("A backend acted in the name of Bora.");
   expect((await games.kinds(gameId)).slice(4)).toEqual(["gameResumed", "clockAdjusted", "seatChanged", "gameEnded"]);
 
   await page.goBack();
@@ -101,4 +102,9 @@ test("a player is told of maintenance, and a move made during it is played after
   await games.client.operator.setMaintenance({ on: false });
   await games.shownAfter(gameId, 1, page);
   await expect(page.locator(".notices")).not.toContainText("maintenance");
+});
+
+test("a link to a game whose id a newer one has taken does not open the newer one", async ({ games, open }) => {
+  const page = await open("", `inspect=${await games.create(mangala())}&uid=${randomUUID()}`);
+  await expect(page.locator(".problem")).toHaveText("This game is gone, or its link is wrong.");
 });

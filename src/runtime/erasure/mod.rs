@@ -97,7 +97,7 @@ impl Eraser {
 
 /// Once maintenance has been turned on, any partition shows it.
 async fn is_in_maintenance(store: &dyn Store) -> Result<bool, Failure> {
-    Ok(store.overview(0).await?.maintenance.is_some())
+    Ok(store.maintenance(0).await?.maintenance.is_some())
 }
 
 /// Before anything is changed.

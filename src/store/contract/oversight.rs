@@ -102,7 +102,7 @@ async fn maintenance_ends_at_its_limit_before_any_beat(store: &dyn Store) {
     store.set_maintenance(partition, order).await.unwrap();
     until("it is over", async || {
         store
-            .overview(partition)
+            .maintenance(partition)
             .await
             .unwrap()
             .maintenance
@@ -128,11 +128,11 @@ async fn maintenance_ends_at_its_limit_before_any_beat(store: &dyn Store) {
 }
 
 async fn an_order_that_comes_late_is_not_obeyed(store: &dyn Store) {
-    let serial = 1 << 40;
+    let serial = store.now().0;
     assert!(order(store, serial, None).await && order(store, serial, None).await);
     assert!(!order(store, serial - 1, Some(Time::NEVER)).await);
-    let overview = store.overview(0).await.unwrap();
-    assert_eq!((overview.serial, overview.maintenance), (serial, None));
+    let standing = store.maintenance(0).await.unwrap();
+    assert_eq!((standing.serial, standing.maintenance), (serial, None));
 }
 
 async fn a_game_keeps_its_place_as_it_moves_between_queues(store: &dyn Store) {
@@ -156,5 +156,5 @@ async fn a_game_keeps_its_place_as_it_moves_between_queues(store: &dyn Store) {
     assert_eq!(page(second.last()).await, []);
     let listed = first.iter().chain(&second).map(|place| place.id.as_str());
     assert!(listed.eq([0, 1, 3, 4].map(|at| &names[at])));
-    assert_eq!(store.overview(0).await.unwrap().running_games, 4);
+    assert_eq!(store.count_running(0).await.unwrap(), 4);
 }

@@ -4,7 +4,7 @@ use rusqlite::Result;
 use super::EmbeddedStore;
 use super::session::Session;
 use crate::store::oversight::queues_of_running_games;
-use crate::store::{MaintenanceOrder, Oversight, Overview, Place, StoreResult};
+use crate::store::{MaintenanceOrder, Oversight, Place, StoreResult};
 
 impl Session<'_> {
     fn maintenance_serial(&self) -> Result<u64> {
@@ -30,16 +30,22 @@ impl Session<'_> {
 
 #[async_trait]
 impl Oversight for EmbeddedStore {
-    async fn overview(&self, _: usize) -> StoreResult<Overview> {
+    async fn maintenance(&self, _: usize) -> StoreResult<MaintenanceOrder> {
         let reading = self.database.read(|db| {
-            let queues = queues_of_running_games().into_iter();
-            Ok(Overview {
-                running_games: queues.map(|it| db.size_of(it)).sum::<Result<u64>>()?,
-                maintenance: db.maintenance()?,
-                serial: db.maintenance_serial()?,
+            let (serial, maintenance) = (db.maintenance_serial()?, db.maintenance()?);
+            Ok(MaintenanceOrder {
+                serial,
+                maintenance,
             })
         });
         reading.await
+    }
+
+    async fn count_running(&self, _: usize) -> StoreResult<u64> {
+        let queues = queues_of_running_games().into_iter();
+        self.database
+            .read(|db| queues.map(|it| db.size_of(it)).sum())
+            .await
     }
 
     async fn set_maintenance(&self, _: usize, order: MaintenanceOrder) -> StoreResult<bool> {

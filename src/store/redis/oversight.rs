@@ -6,7 +6,9 @@ use super::record::{Input, Output, record};
 use super::script::script;
 use crate::store::oversight::queues_of_running_games;
 use crate::store::pulse::{JOINABLE_GAP, OUTAGES_KEPT};
-use crate::store::{Item, MaintenanceOrder, Oversight, Overview, Place, StoreError, StoreResult};
+use crate::store::{
+    GameRecords, Item, MaintenanceOrder, Oversight, Place, StoreError, StoreResult,
+};
 use crate::table::{GameId, Maintenance, Time};
 
 /// Adds a game to the index of running games or removes it, as `lua/include/edits.lua` would edit a queue.
@@ -19,11 +21,10 @@ pub(super) fn index_edit(partition: &Partition, id: &GameId, is_running: bool) -
     }
 }
 
-pub(super) fn read_maintenance(output: &mut Output) -> StoreResult<Option<Maintenance>> {
-    let end: Option<u64> = output.take("maintenance_end")?;
-    Ok(end
+pub(super) fn maintenance_until(millis: Option<u64>) -> Option<Maintenance> {
+    millis
         .map(Time::from_millis)
-        .map(|until| Maintenance { until }))
+        .map(|until| Maintenance { until })
 }
 
 fn queue_keys(partition: &Partition) -> Vec<Key> {
@@ -33,18 +34,24 @@ fn queue_keys(partition: &Partition) -> Vec<Key> {
 
 #[async_trait]
 impl Oversight for RedisStore {
-    async fn overview(&self, partition: usize) -> StoreResult<Overview> {
-        let partition = &self.keys.partitions[partition];
-        let script = script!("overview" using "running" {
-            sweep: partition.sweep(),
-            queues: queue_keys(partition),
-        });
-        let mut output: Output = self.redis.run(script).await?;
-        Ok(Overview {
-            running_games: output.take("running_games")?,
-            maintenance: read_maintenance(&mut output)?,
-            serial: output.take("serial")?,
+    async fn maintenance(&self, partition: usize) -> StoreResult<MaintenanceOrder> {
+        let sweep = self.keys.partitions[partition].sweep();
+        let fields = ("maintenance_serial", "maintenance_end");
+        let (serial, end): (Option<u64>, _) = self
+            .redis
+            .query("maintenance", "HMGET", &sweep, fields)
+            .await?;
+        Ok(MaintenanceOrder {
+            serial: serial.unwrap_or_default(),
+            maintenance: maintenance_until(end).filter(|it| self.now() < it.until),
         })
+    }
+
+    async fn count_running(&self, partition: usize) -> StoreResult<u64> {
+        let queues = queue_keys(&self.keys.partitions[partition]);
+        self.redis
+            .run(script!("count_running" using "running" { queues: queues }))
+            .await
     }
 
     async fn set_maintenance(
@@ -75,6 +82,7 @@ impl Oversight for RedisStore {
         };
         let script = script!("running_games" using "running" {
             index: partition.running_games(),
+            sweep: partition.sweep(),
             queues: queue_keys(partition),
             from: from,
             limit: limit,

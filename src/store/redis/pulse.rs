@@ -3,7 +3,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::RedisStore;
-use super::oversight::read_maintenance;
+use super::oversight::maintenance_until;
 use super::record::{Output, record};
 use super::script::script;
 use crate::store::pulse::{JOINABLE_GAP, LONGEST_SHIFT_WAIT, OUTAGES_KEPT, outages_at};
@@ -39,7 +39,7 @@ impl Pulses for RedisStore {
             outages: read_outages(&output.take::<Vec<u8>>("outages")?),
             unvisited_for: Duration::from_millis(output.take("unvisited_for")?),
             until_shift: until_shift.map(Duration::from_millis),
-            maintenance: read_maintenance(&mut output)?,
+            maintenance: maintenance_until(output.take("maintenance_end")?),
         })
     }
 

@@ -42,7 +42,7 @@ function GameCard({ game, state, annulment, player, page }: Listed & { player: s
   const viewer = seat ? sideOf(seat) : Side.FIRST;
   const isWaiting = seat > 0 && isTurnOf(player, state);
   return (
-    <a class={classes({ card: true, waiting: isWaiting })} href={linkTo({ page, name: game.gameId })}>
+    <a class={classes({ card: true, waiting: isWaiting })} href={linkTo(page === "game" ? { page, name: game.gameId } : { page, name: game.gameId, uid: game.uid })}>
       <div class="stage" aria-hidden="true">
         {kind && <kind.Board scene={kind.sceneOf(state)} viewer={viewer} names={names} />}
       </div>

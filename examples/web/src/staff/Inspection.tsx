@@ -12,8 +12,19 @@ import { Rulings } from "./Rulings";
 import { Timeline } from "./Timeline";
 import { useAnswer } from "./useAnswer";
 
-/** A game's board, live, beside its timeline. */
-export function Inspection({ gameId, isArbiter, refreshes }: { gameId: string; isArbiter: boolean; refreshes: number }): JSX.Element | null {
+interface Props {
+  isArbiter: boolean;
+  refreshes: number;
+}
+
+/** A game's board, live, beside its timeline. If a newer game has taken its id, only its uid names it. */
+export function Inspection({ name, uid, ...rest }: Props & { name: string; uid: string | undefined }): JSX.Element | null {
+  const { answer, error } = useAnswer((signal) => client.games.getState({ gameId: name }, { signal }), [name]);
+  if (error) return <p class="problem">{failureText(error)}</p>;
+  return answer ? <Game gameId={uid && uid !== answer.game?.uid ? uid : name} {...rest} /> : null;
+}
+
+function Game({ gameId, isArbiter, refreshes }: Props & { gameId: string }): JSX.Element | null {
   const { session, view, error } = useSession(gameId, "");
   const [rulings, setRulings] = useState(0);
   const askBeyondStream = async (signal: AbortSignal) => Promise.all([client.operator.getTrail({ gameId }, { signal }), client.games.getState({ gameId }, { signal })]);
@@ -39,7 +50,7 @@ export function Inspection({ gameId, isArbiter, refreshes }: { gameId: string; i
           <kind.Board scene={scene} viewer={Side.FIRST} names={names} />
         </div>
         <div>{plate(Side.FIRST)}</div>
-        {isArbiter && !annulment && <Rulings view={view} onRuled={() => setRulings((count) => count + 1)} />}
+        {isArbiter && !annulment && <Rulings gameId={gameId} view={view} onRuled={() => setRulings((count) => count + 1)} />}
       </div>
       <Timeline kind={kind} view={view} trail={trail} />
     </div>

@@ -14,8 +14,14 @@ type Ruling = keyof typeof words.staff.rulings;
 const CHANGES_IN_SECONDS = [10, 60, 300, -10, -60, -300];
 const VERDICTS = [Verdict.FIRST_WON, Verdict.SECOND_WON, Verdict.DRAW, Verdict.VOID];
 
+interface Props {
+  /** As the game was opened. Its own id may name a newer game by now. */
+  gameId: string;
+  view: GameView;
+}
+
 /** What an arbiter can do to the game as it stands. */
-export function Rulings({ view, onRuled }: { view: GameView; onRuled(): void }): JSX.Element {
+export function Rulings({ gameId, view, onRuled }: Props & { onRuled(): void }): JSX.Element {
   const [asking, setAsking] = useState<Ruling>();
   const [error, setError] = useState<unknown>();
   const forRunningGame: Ruling[] = [view.state.pausedUntil ? "resume" : "pause", ...(view.game.clock ? ["adjust" as const] : []), "replace", "adjudicate"];
@@ -37,17 +43,18 @@ export function Rulings({ view, onRuled }: { view: GameView; onRuled(): void }):
           {failureText(error)}
         </p>
       )}
-      {asking && <Question ruling={asking} view={view} onSent={follow} onClose={() => setAsking(undefined)} />}
+      {asking && <Question gameId={gameId} ruling={asking} view={view} onSent={follow} onClose={() => setAsking(undefined)} />}
     </>
   );
 }
 
-function Question({ ruling, view, onSent, onClose }: { ruling: Ruling; view: GameView; onSent(call: Promise<unknown>): void; onClose(): void }): JSX.Element {
+function Question({ gameId, view, ruling, onSent, onClose }: Props & { ruling: Ruling; onSent(call: Promise<unknown>): void; onClose(): void }): JSX.Element {
   const [seat, setSeat] = useState(1);
   const [seconds, setSeconds] = useState(60);
   const [verdict, setVerdict] = useState(Verdict.VOID);
   const [text, setText] = useState("");
-  const [{ arbiter }, { gameId }, names] = [client, view.game, namesOf(occupants(view.state))];
+  const { arbiter } = client;
+  const names = namesOf(occupants(view.state));
   const send = {
     pause: () => arbiter.pauseGame({ gameId }),
     resume: () => arbiter.resumeGame({ gameId }),

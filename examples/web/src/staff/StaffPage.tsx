@@ -14,7 +14,7 @@ import { Inspection } from "./Inspection";
 import { Search } from "./Search";
 import { useAnswer } from "./useAnswer";
 
-export function StaffPage({ gameId }: { gameId: string | undefined }): JSX.Element {
+export function StaffPage({ game }: { game: { name: string; uid?: string } | undefined }): JSX.Element {
   const [refreshes, setRefreshes] = useState(0);
   const overview = useAnswer((signal) => client.operator.getOverview({}, { signal }), [refreshes]);
   const isArbiter = useAnswer(mayArbitrate, []).answer ?? false;
@@ -29,8 +29,8 @@ export function StaffPage({ gameId }: { gameId: string | undefined }): JSX.Eleme
         <Button onPress={() => setRefreshes(refreshes + 1)}>{words.staff.refresh}</Button>
       </div>
       <p role="status">{overview.answer && summaryOf(overview.answer)}</p>
-      {overview.answer && gameId && <Inspection key={gameId} gameId={gameId} isArbiter={isArbiter} refreshes={refreshes} />}
-      {overview.answer && <Search isHidden={gameId !== undefined} refreshes={refreshes} />}
+      {overview.answer && game && <Inspection key={`${game.name} ${game.uid}`} name={game.name} uid={game.uid} isArbiter={isArbiter} refreshes={refreshes} />}
+      {overview.answer && <Search isHidden={game !== undefined} refreshes={refreshes} />}
     </div>
   );
 }

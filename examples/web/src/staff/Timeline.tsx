@@ -2,7 +2,7 @@ import { durationMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import { Actor, type GameEvent, type GameView, type GetTrailResponse, TrailKind } from "meydan-client";
 import type { JSX } from "preact";
 import type { GameKind } from "../games/kind";
-import { namesOf, occupants } from "../seats";
+import { namesOf } from "../seats";
 import { storyOf } from "../table/story";
 import { classes } from "../ui/buttons";
 import { language, words } from "../words";
@@ -20,10 +20,10 @@ interface Row {
 
 /** The log and the trail in one order. */
 export function Timeline({ kind, view, trail }: { kind: GameKind; view: GameView; trail: GetTrailResponse }): JSX.Element {
-  const names = namesOf(occupants(view.state));
   const ofTrail = trail.entries.map(({ time, seat, kind }): Row => {
     const tell = words.staff.trail[TrailKind[kind] as keyof typeof TrailKind] ?? words.staff.trail.UNSPECIFIED;
-    return { ms: time ? timestampMs(time) : 0, text: tell(names.seat(seat)), isAside: true };
+    const ms = time ? timestampMs(time) : 0;
+    return { ms, text: tell(nameAt(view, seat, ms)), isAside: true };
   });
   const rows = [...ofTrail, ...rowsOfLog(kind, view)].toSorted((one, other) => one.ms - other.ms);
   return (
@@ -39,6 +39,12 @@ export function Timeline({ kind, view, trail }: { kind: GameKind; view: GameView
       </ol>
     </section>
   );
+}
+
+/** Of whoever had the seat at that time. */
+function nameAt({ game, events }: GameView, seat: number, ms: number): string {
+  const change = events.findLast((event) => event.kind.case === "seatChanged" && event.seat === seat && event.time && timestampMs(event.time) <= ms)?.kind;
+  return namesOf([change?.case === "seatChanged" ? change.value.occupant : game.seats[seat - 1]]).seat(1);
 }
 
 function rowsOfLog(kind: GameKind, { game, events }: GameView): Row[] {

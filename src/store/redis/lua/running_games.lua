@@ -18,8 +18,10 @@ while from and #indexed < input.limit do
   from = #ids > 0 and '(' .. ids[#ids]
 end
 
--- Those that have ended are out of the index by its end, so the counts then tell whether it lacks any.
-if #indexed < input.limit and count_running() ~= redis.call('ZCARD', index) then
+-- The index has just been cleared of ended games up to here, so by its end the counts show that it lacks any. The doubt
+-- is kept from page to page, since an earlier release may end a game behind the page and even the counts again.
+if count_running() ~= redis.call('ZCARD', index) then redis.call('HSET', input.sweep, 'index_in_doubt', 1) end
+if #indexed < input.limit and redis.call('HEXISTS', input.sweep, 'index_in_doubt') == 1 then
   local is_indexed = {}
   for _, id in ipairs(redis.call('ZRANGE', index, 0, -1)) do is_indexed[id] = true end
   for _, queue in ipairs(input.queues) do
@@ -27,5 +29,6 @@ if #indexed < input.limit and count_running() ~= redis.call('ZCARD', index) then
       if not is_indexed[id] then unindexed[#unindexed + 1] = id end
     end
   end
+  if #unindexed == 0 then redis.call('HDEL', input.sweep, 'index_in_doubt') end
 end
 return record{indexed = indexed, unindexed = unindexed}

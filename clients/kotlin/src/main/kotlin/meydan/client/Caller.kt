@@ -57,15 +57,19 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
     private val tokens = options.token?.let { Tokens(it, options.callTimeout) }
     private val life = MutableStateFlow(Life())
 
-    /** [send] must make the very same request each time. */
+    /**
+     * [send] must make the very same request each time. Once maintenance has refused it, [isStillWanted] takes the place of
+     * [patience], since the replicas may be stopped meanwhile.
+     */
     suspend fun <Reply : Any> call(
         patience: Duration = options.patience,
         firstTry: Duration = Duration.INFINITE,
-        outlastsMaintenance: Boolean = false,
+        isStillWanted: (() -> Boolean)? = null,
         send: suspend (Channel) -> Reply,
     ): Reply {
         var backoff = Backoff()
         var mayHaveHappened = false
+        var patienceLeft = { patience }
         while (true) {
             val limit = backoff.limitOfTry(firstTry, options.callTimeout)
             try {
@@ -73,10 +77,12 @@ internal class Caller(dial: () -> ManagedChannel, val options: ClientOptions) {
             } catch (error: MeydanException) {
                 mayHaveHappened = mayHaveHappened || error.leavesOutcomeUnknown() || error is MeydanException.Closed
                 error.isOutcomeUnknown = mayHaveHappened && error.refusal?.code !in FINAL_CODES
-                val isWaitedOut = outlastsMaintenance && error.isFor(ErrorReason.ERROR_REASON_MAINTENANCE)
-                // The pauses stay short, since the clock runs again as soon as it is over.
-                if (isWaitedOut) backoff = Backoff()
-                val pause = pauseAfter(error, backoff, if (isWaitedOut) Duration.INFINITE else patience) ?: throw error
+                if (isStillWanted != null && error.isFor(ErrorReason.ERROR_REASON_MAINTENANCE)) {
+                    // The pauses stay short, since the clock runs again as soon as it is over.
+                    backoff = Backoff()
+                    patienceLeft = { if (isStillWanted()) Duration.INFINITE else Duration.ZERO }
+                }
+                val pause = pauseAfter(error, backoff, patienceLeft()) ?: throw error
                 withTimeoutOrNull(pause) { awaitInterruption(life.value) }
             }
         }

@@ -199,7 +199,7 @@ public class GameSession internal constructor(
     /** By the server's clock, as for an absence's deadline or the end of a pause. Zero once it has passed. */
     public fun timeUntil(time: Timestamp): Duration = watcher.clock.until(time)
 
-    /** Leaves the game's stream. An action that is on its way goes on. */
+    /** Leaves the game's stream. An action that is on its way goes on, but no longer waits for maintenance to end. */
     override fun close() {
         isClosed = true
         watching.cancel()
@@ -235,7 +235,7 @@ public class GameSession internal constructor(
     /** Gives the game's version after the action. */
     private suspend fun send(fill: PlayGameRequestKt.Dsl.(requestId: String) -> Unit): Int {
         if (isClosed) throw MeydanException.Closed()
-        return watcher.gameStream.act { requestId -> playGameRequest { fill(requestId) } }
+        return watcher.gameStream.act({ !isClosed }) { requestId -> playGameRequest { fill(requestId) } }
     }
 
     private suspend fun catchUp(version: Int) {

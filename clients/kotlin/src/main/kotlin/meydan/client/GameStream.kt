@@ -54,7 +54,7 @@ internal class GameStream(private val caller: Caller) {
     }
 
     /** Sends it on the stream if that is open, and otherwise as a call. Gives the game's version after it. */
-    suspend fun act(build: (requestId: String) -> PlayGameRequest): Int {
+    suspend fun act(isStillWanted: () -> Boolean, build: (requestId: String) -> PlayGameRequest): Int {
         val requestId = UUID.randomUUID().toString()
         val request = build(requestId)
         // After a try that an open stream has failed or left waiting, the others are calls, which may reach another replica.
@@ -70,7 +70,7 @@ internal class GameStream(private val caller: Caller) {
             if (answer.hasFailure()) throw answer.failure.toMeydanException()
             return answer.version
         }
-        return caller.call(firstTry = pace.limit, outlastsMaintenance = true) { channel -> timed { send(channel) } }
+        return caller.call(firstTry = pace.limit, isStillWanted = isStillWanted) { channel -> timed { send(channel) } }
     }
 
     private inline fun <T> timed(work: () -> T): T = measureTimedValue(work).also { roundTrip = it.duration }.value

@@ -93,9 +93,8 @@ internal val MeydanException.refusal: MeydanException.Refused? get() = this as? 
 
 internal fun MeydanException.isFor(reason: ErrorReason): Boolean = refusal?.reason == reason
 
-internal fun MeydanException.leavesOutcomeUnknown(): Boolean =
-    this is MeydanException.Unreachable ||
-        (refusal?.code == Status.Code.UNAVAILABLE && !isFor(ErrorReason.ERROR_REASON_MAINTENANCE))
+internal fun MeydanException.leavesOutcomeUnknown(): Boolean = this is MeydanException.Unreachable ||
+    (refusal?.code == Status.Code.UNAVAILABLE && !isFor(ErrorReason.ERROR_REASON_MAINTENANCE))
 
 /** Whether the same request could succeed later. */
 internal fun MeydanException.mayPass(): Boolean {
