@@ -18,6 +18,8 @@ use crate::cli::verify::replay;
 use crate::v1::GameRecord;
 
 const SLOWNESS: u64 = 40;
+/// Only a long one outlasts a turn.
+const LONG_MAINTENANCE_SHARE: f64 = 0.3;
 
 /// It reports on standard error. A panic in any task ends the process.
 pub fn run(seed: u64) {
@@ -64,7 +66,7 @@ async fn play_through(plan: &Plan, seed: u64) -> History {
         match *plan.faults.choose(&mut rand::rng()).unwrap() {
             Fault::CancelCalls => workloads.tables.cancel_calls(20),
             Fault::Maintenance => {
-                _ = under_way.spawn(desk.hold_maintenance(some_length(plan.long_share)))
+                _ = under_way.spawn(desk.hold_maintenance(some_length(LONG_MAINTENANCE_SHARE)))
             }
             fault => _ = under_way.spawn(world.clone().suffer(fault, plan.long_share)),
         }
