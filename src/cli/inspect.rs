@@ -10,9 +10,9 @@ use super::screen::Screen;
 use super::target::Target;
 use super::verify::replay;
 use super::{clocks, narrate, record};
+use crate::client::restarts_thinking;
 use crate::games::Move;
 use crate::table::State;
-use crate::v1::game_event::Kind;
 use crate::v1::*;
 
 #[derive(clap::Args)]
@@ -91,7 +91,7 @@ fn timeline(record: &GameRecord, trail: &[TrailEntry]) -> Vec<Line> {
                 text,
             });
         }
-        if call.iter().any(starts_thinking) {
+        if call.iter().any(|event| restarts_thinking(event, None)) {
             position_time = time;
         }
     }
@@ -102,14 +102,6 @@ fn timeline(record: &GameRecord, trail: &[TrailEntry]) -> Vec<Line> {
         text: narrate::annulment(annulment),
     }));
     lines
-}
-
-fn starts_thinking(event: &GameEvent) -> bool {
-    use Kind::{ClockAdjusted, DrawDeclined, DrawOffered, SeatChanged};
-    !matches!(
-        event.kind,
-        Some(DrawOffered(_) | DrawDeclined(_) | ClockAdjusted(_) | SeatChanged(_))
-    )
 }
 
 /// Empty unless it is a player's own throw or move.

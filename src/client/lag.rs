@@ -8,7 +8,7 @@ use crate::v1::game_state::Status;
 use crate::v1::{GameEvent, GameState};
 
 /// Whether thinking counts from that event. `state` is the one that its message leads to.
-pub(super) fn restarts_thinking(event: &GameEvent, state: Option<&GameState>) -> bool {
+pub(crate) fn restarts_thinking(event: &GameEvent, state: Option<&GameState>) -> bool {
     let status = state.and_then(|state| state.status.as_ref());
     match event.kind {
         Some(Kind::DrawOffered(_) | Kind::DrawDeclined(_) | Kind::ClockAdjusted(_)) | None => false,

@@ -41,6 +41,8 @@ mod watcher;
 pub use builder::Builder;
 pub use caller::Client;
 pub use error::{Error, ErrorKind};
+#[cfg(feature = "server")]
+pub(crate) use lag::restarts_thinking;
 pub use list::{GameList, ListUpdate};
 pub use session::GameSession;
 pub use signals::Signals;

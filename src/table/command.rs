@@ -55,16 +55,16 @@ pub(crate) enum Action {
     AnswerDraw { accept: bool },
 }
 
-impl Command {
+impl Action {
     /// A throw or move, which is good only for the position that it was meant for.
     pub fn is_positional(&self) -> bool {
-        matches!(
-            self,
-            Command::Seat {
-                action: Action::Throw(_) | Action::Move(_),
-                ..
-            }
-        )
+        matches!(self, Action::Throw(_) | Action::Move(_))
+    }
+}
+
+impl Command {
+    pub fn is_positional(&self) -> bool {
+        matches!(self, Command::Seat { action, .. } if action.is_positional())
     }
 }
 

@@ -84,13 +84,7 @@ impl Call {
 
     /// The player, if it is a throw or move of theirs.
     pub(super) fn mover(&self) -> Option<&PlayerId> {
-        let is_play = matches!(
-            self,
-            Call::Seat {
-                action: Action::Throw(_) | Action::Move(_),
-                ..
-            }
-        );
+        let is_play = matches!(self, Call::Seat { action, .. } if action.is_positional());
         self.player().filter(|_| is_play)
     }
 
