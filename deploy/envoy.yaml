@@ -60,7 +60,7 @@ static_resources:
             # Below --max-streams-per-connection, so that Envoy opens another connection first.
             http2_protocol_options: { max_concurrent_streams: 5000 }
       health_checks:
-        - grpc_health_check: { service_name: meydan.v1.GameService }
+        - http_health_check: { path: /readyz, codec_client_type: HTTP2 }
           timeout: 1s
           interval: 1s
           no_traffic_interval: 1s
@@ -83,13 +83,8 @@ static_resources:
             max_requests: 1000000
             max_pending_requests: 100000
             max_retries: 1000
-      typed_extension_protocol_options:
-        envoy.extensions.upstreams.http.v3.HttpProtocolOptions:
-          "@type": type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOptions
-          # The health check is gRPC, and Envoy allows that only where HTTP/2 is possible.
-          use_downstream_protocol_config: { http_protocol_options: {}, http2_protocol_options: {} }
       health_checks:
-        - grpc_health_check: { service_name: meydan.v1.GameService }
+        - http_health_check: { path: /readyz }
           timeout: 1s
           interval: 1s
           no_traffic_interval: 1s

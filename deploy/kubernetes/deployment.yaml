@@ -36,12 +36,13 @@ spec:
           ports:
             - { name: grpc, containerPort: 50051 }
             - { name: metrics, containerPort: 9090 }
+          # With --tls-cert, add `scheme: HTTPS` to both.
           readinessProbe:
-            grpc: { port: 50051, service: meydan.v1.GameService }
+            httpGet: { port: grpc, path: /readyz }
             periodSeconds: 2
             failureThreshold: 2
           livenessProbe:
-            grpc: { port: 50051 }
+            httpGet: { port: grpc, path: /healthz }
             periodSeconds: 10
             timeoutSeconds: 3
           # No CPU limit: throttling a replica while its bots think would hold up people's moves.

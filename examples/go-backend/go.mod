@@ -8,6 +8,7 @@ tool (
 )
 
 require (
+	connectrpc.com/connect v1.21.0
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260226221140-a57be14db171
 	google.golang.org/grpc v1.81.0
 	google.golang.org/protobuf v1.36.12

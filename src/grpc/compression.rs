@@ -4,12 +4,15 @@
 use http::HeaderMap;
 use tonic::Response;
 
-const PAGED_METHODS: [&str; 2] = ["ListGames", "ListEvents"];
 /// Anything less fits in one packet as it is.
-const SMALLEST_COMPRESSED: usize = 1024;
+pub(super) const SMALLEST_COMPRESSED: usize = 1024;
+
+pub(super) fn is_paged(method: &str) -> bool {
+    ["ListGames", "ListEvents"].contains(&method)
+}
 
 pub(super) fn decline_unless_paged(method: &str, request: &mut HeaderMap) {
-    if !PAGED_METHODS.contains(&method) {
+    if !is_paged(method) {
         request.remove("grpc-accept-encoding");
     }
 }

@@ -33,7 +33,7 @@ use super::record::CallRecord;
 use super::service::Service;
 use super::unread_body::{discard, discard_when_dropped};
 use super::websocket::{self, Upgrade, Upgraded};
-use super::{compression, headers, web, wire};
+use super::{compression, connect, headers, web, wire};
 use crate::runtime::Runtime;
 
 /// The size of a health or reflection request.
@@ -71,6 +71,7 @@ macro_rules! route {
 pub(crate) struct Gate {
     service: Arc<Service>,
     routes: Vec<(&'static str, Route)>,
+    health: Health,
     cors: CorsLayer,
     cors_origins: Vec<HeaderValue>,
 }
@@ -110,13 +111,14 @@ impl Gate {
             route!(ResultServiceServer::from_arc(service.clone()), size),
             route!(NotificationServiceServer::from_arc(service.clone()), size),
             route!(AnalysisServiceServer::from_arc(service.clone()), size),
-            route!(HealthServer::new(health), TOKENLESS_BYTES),
+            route!(HealthServer::new(health.clone()), TOKENLESS_BYTES),
             route!(reflection().build_v1()?, TOKENLESS_BYTES),
             route!(reflection().build_v1alpha()?, TOKENLESS_BYTES),
         ];
         Ok(Gate {
             service,
             routes,
+            health,
             cors: web::cors(cors_origins.clone()),
             cors_origins,
         })
@@ -132,7 +134,10 @@ impl Gate {
         request: Request<Body>,
     ) -> Response<Body> {
         if is_grpc(&request) && request.version() == Version::HTTP_2 {
-            return self.call(peer, request).await;
+            return self.call(peer, request, None).await;
+        }
+        if let Some(answer) = self.health.answer_probe(&request) {
+            return answer;
         }
         if websocket::is_asked_for(&request) {
             return websocket::accept(request, &self.cors_origins);
@@ -157,25 +162,27 @@ impl Gate {
     ) -> Response<Body> {
         let cors = self.cors.clone();
         let by_protocol = tower::service_fn(move |request: Request<Body>| {
-            self.clone().call_if_grpc_web(peer.clone(), request)
+            self.clone().call_in_its_protocol(peer.clone(), request)
         });
         let Ok(response) = cors.layer(by_protocol).oneshot(request).await;
         response
     }
 
-    async fn call_if_grpc_web(
+    async fn call_in_its_protocol(
         self: Arc<Self>,
         peer: Arc<Peer>,
         request: Request<Body>,
     ) -> Result<Response<Body>, Infallible> {
-        // Any page may post a form without asking first, so only gRPC-Web's own types get in.
-        let content_type = web::content_type(request.headers());
-        if !web::is_grpc_web(content_type) {
-            return Ok(web::advise(content_type));
+        // Any page may post a form without asking first, so only the protocols' own types get in.
+        if let Some(connect) = connect::Call::of(&request) {
+            return Ok(self.call(peer, request, Some(&connect)).await);
+        }
+        if !web::is_grpc_web(web::content_type(request.headers())) {
+            return Ok(connect::advise(&request));
         }
         let call = tower::service_fn(move |request| {
             let (gate, peer) = (self.clone(), peer.clone());
-            async move { Ok(gate.call(peer, request).await) }
+            async move { Ok(gate.call(peer, request, None).await) }
         });
         tonic_web::GrpcWebLayer::new()
             .layer(call)
@@ -183,15 +190,23 @@ impl Gate {
             .await
     }
 
-    async fn call(&self, peer: Arc<Peer>, mut request: Request<Body>) -> Response<Body> {
+    /// Without `connect`, the request and its response are in gRPC.
+    async fn call(
+        &self,
+        peer: Arc<Peer>,
+        mut request: Request<Body>,
+        connect: Option<&connect::Call>,
+    ) -> Response<Body> {
         let (names, shared) = (names_of(request.uri().path()), &self.service.runtime.shared);
         compression::decline_unless_paged(names.method, request.headers_mut());
         let record = CallRecord::begin(names, request.headers());
-        let dispatch = pin!(self.dispatch(names, peer.clone(), record.deadline, request));
+        let dispatch = pin!(self.dispatch(names, peer.clone(), record.deadline, request, connect));
         let answer = record.run(shared, dispatch).await;
-        let response = answer.unwrap_or_else(Status::into_http);
-        record.end(shared, &peer, response.extensions().get());
-        response
+        record.end(shared, &peer, answer.as_ref().err());
+        answer.unwrap_or_else(|failure| match connect {
+            Some(_) => connect::respond_with(&failure),
+            None => failure.into_http(),
+        })
     }
 
     async fn dispatch(
@@ -200,6 +215,7 @@ impl Gate {
         peer: Arc<Peer>,
         deadline: Option<Instant>,
         mut request: Request<Body>,
+        connect: Option<&connect::Call>,
     ) -> Result<Response<Body>, Status> {
         let header_bytes = headers::check_size(request.headers())?;
         let route = self.routes.iter().find(|(name, _)| *name == service);
@@ -209,7 +225,7 @@ impl Gate {
         }
         if !service.starts_with("meydan.") {
             headers::shed(request.headers_mut(), header_bytes);
-            return self.call_tokenless(route, &peer, request).await;
+            return self.call_tokenless(route, &peer, request, connect).await;
         }
         let most_bytes = self.limits().request_bytes;
         if takes_many_requests(method) {
@@ -230,15 +246,29 @@ impl Gate {
         let player = origin.player.clone();
         headers::shed(request.headers_mut(), header_bytes);
         request.extensions_mut().insert(origin);
-        let Ok(response) = route(request).await;
-        let status = response.extensions().get::<Status>();
-        if let Some(invalid) = status.and_then(|it| wire::explain_refusal(it, most_bytes)) {
-            return Err(invalid.into());
-        }
+        let response = self.serve(route, request, connect, most_bytes).await;
+        let response = response.map_err(|failure| wire::explain_refusal(failure, most_bytes))?;
         Ok(match player {
             Some(player) => response.map(|body| player.count_until_read(body)),
             None => response,
         })
+    }
+
+    async fn serve(
+        &self,
+        route: &Route,
+        request: Request<Body>,
+        connect: Option<&connect::Call>,
+        most_bytes: usize,
+    ) -> Result<Response<Body>, Status> {
+        let over_grpc = |request| route(request).map(failure_or_response);
+        let Some(connect) = connect else {
+            return over_grpc(request).await;
+        };
+        let lane = &self.service.runtime.shared.lane;
+        // Boxed, so that a gRPC call does not take the room that this needs.
+        let serving = connect.serve(request, most_bytes, lane, over_grpc);
+        serving.boxed().await
     }
 
     /// Health and reflection. Anyone may open their streams, so those are few and end with their connection.
@@ -247,6 +277,7 @@ impl Gate {
         route: &Route,
         peer: &Arc<Peer>,
         mut request: Request<Body>,
+        connect: Option<&connect::Call>,
     ) -> Result<Response<Body>, Status> {
         let permit = (!request.uri().path().ends_with("/Check"))
             .then(|| peer.open_tokenless_stream())
@@ -257,13 +288,19 @@ impl Gate {
             true => Body::new(StreamBody::new(BodyStream::new(body).take_until(ending))),
             false => body,
         });
-        let Ok(response) = route(request).await;
+        let response = self.serve(route, request, connect, TOKENLESS_BYTES).await?;
         let holding_permit = move |error| {
             let _permit = &permit;
             error
         };
         Ok(response.map(|body| Body::new(body.map_err(holding_permit))))
     }
+}
+
+fn failure_or_response(
+    Ok(mut response): Result<Response<Body>, Infallible>,
+) -> Result<Response<Body>, Status> {
+    response.extensions_mut().remove().map_or(Ok(response), Err)
 }
 
 fn is_grpc(request: &Request<Body>) -> bool {

@@ -45,7 +45,11 @@ pub(super) fn shed(headers: &mut HeaderMap, size: usize) {
 
 /// As in tonic's own server, a malformed one counts as none.
 pub(super) fn timeout(headers: &HeaderMap) -> Option<Duration> {
-    let text = headers.get("grpc-timeout")?.to_str().ok()?;
+    let Some(text) = headers.get("grpc-timeout") else {
+        let millis = headers.get("connect-timeout-ms")?.to_str().ok()?;
+        return millis.parse().ok().map(Duration::from_millis);
+    };
+    let text = text.to_str().ok()?;
     let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
     let unit = match unit {
         "H" => Duration::from_hours(1),

@@ -4,8 +4,10 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
+use http::{Method, StatusCode};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
+use tonic::body::Body;
 use tonic::{Request, Response, Status};
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse, health_server};
@@ -30,6 +32,21 @@ pub(super) struct Health {
 }
 
 impl Health {
+    /// The same answers over plain HTTP. `None` for any other request.
+    pub fn answer_probe(&self, request: &http::Request<Body>) -> Option<http::Response<Body>> {
+        let service = match (request.method(), request.uri().path()) {
+            (&Method::GET | &Method::HEAD, "/healthz") => "",
+            (&Method::GET | &Method::HEAD, "/readyz") => READINESS,
+            _ => return None,
+        };
+        let status = self.status(service);
+        let mut response = http::Response::new(Body::new(format!("{}\n", status.as_str_name())));
+        if status != ServingStatus::Serving {
+            *response.status_mut() = StatusCode::SERVICE_UNAVAILABLE;
+        }
+        Some(response)
+    }
+
     fn status(&self, service: &str) -> ServingStatus {
         match service {
             "" => ServingStatus::Serving,

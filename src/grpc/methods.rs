@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use prost::Message;
+use prost_reflect::{DescriptorPool, MethodDescriptor, ServiceDescriptor};
 use tonic::Code;
 
 use crate::codec::api::DESCRIPTORS;
@@ -17,20 +17,28 @@ pub(super) const DESCRIPTOR_SETS: [&[u8]; 5] = [
     tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET,
 ];
 
-/// Each path with its service and method.
-static METHODS: LazyLock<HashMap<String, (String, String)>> = LazyLock::new(|| {
-    let sets = DESCRIPTOR_SETS
-        .map(|set| prost_types::FileDescriptorSet::decode(set).expect("generated descriptors"));
-    let mut methods = HashMap::new();
-    for file in sets.iter().flat_map(|set| &set.file) {
-        for service in &file.service {
-            let name = format!("{}.{}", file.package(), service.name());
-            let entry = |method: &str| (format!("/{name}/{method}"), (name.clone(), method.into()));
-            methods.extend(service.method.iter().map(|method| entry(method.name())));
-        }
+/// All that the server speaks: the contract, the details of errors, health and reflection.
+pub(super) static SERVED: LazyLock<DescriptorPool> = LazyLock::new(|| {
+    let mut pool = DescriptorPool::new();
+    for set in DESCRIPTOR_SETS {
+        let added = pool.decode_file_descriptor_set(set);
+        added.expect("generated descriptors");
     }
-    methods
+    pool
 });
+
+/// By path.
+static METHODS: LazyLock<HashMap<String, (ServiceDescriptor, MethodDescriptor)>> =
+    LazyLock::new(|| {
+        let mut methods = HashMap::new();
+        for service in SERVED.services() {
+            for method in service.methods() {
+                let path = format!("/{}/{}", service.full_name(), method.name());
+                methods.insert(path, (service.clone(), method));
+            }
+        }
+        methods
+    });
 
 #[derive(Clone, Copy)]
 pub(super) struct Names {
@@ -40,9 +48,15 @@ pub(super) struct Names {
 
 /// Of a request's path.
 pub(super) fn names_of(path: &str) -> Names {
-    let known = METHODS.get(path);
-    let (service, method) = known.map_or(("", "unknown"), |(service, method)| (service, method));
+    let (service, method) = match METHODS.get(path) {
+        Some((service, method)) => (service.full_name(), method.name()),
+        None => ("", "unknown"),
+    };
     Names { service, method }
+}
+
+pub(super) fn method_at(path: &str) -> Option<&'static MethodDescriptor> {
+    METHODS.get(path).map(|(_, method)| method)
 }
 
 /// Whether its cost depends on how much there is to read.

@@ -7,6 +7,7 @@ mod audit;
 mod auth;
 mod changes;
 mod compression;
+mod connect;
 mod error;
 mod games;
 mod gate;

@@ -29,6 +29,18 @@ impl NotificationService for Service {
         Ok(Response::new(call.stream(permit, message(&[]), rest)))
     }
 
+    async fn pull_notifications(
+        &self,
+        request: Request<PullNotificationsRequest>,
+    ) -> Reply<PullNotificationsResponse> {
+        let (call, request) = self.admit(request, Right::Consume)?;
+        let most = size_or(request.max_notifications, 100, 1000) as usize;
+        let (_permit, wait) = self.start_pull(call, request.wait)?;
+        let pulled = self.runtime.notifications.pull(most, wait).await?;
+        let notifications = message(&pulled).notifications;
+        Ok(Response::new(PullNotificationsResponse { notifications }))
+    }
+
     async fn ack_notifications(
         &self,
         request: Request<AckNotificationsRequest>,

@@ -22,7 +22,7 @@ use crate::table::GameId;
 pub(super) const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(super) struct CallRecord {
-    /// From `grpc-timeout`.
+    /// From `grpc-timeout` or `connect-timeout-ms`.
     pub deadline: Option<Instant>,
     method: &'static str,
     start: Instant,

@@ -85,6 +85,19 @@ impl ResultService for Service {
         Ok(Response::new(call.stream(permit, message(first), rest)))
     }
 
+    async fn pull_results(
+        &self,
+        request: Request<PullResultsRequest>,
+    ) -> Reply<PullResultsResponse> {
+        let (call, request) = self.admit(request, Right::Consume)?;
+        let name = parse_name(request.subscription)?;
+        let most = size_or(request.max_results, 100, 1000) as usize;
+        let (_permit, wait) = self.start_pull(call, request.wait)?;
+        let pulled = self.runtime.subscriptions.pull(name, most, wait).await?;
+        let results = message(pulled).results;
+        Ok(Response::new(PullResultsResponse { results }))
+    }
+
     async fn ack_results(&self, request: Request<AckResultsRequest>) -> Reply<AckResultsResponse> {
         let (
             _call,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, Stream, StreamExt};
@@ -16,12 +17,14 @@ use super::limits::{Limiter, Purpose, StreamPermit};
 use super::methods::{is_bulk_read, takes_many_requests};
 use super::peer::Peer;
 use super::player_limits::PlayerLimits;
+use crate::codec::api;
 use crate::room::Taken;
-use crate::runtime::{Account, Failure, Runtime, Traffic, Work};
+use crate::runtime::{Account, Failure, PullWait, Runtime, Traffic, Work};
 use crate::table::{GameId, InvalidId, PlayerId, Time};
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 const MOST_ACKS: usize = 1000;
+const LONGEST_PULL: Duration = Duration::from_secs(10);
 
 pub(super) type Reply<T> = Result<Response<T>, Status>;
 pub(super) type Messages<T> = BoxStream<'static, Result<T, Status>>;
@@ -42,7 +45,7 @@ pub(super) struct Origin {
     /// For a player's token.
     pub player: Option<Arc<PlayerLimits>>,
     pub peer: Arc<Peer>,
-    /// From `grpc-timeout`.
+    /// From `grpc-timeout` or `connect-timeout-ms`.
     pub deadline: Option<Instant>,
 }
 
@@ -137,6 +140,21 @@ impl Service {
         }
         self.limiter
             .open_stream(&call.peer, call.player.as_deref(), purpose)
+    }
+
+    /// A pull mostly waits, so it counts as a stream and leaves the room of calls to moves.
+    pub fn start_pull(
+        &self,
+        call: Admitted,
+        wait: Option<prost_types::Duration>,
+    ) -> Result<(StreamPermit, PullWait), Error> {
+        let parse = |wait| api::parse_duration("wait", wait, Duration::ZERO..=LONGEST_PULL);
+        let wait = wait.map(parse).transpose()?.unwrap_or_default();
+        let wait = PullWait {
+            until: Instant::now() + wait,
+            cut_short: call.peer.closing.child_token(),
+        };
+        Ok((self.open_stream(&call, Purpose::Play)?, wait))
     }
 }
 

@@ -1,22 +1,18 @@
-//! gRPC-Web, and which pages may use it.
+//! gRPC-Web, and which pages may make calls.
 
 use std::time::Duration;
 
-use http::{HeaderMap, HeaderName, HeaderValue, Method, Response, StatusCode, Uri, header};
-use tonic::body::Body;
+use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri, header};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-const RESPONSE_HEADERS: [&str; 5] = [
+const RESPONSE_HEADERS: [&str; 6] = [
     "grpc-status",
     "grpc-message",
     "grpc-status-details-bin",
     "grpc-encoding",
     "grpc-accept-encoding",
+    "retry-after",
 ];
-const ADVICE: &str = "Meydan speaks gRPC over HTTP/2, and gRPC-Web, both with binary protobuf. With a \
-    Connect client, use its gRPC-Web or gRPC transport, such as createGrpcWebTransport.";
-/// Marks the last message of a Connect stream.
-const END_OF_STREAM: u8 = 2;
 
 /// Gives the origin in the form that browsers send.
 pub(crate) fn parse_origin(text: &str) -> Result<HeaderValue, &'static str> {
@@ -63,35 +59,4 @@ pub(super) fn content_type(headers: &HeaderMap) -> &str {
 pub(super) fn is_grpc_web(content_type: &str) -> bool {
     let variant = content_type.strip_prefix("application/grpc-web");
     matches!(variant, Some("" | "+proto" | "-text" | "-text+proto"))
-}
-
-/// For any other protocol. It is in Connect's form, so that a Connect client shows the advice.
-pub(super) fn advise(content_type: &str) -> Response<Body> {
-    let error = serde_json::json!({"code": "unimplemented", "message": ADVICE});
-    let (status, content_type, body) = match content_type {
-        "application/connect+proto" => {
-            (StatusCode::OK, "application/connect+proto", ending(&error))
-        }
-        "application/connect+json" => (StatusCode::OK, "application/connect+json", ending(&error)),
-        _ => (
-            StatusCode::UNSUPPORTED_MEDIA_TYPE,
-            "application/json",
-            error.to_string().into(),
-        ),
-    };
-    let mut response = Response::new(Body::new(http_body_util::Full::new(bytes::Bytes::from(
-        body,
-    ))));
-    *response.status_mut() = status;
-    let content_type = HeaderValue::from_static(content_type);
-    response
-        .headers_mut()
-        .insert(header::CONTENT_TYPE, content_type);
-    response
-}
-
-fn ending(error: &serde_json::Value) -> Vec<u8> {
-    let message = serde_json::json!({"error": error}).to_string();
-    let length = (message.len() as u32).to_be_bytes();
-    [&[END_OF_STREAM], &length[..], message.as_bytes()].concat()
 }

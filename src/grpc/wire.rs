@@ -45,15 +45,12 @@ pub(super) fn too_large(most_bytes: usize) -> InvalidField {
 }
 
 /// tonic refuses an oversized or badly framed message itself, without the contract's details.
-pub(super) fn explain_refusal(status: &Status, most_bytes: usize) -> Option<InvalidField> {
+pub(super) fn explain_refusal(status: Status, most_bytes: usize) -> Status {
     match status.code() {
-        _ if !status.details().is_empty() => None,
-        Code::OutOfRange | Code::ResourceExhausted => Some(too_large(most_bytes)),
-        Code::Internal => Some(InvalidField::new(
-            "request",
-            "must be one whole gRPC message",
-        )),
-        _ => None,
+        _ if !status.details().is_empty() => status,
+        Code::OutOfRange | Code::ResourceExhausted => too_large(most_bytes).into(),
+        Code::Internal => InvalidField::new("request", "must be one whole gRPC message").into(),
+        _ => status,
     }
 }
 

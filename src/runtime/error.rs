@@ -60,6 +60,9 @@ impl Failure {
     pub(super) const CUT_OFF: Failure = Failure::Unavailable {
         summary: "this replica cannot reach the game",
     };
+    pub(super) const SLOW_QUEUES: Failure = Failure::Unavailable {
+        summary: "the notifications could not be read in time",
+    };
     pub(super) const UNVOUCHED: Failure = Failure::Unavailable {
         summary: "this replica cannot record who is present",
     };

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
 use meydan::v1::analysis_service_client::AnalysisServiceClient;
+use meydan::v1::notification_service_client::NotificationServiceClient;
 use meydan::v1::play_game_request::Kind;
 use meydan::v1::*;
-use tonic::Code;
+use serde_json::json;
 
 use crate::issuers::{AuthConfig, role_token};
 use crate::support::*;
@@ -12,7 +13,7 @@ use crate::tokens::{SECRET, backend_token, claims, file, path, sign, with};
 /// Every RPC, and its answer to: no token, an expired one, a stranger, a stranger where spectators
 /// are allowed, a player who names the other player, the player, a reader, an arbiter, a feed reader
 /// and a backend. `-` means that the call gets past the checks of access.
-const TABLE: [(&str, [&str; 10]); 34] = {
+const TABLE: [(&str, [&str; 10]); 36] = {
     const NO: &str = "FORBIDDEN";
     const fn row(
         [stranger, spectator, poser, player]: [&'static str; 4],
@@ -55,12 +56,14 @@ const TABLE: [(&str, [&str; 10]); 34] = {
         ("ListGames", for_lists),
         ("FollowGames", for_lists),
         ("StreamNotifications", for_feeds),
+        ("PullNotifications", for_feeds),
         ("AckNotifications", for_feeds),
         ("ListEvents", for_readers),
         ("ErasePlayer", for_backends),
         ("CreateSubscription", for_feeds),
         ("ListSubscriptions", for_feeds),
         ("StreamResults", for_feeds),
+        ("PullResults", for_feeds),
         ("AckResults", for_feeds),
         ("DeleteSubscription", for_feeds),
         ("Analyze", for_backends),
@@ -77,6 +80,15 @@ const TABLE: [(&str, [&str; 10]); 34] = {
         ("SetMaintenance", for_backends),
     ]
 };
+
+/// Refusals that show a call to have got past the checks of access.
+const LATER_CHECKS: [&str; 5] = [
+    "WRONG_GAME_KIND",
+    "DRAW_NOT_POSSIBLE",
+    "GAME_RUNNING",
+    "SUBSCRIPTION_NOT_FOUND",
+    "INVALID_FIELD",
+];
 
 async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), tonic::Status> {
     let (mut games, mut results) = (client.games(), client.results());
@@ -97,6 +109,10 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
             .map(drop),
         "FollowGames" => client.follow(of_player(player)).await.map(drop),
         "StreamNotifications" => client.inbox(0).await.map(drop),
+        "PullNotifications" => NotificationServiceClient::new(client.service())
+            .pull_notifications(PullNotificationsRequest::default())
+            .await
+            .map(drop),
         "AckNotifications" => client.ack_notifications(&[]).await,
         "Resign" => games
             .resign(
@@ -155,6 +171,10 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
             .await
             .map(drop),
         "StreamResults" => client.consume("s", 0).await.map(drop),
+        "PullResults" => results
+            .pull_results(PullResultsRequest::default().with_subscription(subscription))
+            .await
+            .map(drop),
         "AckResults" => client.ack("s", &[]).await,
         "DeleteSubscription" => results
             .delete_subscription(
@@ -193,12 +213,62 @@ async fn call(client: &Client, rpc: &str, id: &str, player: &str) -> Result<(), 
     }
 }
 
+/// The reason of its failure. `None` for a stream.
+async fn call_in_json(
+    replica: &Replica,
+    client: &Client,
+    rpc: &str,
+    id: &str,
+    player: &str,
+) -> Option<Result<(), String>> {
+    let body = match rpc {
+        "CreateGame" => {
+            json!({"seats": [{"playerId": "ayşe"}, {"playerId": "bora"}], "mangala": {}})
+        }
+        "MakeMove" => json!({"gameId": id, "playerId": player, "move": {"mangala": {"pit": 1}}}),
+        "SendSignal" => json!({"gameId": id, "playerId": player, "code": 1}),
+        "ThrowSticks" | "Resign" | "OfferDraw" | "AnswerDraw" => {
+            json!({"gameId": id, "playerId": player})
+        }
+        "ListGames" | "ErasePlayer" => json!({"playerId": player}),
+        "CreateSubscription" | "PullResults" | "AckResults" | "DeleteSubscription" => {
+            json!({"subscription": "s"})
+        }
+        "PullNotifications" | "AckNotifications" | "ListSubscriptions" | "GetOverview"
+        | "ListRunningGames" | "SetMaintenance" => json!({}),
+        _ => json!({"gameId": id}),
+    };
+    let contract = contract();
+    let (before, after) = contract.split_once(&format!("rpc {rpc}(")).unwrap();
+    if after.lines().next().unwrap().contains("(stream ") {
+        return None;
+    }
+    let service = before.rsplit("\nservice ").next().unwrap();
+    let service = service.split(' ').next().unwrap();
+    let mut request = replica.post_json(&format!("{service}/{rpc}"), body);
+    if let Some(token) = &client.token {
+        request = request.bearer_auth(token);
+    }
+    let (status, reply) = answer(request).await;
+    if status == 200 {
+        return Some(Ok(()));
+    }
+    // That would be a slip of this test's, and would come before the checks of access.
+    assert!(!reply.to_string().contains("no such field"), "{reply}");
+    let reason = detail(&reply, "ErrorInfo")["reason"].as_str().unwrap();
+    Some(Err(reason.into()))
+}
+
+fn contract() -> String {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/proto/meydan/v1")).unwrap();
+    files
+        .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
+        .collect()
+}
+
 #[test]
 fn the_table_has_every_rpc_of_the_contract() {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/proto/meydan/v1")).unwrap();
-    let text: String = files
-        .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
-        .collect();
+    let text = contract();
     let rpcs = text
         .lines()
         .filter_map(|line| line.trim().strip_prefix("rpc ")?.split('(').next());
@@ -278,38 +348,28 @@ async fn assert_table_holds(meydan: &Deployment, [reader, arbiter, feeds]: [Opti
             callers.iter().zip(answers).enumerate()
         {
             let Some(client) = client else { continue };
-            let id = format!("{rpc}{column}");
-            backend
-                .create(mangala(&id).with_allow_spectators(*allow_spectators))
-                .await;
-            let found = match call(client, rpc, &id, named).await {
-                Err(status)
-                    if matches!(
-                        status.code(),
-                        Code::Unauthenticated | Code::PermissionDenied
-                    ) =>
-                {
-                    assert_eq!(backend.state(&id).await.version, 1);
-                    reason::<()>(Err(status))
-                }
-                Err(status) => {
-                    let later_checks = [
-                        "WRONG_GAME_KIND",
-                        "DRAW_NOT_POSSIBLE",
-                        "GAME_RUNNING",
-                        "SUBSCRIPTION_NOT_FOUND",
-                        "INVALID_FIELD",
-                    ];
-                    let found = reason::<()>(Err(status));
-                    assert!(
-                        later_checks.contains(&&*found),
-                        "{rpc} for caller {column}: {found}"
-                    );
-                    "-".into()
-                }
-                Ok(()) => "-".into(),
-            };
-            assert_eq!(found, expected, "{rpc} for caller {column}");
+            for protocol in ["grpc", "json"] {
+                let id = format!("{rpc}{column}{protocol}");
+                backend
+                    .create(mangala(&id).with_allow_spectators(*allow_spectators))
+                    .await;
+                let outcome = match protocol {
+                    "grpc" => {
+                        let outcome = call(client, rpc, &id, named).await;
+                        Some(outcome.map_err(|status| reason::<()>(Err(status))))
+                    }
+                    _ => call_in_json(&meydan.replicas[1], client, rpc, &id, named).await,
+                };
+                let found = match &outcome {
+                    None => continue,
+                    Some(Err(reason)) if !LATER_CHECKS.contains(&&**reason) => {
+                        assert_eq!(backend.state(&id).await.version, 1);
+                        reason
+                    }
+                    Some(_) => "-",
+                };
+                assert_eq!(found, expected, "{rpc} in {protocol} for caller {column}");
+            }
         }
     }
     assert!(

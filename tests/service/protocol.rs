@@ -155,10 +155,10 @@ async fn a_page_may_send_the_headers_of_grpc_and_tracing_libraries() {
 }
 
 #[tokio::test]
-async fn a_connect_client_is_told_which_transport_to_use() {
+async fn a_connect_client_is_told_which_transport_a_stream_needs() {
     let replica = Replica::start(&[]).await;
     let url = format!(
-        "http://{}/meydan.v1.GameService/GetState",
+        "http://{}/meydan.v1.GameService/WatchGame",
         replica.address()
     );
     for (content_type, framing, pointer) in [

@@ -17,7 +17,7 @@ use super::{Feed, LONGEST_WAIT, Watch, mangala, turn};
 #[derive(Clone)]
 pub struct Client {
     pub channel: Channel,
-    token: Option<String>,
+    pub token: Option<String>,
 }
 
 impl Interceptor for Client {

@@ -5,6 +5,7 @@ mod analysis;
 mod event;
 mod frame;
 mod game;
+mod json;
 mod list_frame;
 mod notification;
 mod opening;
@@ -22,12 +23,13 @@ pub(crate) use analysis::{reviewed_move, scored_move, seat_review};
 pub(crate) use event::{event, events};
 pub(crate) use frame::{ChangeReply, Frame, PlayFrame};
 pub(crate) use game::game;
+pub(crate) use json::{from_json, request_from_json, to_json};
 pub(crate) use list_frame::{EncodedGame, ListFrame};
 pub(crate) use notification::notification;
 pub(crate) use opening::{Subject, parse_subject};
 pub(crate) use operator::{maintenance, parse_maintenance, trail};
 pub(crate) use presence::presence;
-pub(crate) use reflection::{CONTRACT, DESCRIPTORS, from_json};
+pub(crate) use reflection::{CONTRACT, DESCRIPTORS};
 pub(crate) use ruling::{
     annulment, parse_adjudication, parse_adjustment, parse_change, parse_note, parse_pause,
     parse_replacement,

@@ -65,10 +65,9 @@ impl Duplex for GrpcDuplex {
             };
         };
         self.has_spoken = true;
-        let explained = |status: Status| match wire::explain_refusal(&status, self.most_bytes) {
-            Some(invalid) => invalid.into(),
-            None if status.code() == Code::InvalidArgument => status,
-            None => client_has_gone(),
+        let explained = |status| match wire::explain_refusal(status, self.most_bytes) {
+            invalid if invalid.code() == Code::InvalidArgument => invalid,
+            _ => client_has_gone(),
         };
         Poll::Ready(request.map_err(explained))
     }

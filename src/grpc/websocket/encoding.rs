@@ -1,35 +1,29 @@
 //! The two subprotocols.
 
 use bytes::Bytes;
-use prost_reflect::{DynamicMessage, MethodDescriptor};
+use prost_reflect::MethodDescriptor;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::codec::api::{self, CONTRACT};
-use crate::grpc::methods::Names;
+use crate::codec::api;
+use crate::grpc::methods::method_at;
 use crate::vocabulary::api::{InvalidField, Parsed};
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) enum Encoding {
     Protobuf,
-    Json(MethodDescriptor),
+    Json(&'static MethodDescriptor),
 }
 
 impl Encoding {
-    pub fn named(subprotocol: &str, Names { service, method }: Names) -> Option<Encoding> {
+    pub fn named(subprotocol: &str, path: &str) -> Option<Encoding> {
         match subprotocol {
             "meydan.proto" => Some(Encoding::Protobuf),
-            "meydan.json" => {
-                let service = CONTRACT.get_service_by_name(service)?;
-                service
-                    .methods()
-                    .find(|it| it.name() == method)
-                    .map(Encoding::Json)
-            }
+            "meydan.json" => method_at(path).map(Encoding::Json),
             _ => None,
         }
     }
 
-    pub fn read<M: prost::Message + Default>(&self, message: Message) -> Parsed<M> {
+    pub fn read<M: prost::Message + Default>(self, message: Message) -> Parsed<M> {
         let invalid = |problem: &dyn std::fmt::Display| InvalidField::new("request", problem);
         match (self, message) {
             (Encoding::Protobuf, Message::Binary(bytes)) => {
@@ -39,23 +33,18 @@ impl Encoding {
                 Err(invalid(&"must be a binary message, under meydan.proto"))
             }
             (Encoding::Json(method), Message::Text(text)) => {
-                let json = serde_json::from_str(&text).map_err(|error| invalid(&error))?;
-                api::from_json(method.input(), json).map_err(|error| match error.field.is_empty() {
-                    true => invalid(&error.problem),
-                    false => error,
-                })
+                let request = api::request_from_json(method.input(), &text)?;
+                request.transcode_to().map_err(|error| invalid(&error))
             }
             (Encoding::Json(_), _) => Err(invalid(&"must be a text message, under meydan.json")),
         }
     }
 
     /// `response` is in protobuf.
-    pub fn write(&self, response: Bytes) -> Message {
-        let Encoding::Json(method) = self else {
-            return Message::Binary(response);
-        };
-        let reflected = DynamicMessage::decode(method.output(), response);
-        let json = serde_json::to_string(&reflected.expect("a message that this process encoded"));
-        Message::text(json.expect("the contract's values all have a form in JSON"))
+    pub fn write(self, response: Bytes) -> Message {
+        match self {
+            Encoding::Protobuf => Message::Binary(response),
+            Encoding::Json(method) => Message::text(api::to_json(method.output(), response)),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Answers a request for a WebSocket. A token is judged only afterwards, since a page cannot read a status.
 
 use http::header::{AUTHORIZATION, ORIGIN, SEC_WEBSOCKET_PROTOCOL, UPGRADE};
+use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Request, Response, StatusCode, Version};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tonic::body::Body;
@@ -68,10 +69,12 @@ fn agree(
     let bad = |why: String| (StatusCode::BAD_REQUEST, why);
     let response = create_response_with_body(&request, Body::empty);
     let mut response = response.map_err(|error| bad(error.to_string()))?;
-    let mut headers = request.into_parts().0.headers;
+    let Parts {
+        uri, mut headers, ..
+    } = request.into_parts().0;
     let chosen = subprotocols(&headers).find_map(|name| {
         Some((
-            Encoding::named(name, names)?,
+            Encoding::named(name, uri.path())?,
             HeaderValue::from_str(name).ok()?,
         ))
     });

@@ -45,7 +45,7 @@ pub(in crate::grpc) async fn serve<Io: AsyncRead + AsyncWrite + Unpin + Send>(
 ) {
     let most_bytes = service.limiter.limits.request_bytes;
     // Each step is boxed, so that an idle socket does not keep the room that it takes.
-    let mut socket = Box::pin(Socket::new(connection, agreed.encoding.clone(), most_bytes)).await;
+    let mut socket = Box::pin(Socket::new(connection, agreed.encoding, most_bytes)).await;
     let opened = open_on_record(service, peer, agreed, &mut socket)
         .boxed()
         .await;

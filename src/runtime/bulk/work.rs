@@ -21,6 +21,11 @@ impl Work {
         Work::CALL + Work::events(count as usize)
     }
 
+    /// Writing that many bytes of protobuf as JSON.
+    pub fn json(bytes: usize) -> Work {
+        Work(bytes / 16)
+    }
+
     /// Loading or working out that many states.
     pub fn states(count: usize) -> Work {
         Work(8 * count)

@@ -1,11 +1,13 @@
-//! Claims one partition's notifications for one stream, and checks each against its game.
+//! Claims one partition's notifications for one stream or pull, and checks each against its game.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::{Instant, timeout_at};
+use tokio_util::sync::CancellationToken;
 
 use super::DueNotification;
 use crate::retry;
@@ -27,11 +29,21 @@ pub(super) struct Fetcher {
     shared: Arc<Shared>,
     partition: usize,
     listening: Listening<()>,
-    /// The stream's `max_unacked`, which all its fetchers share.
+    /// All fetchers of a stream or pull share it.
     room: Arc<Semaphore>,
+    limit: Limit,
     inbox: mpsc::Sender<DueNotification>,
     /// Oldest first.
     unacked: Vec<Unacked>,
+}
+
+/// What the room is for.
+#[derive(Clone, Copy)]
+pub(super) enum Limit {
+    /// A stream's, which gets room back as notifications are acknowledged.
+    Unacked,
+    /// A pull's.
+    InAll,
 }
 
 struct Unacked {
@@ -53,6 +65,7 @@ impl Fetcher {
         shared: Arc<Shared>,
         partition: usize,
         room: Arc<Semaphore>,
+        limit: Limit,
         inbox: mpsc::Sender<DueNotification>,
     ) -> Fetcher {
         Fetcher {
@@ -63,19 +76,29 @@ impl Fetcher {
             shared,
             partition,
             room,
+            limit,
             inbox,
         }
     }
 
-    pub async fn run(mut self) {
+    /// After `closing`, it ends as soon as nothing is due or the store fails.
+    pub async fn run_until(mut self, closing: CancellationToken) -> Result<(), Failure> {
         loop {
-            if self.make_round().await.is_err() {
-                retry::pause(RETRY_PAUSE).await;
+            match self.make_round(&closing).await {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => return Ok(()),
+                Err(failure) => {
+                    let pause = closing.run_until_cancelled(retry::pause(RETRY_PAUSE));
+                    pause.await.ok_or(failure)?;
+                }
             }
         }
     }
 
-    async fn make_round(&mut self) -> Result<(), Failure> {
+    async fn make_round(
+        &mut self,
+        closing: &CancellationToken,
+    ) -> Result<ControlFlow<()>, Failure> {
         self.listening.view.mark_unchanged();
         // While its shard is away, this partition leaves its room to the others.
         let settled = self.forget_what_is_settled().await;
@@ -89,9 +112,11 @@ impl Fetcher {
         }
         tokio::select! {
             biased;
-            Ok(room) = self.room.clone().acquire_owned(), if is_due => self.deliver(room).await,
-            _ = timeout_at(wake, self.listening.view.changed()) => Ok(()),
+            Ok(room) = self.room.clone().acquire_owned(), if is_due => self.deliver(room).await?,
+            () = closing.cancelled(), if !is_due => return Ok(ControlFlow::Break(())),
+            _ = timeout_at(wake, self.listening.view.changed()) => {}
         }
+        Ok(ControlFlow::Continue(()))
     }
 
     async fn claim(&self, limit: usize) -> Result<Option<Claimed>, Failure> {
@@ -125,9 +150,16 @@ impl Fetcher {
         let claimed = self.claim(room.len()).await?;
         let jobs = claimed.map(|claimed| claimed.jobs).unwrap_or_default();
         let judged = join_all(jobs.iter().map(|job| self.judge_or_drop(job))).await;
-        for ((job, due), _room) in jobs.into_iter().zip(judged).zip(room) {
+        for ((job, due), room) in jobs.into_iter().zip(judged).zip(room) {
             if let Some(due) = due {
-                self.unacked.push(Unacked { job, expiry, _room });
+                match self.limit {
+                    Limit::Unacked => self.unacked.push(Unacked {
+                        job,
+                        expiry,
+                        _room: room,
+                    }),
+                    Limit::InAll => room.forget(),
+                }
                 let _ = self.inbox.send(due).await;
             }
         }

@@ -1,4 +1,4 @@
-//! Hands queued notifications to push gateways. Their streams claim them, and not the sweep.
+//! Hands queued notifications to push gateways. Their streams and pulls claim them, and not the sweep.
 
 mod fetcher;
 
@@ -9,16 +9,19 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
 
-use self::fetcher::Fetcher;
-use super::{Failure, Shared, Snapshot, traced};
+use self::fetcher::{Fetcher, Limit};
+use super::{Failure, PullWait, Shared, Snapshot, traced};
 use crate::store::{JobKind, NotificationId, QueueChange, QueueEdit};
 use crate::table::Notification;
 
 const NOTIFICATIONS_A_MESSAGE: usize = 100;
 /// After that it may no longer be true, and is left to come round again.
 const LONGEST_WAIT_FOR_READER: Duration = Duration::from_secs(5);
+/// How long a pull waits for its slowest partition.
+const LONGEST_CLOSING: Duration = Duration::from_secs(2);
 
 pub(crate) struct DueNotification {
     pub id: NotificationId,
@@ -30,17 +33,45 @@ pub(crate) struct DueNotification {
 pub(crate) struct Notifications(pub(super) Arc<Shared>);
 
 impl Notifications {
-    /// Each partition has a fetcher of its own, so that a sick shard holds up only its own notifications.
     pub fn open(&self, max_unacked: usize) -> Inbox {
-        let room = Arc::new(Semaphore::new(max_unacked));
-        let (sender, received) = mpsc::channel(max_unacked);
-        let fetch =
-            |partition| Fetcher::new(self.0.clone(), partition, room.clone(), sender.clone()).run();
+        self.inbox(max_unacked, Limit::Unacked)
+    }
+
+    /// Each partition has a fetcher of its own, so that a sick shard holds up only its own notifications.
+    fn inbox(&self, most: usize, limit: Limit) -> Inbox {
+        let closing = CancellationToken::new();
+        let room = Arc::new(Semaphore::new(most));
+        let (sender, received) = mpsc::channel(most);
+        let fetch = |partition| {
+            let fetcher = Fetcher::new(
+                self.0.clone(),
+                partition,
+                room.clone(),
+                limit,
+                sender.clone(),
+            );
+            fetcher.run_until(closing.clone())
+        };
         Inbox {
             shared: self.0.clone(),
             received,
-            _fetchers: (0..self.0.store.partitions()).map(fetch).collect(),
+            fetchers: (0..self.0.store.partitions()).map(fetch).collect(),
+            closing,
         }
+    }
+
+    pub async fn pull(&self, most: usize, wait: PullWait) -> Result<Vec<DueNotification>, Failure> {
+        let (mut inbox, mut batch) = (self.inbox(most, Limit::InAll), Vec::new());
+        tokio::select! {
+            _ = inbox.received.recv_many(&mut batch, most) => {}
+            () = wait.end() => {}
+        }
+        let closed = timeout(LONGEST_CLOSING, inbox.close(&mut batch, most)).await;
+        if batch.is_empty() {
+            closed.unwrap_or(Err(Failure::SLOW_QUEUES))?;
+        }
+        inbox.count_as_sent(&batch);
+        Ok(batch)
     }
 
     pub async fn ack(&self, ids: Vec<NotificationId>) -> Result<(), Failure> {
@@ -59,11 +90,12 @@ impl Notifications {
     }
 }
 
-/// One gateway's stream.
+/// One gateway's stream or pull.
 pub(crate) struct Inbox {
     shared: Arc<Shared>,
     received: mpsc::Receiver<DueNotification>,
-    _fetchers: JoinSet<()>,
+    fetchers: JoinSet<Result<(), Failure>>,
+    closing: CancellationToken,
 }
 
 impl Inbox {
@@ -77,11 +109,31 @@ impl Inbox {
             }
             batch.retain(|notification| notification.judged.elapsed() < LONGEST_WAIT_FOR_READER);
         }
-        for notification in &batch {
-            self.shared
-                .metrics
-                .notification_sent(notification.id.key.reason.name());
-        }
+        self.count_as_sent(&batch);
         batch
+    }
+
+    /// Adds what is due now, and what has been claimed, which would otherwise wait to come round again.
+    async fn close(
+        &mut self,
+        batch: &mut Vec<DueNotification>,
+        most: usize,
+    ) -> Result<(), Failure> {
+        self.closing.cancel();
+        while batch.len() < most {
+            let Some(notification) = self.received.recv().await else {
+                let endings = std::mem::take(&mut self.fetchers).join_all().await;
+                return endings.into_iter().collect();
+            };
+            batch.push(notification);
+        }
+        Ok(())
+    }
+
+    fn count_as_sent(&self, batch: &[DueNotification]) {
+        for notification in batch {
+            let reason = notification.id.key.reason.name();
+            self.shared.metrics.notification_sent(reason);
+        }
     }
 }

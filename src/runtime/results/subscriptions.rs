@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use crate::codec::stored;
 use crate::runtime::hub::Listening;
 use crate::runtime::outage_retry::OutageRetry;
-use crate::runtime::{Failure, Shared, traced};
+use crate::runtime::{Failure, PullWait, Shared, traced};
 use crate::store::{Fetch, ResultId, Subscription, SubscriptionName, Topic};
 use crate::table::PlayerId;
 use crate::vocabulary::stored::Unreadable;
@@ -87,7 +87,38 @@ impl Subscriptions {
         subscription: SubscriptionName,
         max_unacked: usize,
     ) -> Result<(Vec<GameResult>, Consumer), Failure> {
-        let mut consumer = Consumer {
+        let mut consumer = self.consumer(subscription, max_unacked, RESULTS_A_MESSAGE);
+        Ok((consumer.fetch().await?, consumer))
+    }
+
+    pub async fn pull(
+        &self,
+        subscription: SubscriptionName,
+        most: usize,
+        wait: PullWait,
+    ) -> Result<Vec<GameResult>, Failure> {
+        let mut consumer = self.consumer(subscription, most, most);
+        loop {
+            // A fetch is never cut short, or what it took would wait for its ack_timeout.
+            let results = consumer.fetch().await?;
+            if !results.is_empty() {
+                return Ok(results);
+            }
+            tokio::select! {
+                biased;
+                () = wait.end() => return Ok(results),
+                _ = timeout_at(consumer.next_reclaim, consumer.listening.view.changed()) => {}
+            }
+        }
+    }
+
+    fn consumer(
+        &self,
+        subscription: SubscriptionName,
+        max_unacked: usize,
+        most_a_fetch: usize,
+    ) -> Consumer {
+        Consumer {
             subscriptions: self.clone(),
             listening: self.0.hub.listen_for_wake_ups(Topic::Results),
             name: format!("{:016x}", rand::random::<u64>()),
@@ -95,18 +126,19 @@ impl Subscriptions {
             retry: OutageRetry::default(),
             subscription,
             max_unacked,
-        };
-        Ok((consumer.fetch().await?, consumer))
+            most_a_fetch,
+        }
     }
 }
 
-/// One stream of one subscription.
+/// One stream or pull of one subscription.
 pub(crate) struct Consumer {
     subscriptions: Subscriptions,
     listening: Listening<()>,
     subscription: SubscriptionName,
     name: String,
     max_unacked: usize,
+    most_a_fetch: usize,
     next_reclaim: Instant,
     retry: OutageRetry,
 }
@@ -135,12 +167,12 @@ impl Consumer {
             subscription,
             consumer: &self.name,
             max_unacked: self.max_unacked,
-            limit: RESULTS_A_MESSAGE,
+            limit: self.most_a_fetch,
             reclaim,
         };
         let deliveries = subscriptions.0.store.fetch_results(fetch).await?;
         let deliveries = deliveries.ok_or(Failure::SubscriptionNotFound)?;
-        let may_have_more_overdue = deliveries.len() == RESULTS_A_MESSAGE;
+        let may_have_more_overdue = deliveries.len() == self.most_a_fetch;
 
         let mut results = Vec::with_capacity(deliveries.len());
         for delivery in deliveries {

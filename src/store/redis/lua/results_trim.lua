@@ -21,10 +21,10 @@ for _, group in ipairs(groups()) do
   if group['pending'] > 0 then keep_from(parts(redis.call('XPENDING', stream, name)[2])) end
 
   -- Deleting a consumer loses what it holds. A live one that holds nothing just comes back.
-  local timeout = tonumber(redis.call('HGET', timeouts, name)) or 0
+  -- Each pull leaves one behind.
   for _, about in ipairs(redis.call('XINFO', 'CONSUMERS', stream, name)) do
     local consumer = fields(about)
-    if consumer['pending'] == 0 and consumer['idle'] >= timeout then
+    if consumer['pending'] == 0 then
       redis.call('XGROUP', 'DELCONSUMER', stream, name, consumer['name'])
     end
   end

@@ -1,0 +1,8 @@
+version: v2
+inputs:
+  - directory: ../proto
+plugins:
+  - local: [go, tool, protoc-gen-connect-openapi]
+    out: .
+    strategy: all
+    opt: [base=base.yaml, path=meydan.openapi.yaml, features=connectrpc, short-operation-ids, short-service-tags, trim-unused-types]
