@@ -3,16 +3,20 @@
 import { once } from "node:events";
 import * as http from "node:http";
 import * as http2 from "node:http2";
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create, fromBinary, fromJsonString, toBinary, toJson } from "@bufbuild/protobuf";
 import { durationFromMs } from "@bufbuild/protobuf/wkt";
 import { ConnectError } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
-import { AnalysisService, ErrorReason, GameService, PlayGameRequestSchema, PlayGameResponseSchema } from "meydan-client";
+import { AnalysisService, ErrorReason, GameService } from "meydan-client";
 import { WebSocketServer } from "ws";
-import { ErrorInfoSchema, RetryInfoSchema } from "../typescript/dist/generated/meydan/details/v1/details_pb.js";
+import { BadRequestSchema, ErrorInfoSchema, RetryInfoSchema } from "../typescript/dist/generated/meydan/details/v1/details_pb.js";
 import { Queue } from "../typescript/dist/queue.js";
 
 const UNKNOWN_REASON = 999;
+const SUBPROTOCOLS = {
+  "meydan.proto": { read: fromBinary, write: toBinary },
+  "meydan.json": { read: (schema, bytes) => fromJsonString(schema, String(bytes)), write: toNewerJson },
+};
 
 export class Editor {
   /** Each request, with its method, the time at which it came, and the number of its `PlayGame` stream if it came on one. */
@@ -25,7 +29,7 @@ export class Editor {
   onPlay;
   #streams = 0;
 
-  constructor(fleet, isWeb) {
+  constructor(fleet, hasWebSockets) {
     const routes = (router) => {
       for (const service of [GameService, AnalysisService]) {
         for (const method of service.methods.filter(({ localName }) => localName !== "playGame")) router.rpc(method, this.#forwarder(fleet, service, method));
@@ -33,12 +37,12 @@ export class Editor {
       router.rpc(GameService.method.playGame, (requests, { requestHeader, signal }) => this.#play(fleet, requests, requestHeader.get("authorization"), signal));
     };
     const serve = connectNodeAdapter({ routes });
-    this.server = (isWeb ? http : http2).createServer((request, response) => {
+    this.server = (hasWebSockets ? http : http2).createServer((request, response) => {
       for (const name of ["allow-origin", "expose-headers"]) response.setHeader(`access-control-${name}`, "*");
       if (request.method !== "OPTIONS") return serve(request, response);
       response.setHeader("access-control-allow-headers", request.headers["access-control-request-headers"]).end();
     });
-    if (isWeb) new WebSocketServer({ server: this.server }).on("connection", (socket, { headers }) => this.#playOnSocket(fleet, socket, headers));
+    if (hasWebSockets) new WebSocketServer({ server: this.server }).on("connection", (socket, request) => this.#serveSocket(fleet, socket, request));
   }
 
   async start() {
@@ -88,17 +92,22 @@ export class Editor {
     }
   }
 
-  async #playOnSocket(fleet, socket, headers) {
+  async #serveSocket(fleet, socket, { url, headers }) {
+    const method = [GameService, AnalysisService].flatMap(({ methods }) => methods).find(({ name }) => url.endsWith(`/${name}`));
+    const { read, write } = SUBPROTOCOLS[socket.protocol];
     const [requests, leaving] = [new Queue(), new AbortController()];
-    socket.on("message", (bytes) => requests.push(fromBinary(PlayGameRequestSchema, bytes)));
+    socket.on("message", (bytes) => requests.push(read(method.input, bytes)));
     socket.on("close", () => leaving.abort()).on("error", () => {});
-    const authorization = headers["sec-websocket-protocol"].replace(/.*bearer\./, "Bearer ");
+    const authorization = headers.authorization ?? headers["sec-websocket-protocol"].replace(/.*bearer\./, "Bearer ");
+    const context = { requestHeader: new Headers({ authorization }), signal: leaving.signal };
     try {
-      for await (const response of this.#play(fleet, requests, authorization, leaving.signal)) {
-        socket.send(toBinary(PlayGameResponseSchema, create(PlayGameResponseSchema, response)));
-      }
+      const responses = method.localName === "playGame"
+        ? this.#play(fleet, requests, authorization, leaving.signal)
+        : this.#forwarder(fleet, method.parent, method)((await requests[Symbol.asyncIterator]().next()).value, context);
+      for await (const response of responses) socket.send(write(method.output, create(method.output, response)));
       socket.close(1000);
     } catch (error) {
+      if (!(error instanceof ConnectError)) throw error;
       const [info] = error.findDetails({ ...ErrorInfoSchema, typeName: "google.rpc.ErrorInfo" });
       socket.close(4000 + error.code, `${info?.reason ?? "UNAVAILABLE"}: edited`);
     }
@@ -125,10 +134,25 @@ export class Editor {
   }
 }
 
+/** JSON would leave out the unknown fields that a scenario has added, and give its unknown values no name. */
+function toNewerJson(schema, message) {
+  const isNewer = (message.update ?? message).$unknown !== undefined;
+  return JSON.stringify(toJson(schema, message), (key, value) => {
+    if (["actor", "reason"].includes(key) && typeof value === "number") return "ADDED_LATER";
+    return isNewer && value.constructor === Object ? { ...value, addedLater: [1] } : value;
+  });
+}
+
+/** As the server writes a detail in JSON. */
+function withDebug({ type, value }) {
+  const schema = [BadRequestSchema, ErrorInfoSchema, RetryInfoSchema].find(({ name }) => type === `google.rpc.${name}`);
+  return { type, value, debug: toJson(schema, fromBinary(schema, value)) };
+}
+
 /** Without the replica's headers, which belong to another protocol. */
 function passOn(error) {
   const { rawMessage, code, details } = ConnectError.from(error);
-  throw Object.assign(new ConnectError(rawMessage, code), { details });
+  throw Object.assign(new ConnectError(rawMessage, code), { details: details.map(withDebug) });
 }
 
 export function refusal(code, reason, retryAfterMs) {

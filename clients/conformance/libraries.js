@@ -15,13 +15,16 @@ import { until } from "./wait.js";
 
 const DRIVERS = join(import.meta.dirname, "drivers");
 const KOTLIN = join(import.meta.dirname, "../kotlin/target");
+const BUILT = join(TARGET, "../clients");
 const HEADLESS = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update"];
 
 export const LIBRARIES = [
   { name: "Rust", hasBackend: true, launch: (receive) => overPipes(receive, join(TARGET, "examples/conformance-driver")) },
   nodeLibrary("meydan-client/node"),
-  { name: "Chromium", hasBackend: true, isWeb: true, launch: inChromium },
+  { name: "Chromium", hasBackend: true, isWeb: true, hasWebSockets: true, launch: inChromium },
   { name: "Kotlin", launch: (receive) => overPipes(receive, "java", ...javaFlags(), "DriverKt") },
+  { name: "Dart", hasWebSockets: true, launch: (receive) => overPipes(receive, join(BUILT, "dart-driver")) },
+  { name: "C#", hasWebSockets: true, launch: (receive) => overPipes(receive, "dotnet", join(BUILT, "bin/Driver/debug/Driver.dll")) },
 ];
 
 export function nodeLibrary(module) {

@@ -37,7 +37,7 @@ export class Stage {
     this.isWeb = library.isWeb;
     await client.start(library.launch);
     await fleet.start(flags);
-    this.editor = isEdited ? new Editor(fleet, library.isWeb) : undefined;
+    this.editor = isEdited ? new Editor(fleet, library.hasWebSockets) : undefined;
     await this.editor?.start();
     this.proxy = new Proxy(() => (isEdited ? [this.editor.port] : fleet.replicas.flatMap(({ port }) => port ?? [])));
     await this.proxy.start();

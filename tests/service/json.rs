@@ -114,12 +114,12 @@ async fn any_other_request_is_refused_with_its_fields_path_and_changes_nothing()
         (changed(": 3", ": 2.5"), "mangala.rules.sets", "integer"),
         (changed("\"ayşe\"", "17"), "seats[0].playerId", "a string"),
         (changed("BOT_LEVEL_", ""), "seats[1].bot", "enum value"),
-        (changed("{\"sets\": 3}", "[]"), "mangala.rules", "sequence"),
+        (changed("{\"sets\": 3}", "[]"), "mangala.rules", "an object"),
         (changed("3}", "3,}"), "mangala.rules", "trailing comma"),
         (
             changed("{\"sets\": 3}", &nested),
-            "mangala.rules[0][0]",
-            "recursion limit",
+            "mangala.rules",
+            "an object",
         ),
         (changed("\"g\"", &nested), "gameId", "a string"),
         (format!("{GAME}{GAME}").into(), "request", "trailing"),
@@ -133,9 +133,10 @@ async fn any_other_request_is_refused_with_its_fields_path_and_changes_nothing()
             (400, &json!("invalid_argument"))
         );
         let found = violation(&error);
-        let is_named =
-            found.0 == field || (problem == "recursion limit" && found.0.starts_with(field));
-        assert!(is_named && found.1.contains(problem), "{field}: {found:?}");
+        assert!(
+            found.0 == field && found.1.contains(problem),
+            "{field}: {found:?}"
+        );
     }
     for (encoding, body, problem) in [
         ("gzip", gzip(&large), "at most 4096 bytes"),

@@ -148,7 +148,7 @@ class WebSockets(unittest.TestCase):
             ('{"watch": {"afterVersion": -1}}', 4003, "^INVALID_FIELD: watch.afterVersion: "),
             (json.dumps({"ş" * 200: 1}), 4003, "^INVALID_FIELD: "),
             ("{", 4003, "^INVALID_FIELD: request: EOF"),
-            ("[" * 10_000, 4003, "^INVALID_FIELD: request: recursion limit"),
+            ("[" * 10_000, 4003, "^INVALID_FIELD: request: invalid type: a list"),
             (b"{}", 4003, "^INVALID_FIELD: request: must be a text message"),
             (" " * 70_000, 4003, "^INVALID_FIELD: request: must be at most 65536 bytes"),
         ]:

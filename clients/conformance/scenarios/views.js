@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { create } from "@bufbuild/protobuf";
 import { WireType } from "@bufbuild/protobuf/wire";
 import { Code } from "@connectrpc/connect";
+import { ReviewedMoveSchema } from "meydan-client";
 import { refusal } from "../editor.js";
 import { GAME, SEED, seatsOf } from "../stage.js";
 import { until } from "../wait.js";
@@ -150,7 +152,7 @@ export const review = {
 
     // The first stream has moves too many, and ends without its summary.
     stage.editor.onMessage.reviewGame = (message) => {
-      if (stage.editor.calls.length === 1) Object.assign(message, { moves: [...message.moves, { version: 1 }], seats: [] });
+      if (stage.editor.calls.length === 1) Object.assign(message, { moves: [...message.moves, create(ReviewedMoveSchema)], seats: [] });
     };
     assert.equal(await stage.client.do("review", { game: GAME }), expected);
     assert.equal(stage.editor.callsOf("reviewGame").length, 2);

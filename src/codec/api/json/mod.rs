@@ -20,7 +20,7 @@ pub(crate) fn from_json<M: prost::Message + Default>(
     converted.map_err(|error| InvalidField::new("", error))
 }
 
-/// serde_json refuses what is nested more than 128 deep.
+/// No request can contain itself, so the contract bounds the depth that this follows.
 pub(crate) fn request_from_json(
     descriptor: MessageDescriptor,
     text: &str,

@@ -4,14 +4,18 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use prost_reflect::{Kind, MessageDescriptor};
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
+use serde::de::{
+    DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
+};
 
 /// What is asked of one value.
 #[derive(Clone)]
 pub(super) enum NameCheck {
-    /// It is such a message or a list of them, or else it is left for prost-reflect to refuse.
+    /// It is such a message.
     Fields(MessageDescriptor),
+    /// It is a list of such messages.
+    Items(MessageDescriptor),
     Nothing,
     /// Its name is at fault.
     Refused(&'static str),
@@ -24,14 +28,21 @@ impl NameCheck {
             return NameCheck::Nothing;
         };
         let field = message.get_field_by_json_name(&name);
-        let (name, kind) = match field.or_else(|| message.get_field_by_name(&name)) {
-            _ if message.is_map_entry() => (name, None),
-            Some(field) => (field.name().to_owned(), Some(field.kind())),
+        let (name, check) = match field.or_else(|| message.get_field_by_name(&name)) {
+            _ if message.is_map_entry() => (name, NameCheck::Nothing),
+            Some(field) => (field.name().to_owned(), NameCheck::of_value(&field)),
             None => return NameCheck::Refused("there is no such field"),
         };
-        match kind {
-            _ if !seen.insert(name) => NameCheck::Refused("it is given twice"),
-            Some(Kind::Message(inner)) => NameCheck::Fields(inner),
+        match seen.insert(name) {
+            true => check,
+            false => NameCheck::Refused("it is given twice"),
+        }
+    }
+
+    fn of_value(field: &FieldDescriptor) -> NameCheck {
+        match field.kind() {
+            Kind::Message(inner) if field.is_list() => NameCheck::Items(inner),
+            Kind::Message(inner) => NameCheck::Fields(inner),
             _ => NameCheck::Nothing,
         }
     }
@@ -42,7 +53,7 @@ impl<'json> DeserializeSeed<'json> for NameCheck {
 
     fn deserialize<D: Deserializer<'json>>(self, json: D) -> Result<(), D::Error> {
         match self {
-            NameCheck::Fields(_) => json.deserialize_any(self),
+            NameCheck::Fields(_) | NameCheck::Items(_) => json.deserialize_any(self),
             NameCheck::Nothing => json.deserialize_ignored_any(IgnoredAny).map(drop),
             NameCheck::Refused(why) => Err(Error::custom(why)),
         }
@@ -57,6 +68,7 @@ impl<'json> Visitor<'json> for NameCheck {
             NameCheck::Fields(message) if message.name() == "Duration" => {
                 formatter.write_str("a duration such as \"30s\"")
             }
+            NameCheck::Items(_) => formatter.write_str("a list"),
             _ => formatter.write_str("an object"),
         }
     }
@@ -70,11 +82,16 @@ impl<'json> Visitor<'json> for NameCheck {
     }
 
     fn visit_seq<A: SeqAccess<'json>>(self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(self.clone())?.is_some() {}
+        let NameCheck::Items(message) = &self else {
+            return Err(Error::invalid_type(Unexpected::Other("a list"), &self));
+        };
+        let check = NameCheck::Fields(message.clone());
+        while items.next_element_seed(check.clone())?.is_some() {}
         Ok(())
     }
 
-    fn visit_str<E>(self, _duration: &str) -> Result<(), E> {
+    /// A duration is written so. prost-reflect refuses any other.
+    fn visit_str<E>(self, _: &str) -> Result<(), E> {
         Ok(())
     }
 

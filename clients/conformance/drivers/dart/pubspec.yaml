@@ -1,0 +1,8 @@
+name: driver
+publish_to: none
+
+environment:
+  sdk: ^3.7.0
+
+dependencies:
+  meydan_client: { path: ../../../dart }

@@ -1,0 +1,7 @@
+name: meydan_client
+version: 0.1.0
+description: A client of Meydan for Flutter on iOS and Android.
+publish_to: none
+
+environment:
+  sdk: ^3.7.0
