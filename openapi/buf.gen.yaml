@@ -5,4 +5,4 @@ plugins:
   - local: [go, tool, protoc-gen-connect-openapi]
     out: .
     strategy: all
-    opt: [base=base.yaml, path=meydan.openapi.yaml, features=connectrpc, short-operation-ids, short-service-tags, trim-unused-types]
+    opt: [base=base.yaml, override=errors.yaml, path=meydan.openapi.yaml, features=connectrpc, short-operation-ids, short-service-tags, trim-unused-types]

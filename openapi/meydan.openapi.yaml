@@ -67,23 +67,38 @@ components:
       properties:
         type:
           type: string
-          description: 'A URL that acts as a globally unique identifier for the type of the serialized message. For example: `type.googleapis.com/google.rpc.ErrorInfo`. This is used to determine the schema of the data in the `value` field and is the discriminator for the `debug` field.'
+          description: google.rpc.ErrorInfo, google.rpc.BadRequest or google.rpc.RetryInfo
         value:
           type: string
-          format: binary
-          description: The Protobuf message, serialized as bytes and base64-encoded. The specific message type is identified by the `type` field.
+          description: The detail in protobuf, as Base64 without padding
         debug:
-          oneOf:
-            - type: object
-              title: Any
-              additionalProperties: true
-              description: Detailed error information.
-          discriminator:
-            propertyName: type
-          title: Debug
-          description: Deserialized error detail payload. The 'type' field indicates the schema. This field is for easier debugging and should not be relied upon for application logic.
-      additionalProperties: true
-      description: Contains an arbitrary serialized message along with a @type that describes the type of the serialized message, with an additional debug field for ConnectRPC error details.
+          type: object
+          description: The same detail in JSON
+          properties:
+            domain:
+              type: string
+              description: In an ErrorInfo
+            reason:
+              type: string
+              description: "In an ErrorInfo: why the call failed, such as NOT_YOUR_TURN"
+            metadata:
+              type: object
+              additionalProperties:
+                type: string
+              description: In an ErrorInfo
+            retryDelay:
+              type: string
+              description: 'In a RetryInfo, such as "1s"'
+            fieldViolations:
+              type: array
+              description: In a BadRequest
+              items:
+                type: object
+                properties:
+                  field:
+                    type: string
+                  description:
+                    type: string
     google.protobuf.Duration:
       type: string
       description: |-
@@ -403,7 +418,7 @@ components:
               description: |-
                 With `game_id`: the position after the call that made this event, in an ended game too.
                  At most 20,000.
-        - oneOf:
+        - anyOf:
             - type: object
               properties:
                 gameId:
@@ -411,8 +426,6 @@ components:
                   title: game_id
                   description: That game's current position.
               title: game_id
-              required:
-                - gameId
             - type: object
               properties:
                 kos:
@@ -420,16 +433,12 @@ components:
                   description: A position without rights in hand fails with MUST_THROW.
                   $ref: '#/components/schemas/meydan.v1.KosSetup'
               title: kos
-              required:
-                - kos
             - type: object
               properties:
                 mangala:
                   title: mangala
                   $ref: '#/components/schemas/meydan.v1.MangalaSetup'
               title: mangala
-              required:
-                - mangala
       title: AnalyzeRequest
     meydan.v1.AnalyzeResponse:
       type: object
@@ -602,23 +611,19 @@ components:
               type: boolean
               title: allow_abort
               description: A player may void the game until anyone has moved for their side, and in Kös until the first throw.
-        - oneOf:
+        - anyOf:
             - type: object
               properties:
                 kos:
                   title: kos
                   $ref: '#/components/schemas/meydan.v1.KosSetup'
               title: kos
-              required:
-                - kos
             - type: object
               properties:
                 mangala:
                   title: mangala
                   $ref: '#/components/schemas/meydan.v1.MangalaSetup'
               title: mangala
-              required:
-                - mangala
       title: CreateGameRequest
     meydan.v1.CreateGameRequest.LabelsEntry:
       type: object
@@ -827,7 +832,7 @@ components:
       title: MetadataEntry
     meydan.v1.FollowGamesRequest:
       type: object
-      oneOf:
+      anyOf:
         - type: object
           properties:
             group:
@@ -835,16 +840,12 @@ components:
               title: group
               description: A player sees the group's games that they may read.
           title: group
-          required:
-            - group
         - type: object
           properties:
             playerId:
               type: string
               title: player_id
           title: player_id
-          required:
-            - playerId
       title: FollowGamesRequest
       description: A player's token with neither field means that player.
     meydan.v1.FollowGamesResponse:
@@ -923,23 +924,19 @@ components:
             allowAbort:
               type: boolean
               title: allow_abort
-        - oneOf:
+        - anyOf:
             - type: object
               properties:
                 kos:
                   title: kos
                   $ref: '#/components/schemas/meydan.v1.KosSetup'
               title: kos
-              required:
-                - kos
             - type: object
               properties:
                 mangala:
                   title: mangala
                   $ref: '#/components/schemas/meydan.v1.MangalaSetup'
               title: mangala
-              required:
-                - mangala
       title: Game
       description: What a game was created with. Only ErasePlayer ever changes it.
     meydan.v1.Game.LabelsEntry:
@@ -954,23 +951,19 @@ components:
       title: LabelsEntry
     meydan.v1.GameCreated:
       type: object
-      oneOf:
+      anyOf:
         - type: object
           properties:
             kos:
               title: kos
               $ref: '#/components/schemas/meydan.v1.KosPosition'
           title: kos
-          required:
-            - kos
         - type: object
           properties:
             mangala:
               title: mangala
               $ref: '#/components/schemas/meydan.v1.MangalaPosition'
           title: mangala
-          required:
-            - mangala
       title: GameCreated
       description: Holds the opening position.
     meydan.v1.GameEvent:
@@ -1003,55 +996,43 @@ components:
                 On the first event of a player's throw or move: the time that was given back for the network.
                  Unset if it came without a think_time, or the game has no lag_allowance.
               $ref: '#/components/schemas/google.protobuf.Duration'
-        - oneOf:
+        - anyOf:
             - type: object
               properties:
                 clockAdjusted:
                   title: clock_adjusted
                   $ref: '#/components/schemas/meydan.v1.ClockAdjusted'
               title: clock_adjusted
-              required:
-                - clockAdjusted
             - type: object
               properties:
                 clockRestarted:
                   title: clock_restarted
                   $ref: '#/components/schemas/meydan.v1.ClockRestarted'
               title: clock_restarted
-              required:
-                - clockRestarted
             - type: object
               properties:
                 drawDeclined:
                   title: draw_declined
                   $ref: '#/components/schemas/meydan.v1.DrawDeclined'
               title: draw_declined
-              required:
-                - drawDeclined
             - type: object
               properties:
                 drawOffered:
                   title: draw_offered
                   $ref: '#/components/schemas/meydan.v1.DrawOffered'
               title: draw_offered
-              required:
-                - drawOffered
             - type: object
               properties:
                 erMoved:
                   title: er_moved
                   $ref: '#/components/schemas/meydan.v1.ErMoved'
               title: er_moved
-              required:
-                - erMoved
             - type: object
               properties:
                 gameCreated:
                   title: game_created
                   $ref: '#/components/schemas/meydan.v1.GameCreated'
               title: game_created
-              required:
-                - gameCreated
             - type: object
               properties:
                 gameEnded:
@@ -1059,64 +1040,48 @@ components:
                   description: Always the last event.
                   $ref: '#/components/schemas/meydan.v1.Outcome'
               title: game_ended
-              required:
-                - gameEnded
             - type: object
               properties:
                 gamePaused:
                   title: game_paused
                   $ref: '#/components/schemas/meydan.v1.GamePaused'
               title: game_paused
-              required:
-                - gamePaused
             - type: object
               properties:
                 gameResumed:
                   title: game_resumed
                   $ref: '#/components/schemas/meydan.v1.GameResumed'
               title: game_resumed
-              required:
-                - gameResumed
             - type: object
               properties:
                 pitSown:
                   title: pit_sown
                   $ref: '#/components/schemas/meydan.v1.PitSown'
               title: pit_sown
-              required:
-                - pitSown
             - type: object
               properties:
                 rightsWaived:
                   title: rights_waived
                   $ref: '#/components/schemas/meydan.v1.RightsWaived'
               title: rights_waived
-              required:
-                - rightsWaived
             - type: object
               properties:
                 seatChanged:
                   title: seat_changed
                   $ref: '#/components/schemas/meydan.v1.SeatChanged'
               title: seat_changed
-              required:
-                - seatChanged
             - type: object
               properties:
                 setEnded:
                   title: set_ended
                   $ref: '#/components/schemas/meydan.v1.MangalaSet'
               title: set_ended
-              required:
-                - setEnded
             - type: object
               properties:
                 sticksThrown:
                   title: sticks_thrown
                   $ref: '#/components/schemas/meydan.v1.SticksThrown'
               title: sticks_thrown
-              required:
-                - sticksThrown
       title: GameEvent
       description: One entry of a game's log. Clients skip kinds that they don't know.
     meydan.v1.GamePaused:
@@ -1158,40 +1123,32 @@ components:
     meydan.v1.GameState:
       type: object
       allOf:
-        - oneOf:
+        - anyOf:
             - type: object
               properties:
                 kos:
                   title: kos
                   $ref: '#/components/schemas/meydan.v1.KosState'
               title: kos
-              required:
-                - kos
             - type: object
               properties:
                 mangala:
                   title: mangala
                   $ref: '#/components/schemas/meydan.v1.MangalaState'
               title: mangala
-              required:
-                - mangala
-        - oneOf:
+        - anyOf:
             - type: object
               properties:
                 outcome:
                   title: outcome
                   $ref: '#/components/schemas/meydan.v1.Outcome'
               title: outcome
-              required:
-                - outcome
             - type: object
               properties:
                 turn:
                   title: turn
                   $ref: '#/components/schemas/meydan.v1.Turn'
               title: turn
-              required:
-                - turn
       properties:
         version:
           type: integer
@@ -1718,31 +1675,25 @@ components:
       title: MangalaState
     meydan.v1.Move:
       type: object
-      oneOf:
+      anyOf:
         - type: object
           properties:
             kos:
               title: kos
               $ref: '#/components/schemas/meydan.v1.KosMove'
           title: kos
-          required:
-            - kos
         - type: object
           properties:
             mangala:
               title: mangala
               $ref: '#/components/schemas/meydan.v1.MangalaMove'
           title: mangala
-          required:
-            - mangala
         - type: object
           properties:
             waive:
               title: waive
               $ref: '#/components/schemas/meydan.v1.Waive'
           title: waive
-          required:
-            - waive
       title: Move
     meydan.v1.Notification:
       type: object
@@ -1928,71 +1879,55 @@ components:
       description: A Mangala move, with what a client needs to animate it.
     meydan.v1.PlayGameRequest:
       type: object
-      oneOf:
+      anyOf:
         - type: object
           properties:
             abortGame:
               title: abort_game
               $ref: '#/components/schemas/meydan.v1.AbortGameRequest'
           title: abort_game
-          required:
-            - abortGame
         - type: object
           properties:
             answerDraw:
               title: answer_draw
               $ref: '#/components/schemas/meydan.v1.AnswerDrawRequest'
           title: answer_draw
-          required:
-            - answerDraw
         - type: object
           properties:
             makeMove:
               title: make_move
               $ref: '#/components/schemas/meydan.v1.MakeMoveRequest'
           title: make_move
-          required:
-            - makeMove
         - type: object
           properties:
             offerDraw:
               title: offer_draw
               $ref: '#/components/schemas/meydan.v1.OfferDrawRequest'
           title: offer_draw
-          required:
-            - offerDraw
         - type: object
           properties:
             resign:
               title: resign
               $ref: '#/components/schemas/meydan.v1.ResignRequest'
           title: resign
-          required:
-            - resign
         - type: object
           properties:
             sendSignal:
               title: send_signal
               $ref: '#/components/schemas/meydan.v1.SendSignalRequest'
           title: send_signal
-          required:
-            - sendSignal
         - type: object
           properties:
             throwSticks:
               title: throw_sticks
               $ref: '#/components/schemas/meydan.v1.ThrowSticksRequest'
           title: throw_sticks
-          required:
-            - throwSticks
         - type: object
           properties:
             watch:
               title: watch
               $ref: '#/components/schemas/meydan.v1.WatchGameRequest'
           title: watch
-          required:
-            - watch
       title: PlayGameRequest
       description: |-
         The first request is `watch`, and no later one is. The others may leave out game_id and player_id,
@@ -2086,10 +2021,12 @@ components:
         maxResults:
           type: integer
           title: max_results
-          description: Zero means 100. More than 1000 means 1000.
+          description: Zero means 100. More than 256 means 256.
         wait:
           title: wait
-          description: How long to wait for the first, at most 10 seconds. Unset means not at all.
+          description: |-
+            How long to wait for the first, at most 10 seconds. Unset means not at all.
+             The wait ends in time for the call's deadline.
           $ref: '#/components/schemas/google.protobuf.Duration'
       title: PullResultsRequest
     meydan.v1.PullResultsResponse:
@@ -2267,15 +2204,13 @@ components:
       title: ScoredMove
     meydan.v1.Seat:
       type: object
-      oneOf:
+      anyOf:
         - type: object
           properties:
             bot:
               title: bot
               $ref: '#/components/schemas/meydan.v1.BotLevel'
           title: bot
-          required:
-            - bot
         - type: object
           properties:
             playerId:
@@ -2283,8 +2218,6 @@ components:
               title: player_id
               description: 1 to 128 bytes without control characters, compared exactly.
           title: player_id
-          required:
-            - playerId
       title: Seat
     meydan.v1.SeatChanged:
       type: object
@@ -2765,11 +2698,6 @@ paths:
       description: Backends only. Fails with GAME_OVER or MUST_THROW where there is no move to rank.
       operationId: AnalysisService_Analyze
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -2793,7 +2721,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/meydan.v1.AnalyzeResponse'
-  /meydan.v1.AnalysisService/ReviewGame: {}
   /meydan.v1.ArbiterService/Adjudicate:
     post:
       tags:
@@ -2802,11 +2729,6 @@ paths:
       description: Ends the game with that verdict, scored as a resignation, an agreed draw or an abort would be.
       operationId: ArbiterService_Adjudicate
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -2838,11 +2760,6 @@ paths:
       description: Changes a seat's bank, never below zero. Without banks it moves the deadline of the seat whose turn it is.
       operationId: ArbiterService_AdjustClock
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -2876,11 +2793,6 @@ paths:
          Repeating it returns the first annulment. Fails with GAME_RUNNING before the end.
       operationId: ArbiterService_AnnulGame
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -2914,11 +2826,6 @@ paths:
          On a paused game it sets a new end to the pause.
       operationId: ArbiterService_PauseGame
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -2952,11 +2859,6 @@ paths:
          player can no longer act. They keep it in their history, and may still read it.
       operationId: ArbiterService_ReplaceSeat
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -2988,11 +2890,6 @@ paths:
       description: The turn goes on with the time that it had left. On a game that is not paused it changes nothing.
       operationId: ArbiterService_ResumeGame
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3026,11 +2923,6 @@ paths:
          Any other player gets FORBIDDEN.
       operationId: GameService_AbortGame
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3061,11 +2953,6 @@ paths:
       summary: AnswerDraw
       operationId: GameService_AnswerDraw
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3097,11 +2984,6 @@ paths:
       description: Backends only. Repeating it with the same game_id and contents returns the same game.
       operationId: GameService_CreateGame
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3137,11 +3019,6 @@ paths:
          names the player. Repeat it until it succeeds; then repeating it changes nothing.
       operationId: GameService_ErasePlayer
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3165,7 +3042,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/meydan.v1.ErasePlayerResponse'
-  /meydan.v1.GameService/FollowGames: {}
   /meydan.v1.GameService/GetState:
     post:
       tags:
@@ -3174,11 +3050,6 @@ paths:
       description: Reflects every call that returned before it began, on any replica.
       operationId: GameService_GetState
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3210,11 +3081,6 @@ paths:
       description: A game's log, oldest first.
       operationId: GameService_ListEvents
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3246,11 +3112,6 @@ paths:
       description: A player's or a group's games, newest first.
       operationId: GameService_ListGames
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3281,11 +3142,6 @@ paths:
       summary: MakeMove
       operationId: GameService_MakeMove
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3320,11 +3176,6 @@ paths:
          Offering while the other side's offer stands accepts it.
       operationId: GameService_OfferDraw
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3348,7 +3199,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/meydan.v1.OfferDrawResponse'
-  /meydan.v1.GameService/PlayGame: {}
   /meydan.v1.GameService/Resign:
     post:
       tags:
@@ -3359,11 +3209,6 @@ paths:
          partner of a team speaks for both, but see PresenceRules.stand_in.
       operationId: GameService_Resign
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3397,11 +3242,6 @@ paths:
          A seat may send three at once and then one every two seconds.
       operationId: GameService_SendSignal
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3435,11 +3275,6 @@ paths:
          returns an event for each. If no right can be used, the turn passes.
       operationId: GameService_ThrowSticks
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3463,7 +3298,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/meydan.v1.ThrowSticksResponse'
-  /meydan.v1.GameService/WatchGame: {}
   /meydan.v1.NotificationService/AckNotifications:
     post:
       tags:
@@ -3472,11 +3306,6 @@ paths:
       description: Repeating it is harmless.
       operationId: NotificationService_AckNotifications
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3508,11 +3337,6 @@ paths:
       description: StreamNotifications for a gateway that cannot stay connected.
       operationId: NotificationService_PullNotifications
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3536,7 +3360,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/meydan.v1.PullNotificationsResponse'
-  /meydan.v1.NotificationService/StreamNotifications: {}
   /meydan.v1.OperatorService/GetOverview:
     post:
       tags:
@@ -3544,11 +3367,6 @@ paths:
       summary: GetOverview
       operationId: OperatorService_GetOverview
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3580,11 +3398,6 @@ paths:
       description: What befell a game outside its log, an archived one too.
       operationId: OperatorService_GetTrail
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3616,11 +3429,6 @@ paths:
       description: Every running game, in no set order. One that runs throughout the paging is listed exactly once.
       operationId: OperatorService_ListRunningGames
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3655,11 +3463,6 @@ paths:
          store, so it outlasts a restart, and goes with a copy of the store. Repeat it until it succeeds.
       operationId: OperatorService_SetMaintenance
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3691,11 +3494,6 @@ paths:
       description: Marks results as handled. Repeating it is harmless.
       operationId: ResultService_AckResults
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3727,11 +3525,6 @@ paths:
       description: It starts at the oldest result kept. Repeating the call only sets ack_timeout again.
       operationId: ResultService_CreateSubscription
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3765,11 +3558,6 @@ paths:
          Its streams end with NOT_FOUND.
       operationId: ResultService_DeleteSubscription
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3800,11 +3588,6 @@ paths:
       summary: ListSubscriptions
       operationId: ResultService_ListSubscriptions
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3836,11 +3619,6 @@ paths:
       description: StreamResults for a consumer that cannot stay connected. It shares the work in the same way.
       operationId: ResultService_PullResults
       parameters:
-        - name: Connect-Protocol-Version
-          in: header
-          required: true
-          schema:
-            $ref: '#/components/schemas/connect-protocol-version'
         - name: Connect-Timeout-Ms
           in: header
           schema:
@@ -3864,7 +3642,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/meydan.v1.PullResultsResponse'
-  /meydan.v1.ResultService/StreamResults: {}
 tags:
   - name: AnalysisService
     description: Ranks moves, for hints, puzzles and game review.

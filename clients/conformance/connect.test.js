@@ -81,5 +81,6 @@ test("requests, replies and errors fit the OpenAPI description", async () => {
   await call("ResultService/PullResults", { subscription: "s", wait: "10s" });
   await call("ResultService/ListSubscriptions", {});
   await call("GameService/GetState", { gameId: "none" }, 404);
-  await call("GameService/CreateGame", { seats: SEATS, kos: {}, mangala: {} }, 400);
+  await call("GameService/CreateGame", { seats: "ayşe, bora", kos: {} }, 400);
+  assert.ok(ajv.validate("meydan#/components/schemas/meydan.v1.GameEvent", { version: 3, addedLater: {} }), ajv.errorsText());
 });

@@ -37,11 +37,12 @@ test("the guide to WebSockets plays a whole game", async () => {
   assert.match(printed.join("\n"), /^VERDICT_\w+\nclosed 1000 $/);
 });
 
-test("the guide to JSON plays a game, shows its error as it is, and pulls its result", async () => {
+test("the guide to JSON plays a game, shows its error as it is, and pulls its feeds", async () => {
   const replies = (await bash(await blocksOf("json", "sh"))).trim().split("\n").map((line) => JSON.parse(line));
   const shown = JSON.parse(await blocksOf("json", "json"));
   const refusal = replies.find(({ code }) => code);
   for (const detail of refusal.details) detail.value = "…";
   assert.deepEqual(refusal, shown);
   assert.ok(replies.flatMap(({ results = [] }) => results).some(({ game }) => game.gameId === "j1"));
+  assert.equal(replies.at(-1).notifications[0].reason, "NOTIFICATION_REASON_GAME_ENDED");
 });

@@ -8,7 +8,13 @@ use tonic::Response;
 pub(super) const SMALLEST_COMPRESSED: usize = 1024;
 
 pub(super) fn is_paged(method: &str) -> bool {
-    ["ListGames", "ListEvents"].contains(&method)
+    [
+        "ListGames",
+        "ListEvents",
+        "PullResults",
+        "PullNotifications",
+    ]
+    .contains(&method)
 }
 
 pub(super) fn decline_unless_paged(method: &str, request: &mut HeaderMap) {

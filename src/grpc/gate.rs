@@ -175,7 +175,7 @@ impl Gate {
     ) -> Result<Response<Body>, Infallible> {
         // Any page may post a form without asking first, so only the protocols' own types get in.
         if let Some(connect) = connect::Call::of(&request) {
-            return Ok(self.call(peer, request, Some(&connect)).await);
+            return Ok(self.call(peer, request, Some(connect)).await);
         }
         if !web::is_grpc_web(web::content_type(request.headers())) {
             return Ok(connect::advise(&request));
@@ -195,7 +195,7 @@ impl Gate {
         &self,
         peer: Arc<Peer>,
         mut request: Request<Body>,
-        connect: Option<&connect::Call>,
+        connect: Option<connect::Call>,
     ) -> Response<Body> {
         let (names, shared) = (names_of(request.uri().path()), &self.service.runtime.shared);
         compression::decline_unless_paged(names.method, request.headers_mut());
@@ -215,7 +215,7 @@ impl Gate {
         peer: Arc<Peer>,
         deadline: Option<Instant>,
         mut request: Request<Body>,
-        connect: Option<&connect::Call>,
+        connect: Option<connect::Call>,
     ) -> Result<Response<Body>, Status> {
         let header_bytes = headers::check_size(request.headers())?;
         let route = self.routes.iter().find(|(name, _)| *name == service);
@@ -246,29 +246,12 @@ impl Gate {
         let player = origin.player.clone();
         headers::shed(request.headers_mut(), header_bytes);
         request.extensions_mut().insert(origin);
-        let response = self.serve(route, request, connect, most_bytes).await;
+        let response = serve(route, request, connect, most_bytes).await;
         let response = response.map_err(|failure| wire::explain_refusal(failure, most_bytes))?;
         Ok(match player {
             Some(player) => response.map(|body| player.count_until_read(body)),
             None => response,
         })
-    }
-
-    async fn serve(
-        &self,
-        route: &Route,
-        request: Request<Body>,
-        connect: Option<&connect::Call>,
-        most_bytes: usize,
-    ) -> Result<Response<Body>, Status> {
-        let over_grpc = |request| route(request).map(failure_or_response);
-        let Some(connect) = connect else {
-            return over_grpc(request).await;
-        };
-        let lane = &self.service.runtime.shared.lane;
-        // Boxed, so that a gRPC call does not take the room that this needs.
-        let serving = connect.serve(request, most_bytes, lane, over_grpc);
-        serving.boxed().await
     }
 
     /// Health and reflection. Anyone may open their streams, so those are few and end with their connection.
@@ -277,7 +260,7 @@ impl Gate {
         route: &Route,
         peer: &Arc<Peer>,
         mut request: Request<Body>,
-        connect: Option<&connect::Call>,
+        connect: Option<connect::Call>,
     ) -> Result<Response<Body>, Status> {
         let permit = (!request.uri().path().ends_with("/Check"))
             .then(|| peer.open_tokenless_stream())
@@ -288,12 +271,26 @@ impl Gate {
             true => Body::new(StreamBody::new(BodyStream::new(body).take_until(ending))),
             false => body,
         });
-        let response = self.serve(route, request, connect, TOKENLESS_BYTES).await?;
+        let response = serve(route, request, connect, TOKENLESS_BYTES).await?;
         let holding_permit = move |error| {
             let _permit = &permit;
             error
         };
         Ok(response.map(|body| Body::new(body.map_err(holding_permit))))
+    }
+}
+
+async fn serve(
+    route: &Route,
+    request: Request<Body>,
+    connect: Option<connect::Call>,
+    most_bytes: usize,
+) -> Result<Response<Body>, Status> {
+    let over_grpc = |request| route(request).map(failure_or_response);
+    match connect {
+        // Boxed, so that a gRPC call does not take the room that this needs.
+        Some(connect) => connect.serve(request, most_bytes, over_grpc).boxed().await,
+        None => over_grpc(request).await,
     }
 }
 

@@ -2,9 +2,10 @@ use futures_util::stream;
 use tonic::{Request, Response};
 
 use super::auth::Right;
+use super::compression::compressed_if_large;
 use super::generated::notification_service_server::NotificationService;
 use super::limits::Purpose;
-use super::service::{Messages, Reply, Service, parse_acks, size_or};
+use super::service::{Messages, Reply, Service, parse_acks, pull_size, size_or};
 use crate::codec::api;
 use crate::runtime;
 use crate::store::{Item, NotificationId};
@@ -34,11 +35,13 @@ impl NotificationService for Service {
         request: Request<PullNotificationsRequest>,
     ) -> Reply<PullNotificationsResponse> {
         let (call, request) = self.admit(request, Right::Consume)?;
-        let most = size_or(request.max_notifications, 100, 1000) as usize;
+        let most = pull_size(request.max_notifications);
         let (_permit, wait) = self.start_pull(call, request.wait)?;
         let pulled = self.runtime.notifications.pull(most, wait).await?;
         let notifications = message(&pulled).notifications;
-        Ok(Response::new(PullNotificationsResponse { notifications }))
+        Ok(compressed_if_large(PullNotificationsResponse {
+            notifications,
+        }))
     }
 
     async fn ack_notifications(

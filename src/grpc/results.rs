@@ -5,9 +5,10 @@ use tonic::{Request, Response};
 
 use super::audit::AuditLine;
 use super::auth::Right;
+use super::compression::compressed_if_large;
 use super::generated::result_service_server::ResultService;
 use super::limits::Purpose;
-use super::service::{Messages, Reply, Service, field, parse_acks, size_or};
+use super::service::{Messages, Reply, Service, field, parse_acks, pull_size, size_or};
 use crate::codec::{api, stored};
 use crate::store::{self, ResultId, SubscriptionName};
 use crate::v1::*;
@@ -91,11 +92,11 @@ impl ResultService for Service {
     ) -> Reply<PullResultsResponse> {
         let (call, request) = self.admit(request, Right::Consume)?;
         let name = parse_name(request.subscription)?;
-        let most = size_or(request.max_results, 100, 1000) as usize;
+        let most = pull_size(request.max_results);
         let (_permit, wait) = self.start_pull(call, request.wait)?;
         let pulled = self.runtime.subscriptions.pull(name, most, wait).await?;
         let results = message(pulled).results;
-        Ok(Response::new(PullResultsResponse { results }))
+        Ok(compressed_if_large(PullResultsResponse { results }))
     }
 
     async fn ack_results(&self, request: Request<AckResultsRequest>) -> Reply<AckResultsResponse> {

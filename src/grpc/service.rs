@@ -25,6 +25,8 @@ use crate::vocabulary::api::{InvalidField, Parsed};
 
 const MOST_ACKS: usize = 1000;
 const LONGEST_PULL: Duration = Duration::from_secs(10);
+/// A pull's wait ends this long before its deadline, which would cut a fetch short.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(1);
 
 pub(super) type Reply<T> = Result<Response<T>, Status>;
 pub(super) type Messages<T> = BoxStream<'static, Result<T, Status>>;
@@ -150,8 +152,12 @@ impl Service {
     ) -> Result<(StreamPermit, PullWait), Error> {
         let parse = |wait| api::parse_duration("wait", wait, Duration::ZERO..=LONGEST_PULL);
         let wait = wait.map(parse).transpose()?.unwrap_or_default();
+        let time_left = call
+            .deadline
+            .map_or(Duration::MAX, |it| it - Instant::now());
+        let time_to_answer = (time_left / 2).min(TIME_TO_ANSWER);
         let wait = PullWait {
-            until: Instant::now() + wait,
+            until: Instant::now() + wait.min(time_left - time_to_answer),
             cut_short: call.peer.closing.child_token(),
         };
         Ok((self.open_stream(&call, Purpose::Play)?, wait))
@@ -258,6 +264,11 @@ pub(super) fn parse_acks<T>(
     let invalid = |at| InvalidField::new(format_args!("{name}[{at}]"), problem);
     let parse_one = |(at, id): (usize, &String)| parse(id).ok_or_else(|| invalid(at));
     ids.iter().enumerate().map(parse_one).collect()
+}
+
+/// At most so many fit in a message of gRPC's usual 4 MiB, and their ids in one request of the usual size.
+pub(super) fn pull_size(asked: u32) -> usize {
+    size_or(asked, 100, 256) as usize
 }
 
 /// The contract's way with sizes: zero means the default, and too much means the most.

@@ -33,7 +33,7 @@ mod tasks;
 mod wiring;
 
 pub(crate) use archive::{ArchiveSetup, detach_archive};
-pub(crate) use bulk::{Account, Lane, Traffic, Work};
+pub(crate) use bulk::{Account, Traffic, Work};
 pub(crate) use error::Failure;
 pub(crate) use followers::ListReader;
 pub(crate) use games::{Applied, Call, Who};

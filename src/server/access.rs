@@ -55,7 +55,7 @@ pub(crate) struct AccessFlags {
     /// Require client certificates, signed by these PEM certificates
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_client_ca: Option<PathBuf>,
-    /// An origin whose pages may call with gRPC-Web and open WebSockets, or *. May be repeated
+    /// An origin whose pages may call with gRPC-Web or JSON and open WebSockets, or *. May be repeated
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = parse_origin)]
     pub cors_origin: Vec<HeaderValue>,
 }

@@ -19,7 +19,7 @@ const RETENTION_WITH_ARCHIVE: Duration = Duration::from_secs(600);
 #[derive(clap::Parser)]
 #[command(name = "serve", no_binary_name = true, args_override_self = true)]
 pub(crate) struct Flags {
-    /// Where to serve gRPC, gRPC-Web and WebSockets
+    /// Where to serve gRPC, gRPC-Web, JSON and WebSockets
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:50051", value_parser = parse_address)]
     pub listen: SocketAddr,
     /// Where to serve Prometheus metrics, at /metrics

@@ -119,6 +119,6 @@ pub(crate) trait Results {
     async fn erasures(&self, players: &[&PlayerId]) -> StoreResult<Vec<Option<Erasure>>>;
 
     /// Drops results from before that time which no subscription needs, erasures that cover no
-    /// result, and idle consumers that hold nothing.
+    /// result, and consumers that hold nothing.
     async fn trim_results(&self, before: Time) -> StoreResult<()>;
 }

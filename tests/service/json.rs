@@ -74,7 +74,7 @@ async fn a_request_as_people_send_it_is_the_same_request() {
         ("application/json", "", format!("\u{feff}{GAME}\n").into()),
         ("application/json", "", utf16),
         ("Application/JSON;charset=\"UTF-8\"", "", GAME.into()),
-        ("application/json; charset=utf-8", "identity", GAME.into()),
+        ("application/json ;\tcharset=utf-8", "identity", GAME.into()),
         ("application/json; charset=ISO-8859-9", "", turkish),
         ("application/json", "gzip", gzip(GAME)),
         ("application/json", "deflate", deflated),
@@ -103,6 +103,11 @@ async fn any_other_request_is_refused_with_its_fields_path_and_changes_nothing()
         ),
         (changed("\n", "\"game_id\": \"h\","), "game_id", "twice"),
         (changed("\n", "\"clock\": null,"), "clock", "twice"),
+        (
+            changed("\"aB\": \"2\"", "\"a?\": 2"),
+            "labels.a?",
+            "a string",
+        ),
         (changed("aB", "a_b"), "labels.a_b", "twice"),
         (changed("\n", "\"kos\": {},"), "request", "oneof 'setup'"),
         (

@@ -44,10 +44,10 @@ async fn pulls_and_streams_share_the_results_and_one_that_is_not_acknowledged_co
             .await
             .is_empty()
     );
-    let ids = Vec::from_iter((0..405).map(|number| format!("g{number}")));
+    let ids = Vec::from_iter((0..361).map(|number| format!("g{number}")));
     meydan.a.create_all_ended(&ids).await;
     until("all are published", async || {
-        meydan.a.backlog("s").await == 405
+        meydan.a.backlog("s").await == 361
     })
     .await;
 
@@ -61,7 +61,7 @@ async fn pulls_and_streams_share_the_results_and_one_that_is_not_acknowledged_co
         )
         .await,
     );
-    assert_eq!(each(&pulled, "/game/gameId").len(), 400);
+    assert_eq!(each(&pulled, "/game/gameId").len(), 356);
     let streamed = meydan.b.consume("s", 0).await.unwrap().take(5).await;
     meydan.a.ack("s", &streamed).await.unwrap();
     let acks = json!({"subscription": "s", "ackIds": each(&pulled[1..], "/ackId")});
@@ -180,4 +180,41 @@ async fn pulls_leave_nothing_behind_in_redis_and_report_its_absence() {
         "STORE_UNAVAILABLE"
     );
     assert_eq!(refusal(NOTIFICATIONS, json!({})).await, "STORE_UNAVAILABLE");
+}
+
+#[tokio::test]
+async fn the_largest_pull_is_acknowledged_in_one_call() {
+    let replica = Replica::start(&[]).await;
+    let client = replica.client();
+    join_all((0..130).map(|number| client.create(notifying(&format!("{number:0128}"))))).await;
+    let backlog = async || replica.metric("meydan_notification_backlog").await;
+    until("all are due", async || backlog().await == 260.0).await;
+    let pulled = pull(&replica, NOTIFICATIONS, json!({"maxNotifications": 1000})).await;
+    assert_eq!(pulled.len(), 256);
+    let acks = json!({"ids": each(&pulled, "/id")});
+    replica
+        .json("NotificationService/AckNotifications", acks)
+        .await;
+    until("the rest is left", async || backlog().await == 4.0).await;
+}
+
+#[tokio::test]
+async fn a_wait_ends_in_time_for_the_callers_deadline() {
+    let replica = Replica::start(&[]).await;
+    let request = replica.post_json(NOTIFICATIONS, json!({"wait": "10s"}));
+    let (_, reply) = answer(request.header("connect-timeout-ms", "3000")).await;
+    assert_eq!(reply, json!({}));
+}
+
+#[tokio::test]
+async fn a_pull_that_meets_only_outdated_notifications_asks_to_be_repeated() {
+    let redis = Redis::start();
+    let replica = Replica::start(&["--redis-url", &redis.url()]).await;
+    replica.client().create(mangala("g")).await;
+    let fill = "for number = 1, 200000 do redis.call('ZADD', KEYS[1], 0, number) end";
+    let queue = redis.partition_key("news", "g");
+    redis.call::<()>(("EVAL", fill, 1, queue)).unwrap();
+    let request = replica.post_json(NOTIFICATIONS, json!({"maxNotifications": 1}));
+    let (_, error) = answer(request).await;
+    assert_eq!(detail(&error, "ErrorInfo")["reason"], "LIMIT_REACHED");
 }

@@ -20,7 +20,7 @@ namespace Meydan
         /// <summary>True once it has all that it wants.</summary>
         public abstract Task<bool> Receive(T message, Link link, bool isFirst);
 
-        public virtual void Lose(Connection connection, MeydanException? error) { }
+        public virtual void ShowConnection(Connection connection, MeydanException? error) { }
     }
 
     /// <summary>Makes calls and keeps streams open, through whatever another try can mend.</summary>
@@ -90,7 +90,7 @@ namespace Meydan
             while (!owner.HasEnded && !Life.HasEnded)
             {
                 using var stretch = new Scope(_streams, owner);
-                if (_isAsleep != wasAsleep) reader.Lose(_isAsleep ? Connection.Asleep : Connection.Reconnecting, null);
+                if (_isAsleep != wasAsleep) reader.ShowConnection(_isAsleep ? Connection.Asleep : Connection.Reconnecting, null);
                 wasAsleep = _isAsleep;
                 if (wasAsleep) await stretch.Rest(Times.Forever);
                 else if (await ReadToEnd(reader, stretch)) return;
@@ -148,7 +148,7 @@ namespace Meydan
                 {
                     if (sinceOpening.Elapsed >= SteadyStream) backoff = new Backoff();
                     if (PauseAfter(error, backoff, reader.Patience) is not { } pause) throw;
-                    reader.Lose(Connection.Reconnecting, error);
+                    reader.ShowConnection(Connection.Reconnecting, error);
                     await stretch.Rest(pause);
                 }
             }

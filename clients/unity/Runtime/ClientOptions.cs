@@ -24,7 +24,8 @@ namespace Meydan
 
         /// <summary>
         /// The thread on which the library works and calls the app back. It must run one callback at a time. The default is that
-        /// of the thread which makes these options, such as Unity's main one. Null means the thread pool.
+        /// of the thread which makes these options, such as Unity's main one. Null means the thread pool, where
+        /// an exception from a handler ends the process.
         /// </summary>
         public SynchronizationContext? Context { get; set; } = SynchronizationContext.Current;
 

@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Threading.Tasks;
@@ -26,16 +27,15 @@ namespace Meydan
 
         public Follower(Caller caller, FollowGamesRequest request) => (_caller, _request) = (caller, request);
 
-        /// <summary>It has no task, so that a fault of the library's reaches the app's log.</summary>
         public async void Start()
         {
             try
             {
                 await _caller.Stream(this, _reading = new Scope(_caller.Life));
             }
-            catch (MeydanException error)
+            catch (Exception error)
             {
-                Lose(Connection.Closed, error);
+                ShowConnection(Connection.Closed, MeydanException.Of(error));
             }
         }
 
@@ -46,7 +46,8 @@ namespace Meydan
         {
             await _changes.Until(() => _hasNews);
             if (_connection == Connection.Closed) return _error is ClosedException ? null : throw _error!;
-            var list = new GameList(_running.Values.ToList(), _changed.Values.ToList(), _gone.ToList(), _connection, _error);
+            var running = _running.Values.OrderBy(listed => listed.Game!.CreateTime).ToList();
+            var list = new GameList(running, _changed.Values.ToList(), _gone.ToList(), _connection, _error);
             _changed.Clear();
             _gone.Clear();
             _hasNews = false;
@@ -62,11 +63,11 @@ namespace Meydan
             message.Games.ForEach(Note);
             if (!message.CaughtUp) return false;
             await LookUpUnconfirmed(link);
-            if (_connection != Connection.Live || _changed.Count > 0 || _gone.Count > 0) Lose(Connection.Live, null);
+            if (_connection != Connection.Live || _changed.Count > 0 || _gone.Count > 0) ShowConnection(Connection.Live, null);
             return false;
         }
 
-        public override void Lose(Connection connection, MeydanException? error)
+        public override void ShowConnection(Connection connection, MeydanException? error)
         {
             (_connection, _error, _hasNews) = (connection, error, true);
             _changes.Announce();

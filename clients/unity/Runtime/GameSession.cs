@@ -28,12 +28,11 @@ namespace Meydan
         internal GameSession(Caller caller, Watcher watcher)
         {
             (_caller, _loop, _watcher, _gameId, _playerId) = (caller, caller.Loop, watcher, watcher.GameId, watcher.PlayerId);
-            // Each in a step of its own, so that a handler that throws does not break the stream.
-            watcher.Shown += view => _loop.Post(() => Changed?.Invoke(view));
-            watcher.Signaled += signal => _loop.Post(() => Signaled?.Invoke(signal));
+            watcher.Shown += view => Raise(() => Changed?.Invoke(view));
+            watcher.Signaled += signal => Raise(() => Signaled?.Invoke(signal));
         }
 
-        /// <summary>Each change of <see cref="View"/>.</summary>
+        /// <summary>Each change of <see cref="View"/>, until the session or its client is disposed.</summary>
         public event Action<GameView>? Changed;
 
         /// <summary>Each signal, the player's own among them.</summary>
@@ -80,7 +79,8 @@ namespace Meydan
                 ExpectedVersion = seen.Version,
                 ExpectedTag = seen.Tag,
                 ThinkTime = thought,
-                Move = move,
+                // A copy, since each try must be the same whatever the app does with its own.
+                Move = Move.FromJson(move.ToJson()),
             },
         }));
 
@@ -113,13 +113,14 @@ namespace Meydan
         public Task<bool> PremoveAsync(Move move) => _loop.RunAsync(async () =>
         {
             _watcher.Taps.CheckPremove();
+            var chosen = move.ToJson();
             CancelPremove();
             var premove = _premove = new Premove(View, _playerId, _watcher.Taps.IsPlayingFrom(View.State));
             bool IsDropped() => _premove != premove || premove.IsOutdated(View);
             await _watcher.Changes.Until(() => IsDropped() || premove.IsDue(View));
-            var isLegal = View.MyTurn?.LegalMoves.Any(legal => JToken.DeepEquals(legal.Move?.ToJson(), move.ToJson())) ?? false;
+            var isLegal = View.MyTurn?.LegalMoves.Any(legal => JToken.DeepEquals(legal.Move?.ToJson(), chosen)) ?? false;
             if (IsDropped() || !isLegal) return false;
-            await MoveAsync(move, View.State);
+            await MoveAsync(Move.FromJson(chosen), View.State);
             return true;
         });
 
@@ -171,6 +172,13 @@ namespace Meydan
         {
             _isClosed = true;
             _watcher.Close(null);
+        });
+
+        /// <summary>In a step of its own, so that a handler that throws does not break the stream.</summary>
+        private void Raise(Action raise) => _loop.Post(() =>
+        {
+            // What the handlers draw on may have been destroyed.
+            if (!_isClosed && !_caller.Life.HasEnded) raise();
         });
 
         private TimeSpan? TimeLeftIn(GameView view)

@@ -10,7 +10,7 @@ namespace Meydan
     /// <summary>A game's stream and its player's actions: PlayGame, or WatchGame and calls where a proxy won't carry that.</summary>
     internal sealed class GameStream
     {
-        /// <summary>From the WebSocket's handshake. It is well within a player's time to come back.</summary>
+        /// <summary>It counts from the end of the WebSocket's handshake, and is well within a player's time to come back.</summary>
         private static readonly TimeSpan LongestWaitForPlay = TimeSpan.FromSeconds(2);
 
         private readonly Caller _caller;
@@ -51,7 +51,7 @@ namespace Meydan
 
         /// <summary>The request's one field is named after its RPC.</summary>
         private static Task<uint> Call(Link link, PlayGameRequest request) =>
-            link.Call($"GameService/{request.KindCase}", request.ToJson().PropertyValues().ToList()[0], reply => (uint?)reply["state"]?["version"] ?? 0);
+            link.Call($"GameService/{request.KindCase}", request.ToJson().PropertyValues().First(), reply => (uint?)reply["state"]?["version"] ?? 0);
 
         /// <summary>A try that fails, or gets no answer, says nothing of the round trip.</summary>
         private async Task<T> Timed<T>(Func<Task<T>> work)

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Threading;
 using System.Threading.Tasks;
@@ -13,6 +14,7 @@ namespace Meydan
     internal sealed class Loop : SynchronizationContext
     {
         private readonly SynchronizationContext? _app;
+        private readonly ConcurrentQueue<Action> _commands = new();
 
         /// <summary>Without an app's thread. The first one is running.</summary>
         private readonly Queue<Action> _steps = new();
@@ -38,11 +40,12 @@ namespace Meydan
             }
         }
 
-        /// <summary>At once, if this is the right thread.</summary>
-        public void Run(Action step)
+        /// <summary>At once, if this is the right thread, but after all that other threads have asked for.</summary>
+        public void Run(Action command)
         {
-            if (Current == this || (_app != null && Current == _app)) Enter(step);
-            else Post(step);
+            _commands.Enqueue(command);
+            if (Current == this || (_app != null && Current == _app)) Enter(RunCommands);
+            else Post(RunCommands);
         }
 
         public Task<T> RunAsync<T>(Func<Task<T>> work)
@@ -53,13 +56,24 @@ namespace Meydan
             return started.Task.Unwrap();
         }
 
+        private void RunCommands()
+        {
+            while (_commands.TryDequeue(out var command)) command();
+        }
+
         private void RunInPool(Action step)
         {
-            Enter(step);
-            lock (_steps)
+            try
             {
-                _steps.Dequeue();
-                if (_steps.TryPeek(out var next)) ThreadPool.QueueUserWorkItem(_ => RunInPool(next));
+                Enter(step);
+            }
+            finally
+            {
+                lock (_steps)
+                {
+                    _steps.Dequeue();
+                    if (_steps.TryPeek(out var next)) ThreadPool.QueueUserWorkItem(_ => RunInPool(next));
+                }
             }
         }
 

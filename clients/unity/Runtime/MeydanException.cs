@@ -35,6 +35,9 @@ namespace Meydan
         internal bool MayPass =>
             this is RefusedException { RetryAfter: { } wait } ? wait <= LongestLimit : LeavesOutcomeUnknown || this is NoTokenException;
 
+        internal static MeydanException Of(Exception error) =>
+            error as MeydanException ?? new UnreachableException("the stream could not be read", error);
+
         internal bool IsFor(ErrorReason reason) => (this as RefusedException)?.Reason == reason;
     }
 

@@ -16,27 +16,28 @@ namespace Meydan
 
         public Tokens(Func<Task<string>> callback, TimeSpan limit, Scope life) => (_callback, _limit, _life) = (callback, limit, life);
 
-        public Task<string> Current() => _latest is { IsFaulted: false } ? _latest : _latest = Fetch();
-
-        public void Discard(string? used)
-        {
-            if (_latest is { IsCompletedSuccessfully: true } && _latest.Result == used) _latest = null;
-        }
-
-        private async Task<string> Fetch()
+        public async Task<string> Current()
         {
             string token;
             try
             {
-                token = (await _life.Within(_limit, _callback())).Trim();
+                token = await (_latest is { IsFaulted: false } ? _latest : _latest = Fetch());
             }
             catch (Exception failure)
             {
                 throw _life.HasEnded ? new ClosedException() : new NoTokenException(failure);
             }
             // An HTTP client's own error would quote it.
-            var isMalformed = token.Length == 0 || token.Any(letter => letter is < '!' or > '~');
-            return isMalformed ? throw new RefusedException(ErrorReason.BadToken, Code.Unauthenticated, "the token is no JWT") : token;
+            if (token.Length > 0 && !token.Any(letter => letter is < '!' or > '~')) return token;
+            Discard(token);
+            throw new RefusedException(ErrorReason.BadToken, Code.Unauthenticated, "the token is no JWT");
         }
+
+        public void Discard(string? used)
+        {
+            if (_latest is { IsCompletedSuccessfully: true } && _latest.Result == used) _latest = null;
+        }
+
+        private async Task<string> Fetch() => (await _life.Within(_limit, _callback())).Trim();
     }
 }

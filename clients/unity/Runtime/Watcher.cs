@@ -48,7 +48,7 @@ namespace Meydan
         /// <summary>Returns when the game's state first comes.</summary>
         public Task Start()
         {
-            Run();
+            _ = Run();
             return _joined.Task;
         }
 
@@ -57,7 +57,7 @@ namespace Meydan
         public void Close(MeydanException? error)
         {
             _joined.TrySetException(error ?? new ClosedException());
-            Lose(Connection.Closed, error);
+            ShowConnection(Connection.Closed, error);
             _life.Dispose();
         }
 
@@ -102,13 +102,12 @@ namespace Meydan
             return Task.FromResult(message.State?.Outcome != null);
         }
 
-        public override void Lose(Connection connection, MeydanException? error)
+        public override void ShowConnection(Connection connection, MeydanException? error)
         {
             if (_view != null) Show(View, connection, error);
         }
 
-        /// <summary>It has no task, so that a fault of the library's reaches the app's log.</summary>
-        private async void Run()
+        private async Task Run()
         {
             while (!_life.HasEnded && !_caller.Life.HasEnded)
             {
@@ -126,11 +125,11 @@ namespace Meydan
                     _log.Clear();
                     (_spent, ThrowCheck.FirstThrownAfter) = (null, null);
                     if (_view != null) _restarts++;
-                    Lose(Connection.Reconnecting, error);
+                    ShowConnection(Connection.Reconnecting, error);
                 }
-                catch (MeydanException error)
+                catch (Exception error)
                 {
-                    Close(error);
+                    Close(MeydanException.Of(error));
                 }
             }
             Close(null);

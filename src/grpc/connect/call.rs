@@ -1,12 +1,15 @@
 //! One call, on its way to tonic and back.
 
+use std::sync::LazyLock;
+
 use bytes::Bytes;
 use encoding_rs::{Encoding, UTF_8};
-use http::{HeaderValue, Method, Request, Response, header};
+use http::{HeaderMap, HeaderValue, Method, Request, Response, header};
 use http_body_util::{BodyExt, Full};
-use mime::Mime;
 use prost::Message;
 use prost_reflect::MethodDescriptor;
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
 use tonic::Status;
 use tonic::body::Body;
 
@@ -14,9 +17,11 @@ use super::body::{ContentEncoding, accepts_gzip, gzip};
 use super::failure::FOR_STREAMS;
 use crate::codec::api;
 use crate::grpc::compression::{SMALLEST_COMPRESSED, is_paged};
+use crate::grpc::error::Error;
 use crate::grpc::methods::method_at;
 use crate::grpc::service::Origin;
-use crate::runtime::{Lane, Traffic, Work};
+use crate::grpc::web::content_type;
+use crate::runtime::Work;
 use crate::vocabulary::api::{InvalidField, Parsed};
 
 /// A gRPC message follows a flag for compression, and its length.
@@ -24,7 +29,14 @@ const PREFIX_BYTES: usize = 5;
 /// A reply of this much protobuf takes far longer to write as JSON than a move takes.
 const BULK_BYTES: usize = 8 * 1024;
 
+/// Such replies are written off the threads that serve moves, and leave those half of the cores.
+static BULK_WRITERS: LazyLock<Semaphore> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    Semaphore::new(cores.div_ceil(2))
+});
+
 /// What the headers have said. The gate may free those before the body comes.
+#[derive(Clone, Copy)]
 pub(in crate::grpc) struct Call {
     /// Unset for a path that the gate will refuse.
     method: Option<&'static MethodDescriptor>,
@@ -44,14 +56,8 @@ impl Call {
     /// `None` if the request is in another protocol.
     pub fn of(request: &Request<Body>) -> Option<Call> {
         let headers = request.headers();
-        let content_type = headers.get(header::CONTENT_TYPE)?.to_str().ok()?;
-        let content_type: Mime = content_type.parse().ok()?;
-        let charset = match content_type.get_param(mime::CHARSET) {
-            Some(label) => Encoding::for_label(label.as_str().as_bytes()),
-            None => Some(UTF_8),
-        };
-        let format = match content_type.essence_str() {
-            "application/json" => Format::Json(charset),
+        let format = match &*content_type(headers).trim().to_ascii_lowercase() {
+            "application/json" => Format::Json(charset(headers)),
             "application/proto" => Format::Protobuf,
             _ => return None,
         };
@@ -65,10 +71,9 @@ impl Call {
 
     /// `over_grpc` gets a request of at most `most_bytes`.
     pub async fn serve<Answer: Future<Output = Result<Response<Body>, Status>>>(
-        &self,
+        self,
         request: Request<Body>,
         most_bytes: usize,
-        lane: &Lane,
         over_grpc: impl FnOnce(Request<Body>) -> Answer,
     ) -> Result<Response<Body>, Status> {
         let (mut parts, body) = request.into_parts();
@@ -83,13 +88,18 @@ impl Call {
         let response = over_grpc(Request::from_parts(parts, framed(&message))).await?;
         let reply = unframed(response).await?;
 
-        let mut _pass = None;
-        if matches!(self.format, Format::Json(_)) && reply.len() >= BULK_BYTES {
-            let work = Work::json(reply.len());
-            player.inspect(|player| player.reading.charge(work));
-            _pass = Some(lane.enter(Traffic::ReadsUnderWay, work).await);
+        if reply.len() < BULK_BYTES {
+            return Ok(self.respond(method, reply));
         }
-        Ok(self.respond(method, reply))
+        if let (Some(player), Format::Json(_)) = (player, self.format) {
+            player.reading.charge(Work::json(reply.len()));
+        }
+        let permit = BULK_WRITERS.acquire().await;
+        let writing = spawn_blocking(move || {
+            let _permit = permit;
+            self.respond(method, reply)
+        });
+        writing.await.map_err(|_| Error::SHUTTING_DOWN.into())
     }
 
     fn respond(&self, method: &MethodDescriptor, reply: Bytes) -> Response<Body> {
@@ -130,6 +140,16 @@ impl Format {
         }
         let request = api::request_from_json(method.input(), &text)?;
         Ok(request.encode_to_vec().into())
+    }
+}
+
+/// `None` for one that is unknown.
+fn charset(request: &HeaderMap) -> Option<&'static Encoding> {
+    let content_type = request.get(header::CONTENT_TYPE)?.to_str().ok()?;
+    let mut parameters = content_type.split(';').filter_map(|it| it.split_once('='));
+    match parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("charset")) {
+        Some((_, label)) => Encoding::for_label(label.trim().trim_matches('"').as_bytes()),
+        None => Some(UTF_8),
     }
 }
 

@@ -24,6 +24,8 @@ const REDELIVERY: Duration = Duration::from_secs(30);
 /// In case a notice is lost.
 const LONGEST_REST: Duration = Duration::from_secs(5);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
+/// A pull that has found nothing true gives this, since an empty answer would mean that nothing is due.
+const STILL_DUE: Failure = Failure::TooMany("outdated notifications for one pull; pull again");
 
 pub(super) struct Fetcher {
     shared: Arc<Shared>,
@@ -31,19 +33,18 @@ pub(super) struct Fetcher {
     listening: Listening<()>,
     /// All fetchers of a stream or pull share it.
     room: Arc<Semaphore>,
-    limit: Limit,
+    recipient: Recipient,
     inbox: mpsc::Sender<DueNotification>,
     /// Oldest first.
     unacked: Vec<Unacked>,
 }
 
-/// What the room is for.
 #[derive(Clone, Copy)]
-pub(super) enum Limit {
-    /// A stream's, which gets room back as notifications are acknowledged.
-    Unacked,
-    /// A pull's.
-    InAll,
+pub(super) enum Recipient {
+    /// It gets its room back as notifications are acknowledged.
+    Stream,
+    /// It uses its room once.
+    Pull,
 }
 
 struct Unacked {
@@ -65,7 +66,7 @@ impl Fetcher {
         shared: Arc<Shared>,
         partition: usize,
         room: Arc<Semaphore>,
-        limit: Limit,
+        recipient: Recipient,
         inbox: mpsc::Sender<DueNotification>,
     ) -> Fetcher {
         Fetcher {
@@ -76,12 +77,12 @@ impl Fetcher {
             shared,
             partition,
             room,
-            limit,
+            recipient,
             inbox,
         }
     }
 
-    /// After `closing`, it ends as soon as nothing is due or the store fails.
+    /// After `closing`, it ends as soon as nothing is due, the room is closed or the store fails.
     pub async fn run_until(mut self, closing: CancellationToken) -> Result<(), Failure> {
         loop {
             match self.make_round(&closing).await {
@@ -112,7 +113,9 @@ impl Fetcher {
         }
         tokio::select! {
             biased;
-            Ok(room) = self.room.clone().acquire_owned(), if is_due => self.deliver(room).await?,
+            room = self.room.clone().acquire_owned(), if is_due => {
+                self.deliver(room.map_err(|_closed| STILL_DUE)?).await?;
+            }
             () = closing.cancelled(), if !is_due => return Ok(ControlFlow::Break(())),
             _ = timeout_at(wake, self.listening.view.changed()) => {}
         }
@@ -152,13 +155,13 @@ impl Fetcher {
         let judged = join_all(jobs.iter().map(|job| self.judge_or_drop(job))).await;
         for ((job, due), room) in jobs.into_iter().zip(judged).zip(room) {
             if let Some(due) = due {
-                match self.limit {
-                    Limit::Unacked => self.unacked.push(Unacked {
+                match self.recipient {
+                    Recipient::Stream => self.unacked.push(Unacked {
                         job,
                         expiry,
                         _room: room,
                     }),
-                    Limit::InAll => room.forget(),
+                    Recipient::Pull => room.forget(),
                 }
                 let _ = self.inbox.send(due).await;
             }

@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-use self::fetcher::{Fetcher, Limit};
+use self::fetcher::{Fetcher, Recipient};
 use super::{Failure, PullWait, Shared, Snapshot, traced};
 use crate::store::{JobKind, NotificationId, QueueChange, QueueEdit};
 use crate::table::Notification;
@@ -20,8 +20,8 @@ use crate::table::Notification;
 const NOTIFICATIONS_A_MESSAGE: usize = 100;
 /// After that it may no longer be true, and is left to come round again.
 const LONGEST_WAIT_FOR_READER: Duration = Duration::from_secs(5);
-/// How long a pull waits for its slowest partition.
-const LONGEST_CLOSING: Duration = Duration::from_secs(2);
+/// After its wait, a pull claims for this long, and then gives its slowest partition as long again.
+const CLOSING_STEP: Duration = Duration::from_secs(1);
 
 pub(crate) struct DueNotification {
     pub id: NotificationId,
@@ -34,11 +34,11 @@ pub(crate) struct Notifications(pub(super) Arc<Shared>);
 
 impl Notifications {
     pub fn open(&self, max_unacked: usize) -> Inbox {
-        self.inbox(max_unacked, Limit::Unacked)
+        self.inbox(max_unacked, Recipient::Stream)
     }
 
     /// Each partition has a fetcher of its own, so that a sick shard holds up only its own notifications.
-    fn inbox(&self, most: usize, limit: Limit) -> Inbox {
+    fn inbox(&self, most: usize, recipient: Recipient) -> Inbox {
         let closing = CancellationToken::new();
         let room = Arc::new(Semaphore::new(most));
         let (sender, received) = mpsc::channel(most);
@@ -47,7 +47,7 @@ impl Notifications {
                 self.0.clone(),
                 partition,
                 room.clone(),
-                limit,
+                recipient,
                 sender.clone(),
             );
             fetcher.run_until(closing.clone())
@@ -56,19 +56,26 @@ impl Notifications {
             shared: self.0.clone(),
             received,
             fetchers: (0..self.0.store.partitions()).map(fetch).collect(),
+            room,
             closing,
         }
     }
 
     pub async fn pull(&self, most: usize, wait: PullWait) -> Result<Vec<DueNotification>, Failure> {
-        let (mut inbox, mut batch) = (self.inbox(most, Limit::InAll), Vec::new());
+        let (mut inbox, mut batch) = (self.inbox(most, Recipient::Pull), Vec::new());
         tokio::select! {
             _ = inbox.received.recv_many(&mut batch, most) => {}
             () = wait.end() => {}
         }
-        let closed = timeout(LONGEST_CLOSING, inbox.close(&mut batch, most)).await;
+        inbox.closing.cancel();
+        let mut ended = timeout(CLOSING_STEP, inbox.gather(&mut batch, most)).await;
+        if ended.is_err() {
+            // No claim begins after this, and those under way get time to end.
+            inbox.room.close();
+            ended = timeout(CLOSING_STEP, inbox.gather(&mut batch, most)).await;
+        }
         if batch.is_empty() {
-            closed.unwrap_or(Err(Failure::SLOW_QUEUES))?;
+            ended.unwrap_or(Err(Failure::SLOW_QUEUES))?;
         }
         inbox.count_as_sent(&batch);
         Ok(batch)
@@ -95,6 +102,7 @@ pub(crate) struct Inbox {
     shared: Arc<Shared>,
     received: mpsc::Receiver<DueNotification>,
     fetchers: JoinSet<Result<(), Failure>>,
+    room: Arc<Semaphore>,
     closing: CancellationToken,
 }
 
@@ -113,13 +121,12 @@ impl Inbox {
         batch
     }
 
-    /// Adds what is due now, and what has been claimed, which would otherwise wait to come round again.
-    async fn close(
+    /// Adds all that the fetchers deliver until they have ended. It would otherwise wait to come round again.
+    async fn gather(
         &mut self,
         batch: &mut Vec<DueNotification>,
         most: usize,
     ) -> Result<(), Failure> {
-        self.closing.cancel();
         while batch.len() < most {
             let Some(notification) = self.received.recv().await else {
                 let endings = std::mem::take(&mut self.fetchers).join_all().await;

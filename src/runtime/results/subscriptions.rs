@@ -87,7 +87,7 @@ impl Subscriptions {
         subscription: SubscriptionName,
         max_unacked: usize,
     ) -> Result<(Vec<GameResult>, Consumer), Failure> {
-        let mut consumer = self.consumer(subscription, max_unacked, RESULTS_A_MESSAGE);
+        let mut consumer = self.consumer(subscription, max_unacked);
         Ok((consumer.fetch().await?, consumer))
     }
 
@@ -97,7 +97,7 @@ impl Subscriptions {
         most: usize,
         wait: PullWait,
     ) -> Result<Vec<GameResult>, Failure> {
-        let mut consumer = self.consumer(subscription, most, most);
+        let mut consumer = self.consumer(subscription, most);
         loop {
             // A fetch is never cut short, or what it took would wait for its ack_timeout.
             let results = consumer.fetch().await?;
@@ -112,12 +112,7 @@ impl Subscriptions {
         }
     }
 
-    fn consumer(
-        &self,
-        subscription: SubscriptionName,
-        max_unacked: usize,
-        most_a_fetch: usize,
-    ) -> Consumer {
+    fn consumer(&self, subscription: SubscriptionName, max_unacked: usize) -> Consumer {
         Consumer {
             subscriptions: self.clone(),
             listening: self.0.hub.listen_for_wake_ups(Topic::Results),
@@ -126,7 +121,6 @@ impl Subscriptions {
             retry: OutageRetry::default(),
             subscription,
             max_unacked,
-            most_a_fetch,
         }
     }
 }
@@ -138,7 +132,6 @@ pub(crate) struct Consumer {
     subscription: SubscriptionName,
     name: String,
     max_unacked: usize,
-    most_a_fetch: usize,
     next_reclaim: Instant,
     retry: OutageRetry,
 }
@@ -167,12 +160,12 @@ impl Consumer {
             subscription,
             consumer: &self.name,
             max_unacked: self.max_unacked,
-            limit: self.most_a_fetch,
+            limit: RESULTS_A_MESSAGE,
             reclaim,
         };
         let deliveries = subscriptions.0.store.fetch_results(fetch).await?;
         let deliveries = deliveries.ok_or(Failure::SubscriptionNotFound)?;
-        let may_have_more_overdue = deliveries.len() == self.most_a_fetch;
+        let may_have_more_overdue = deliveries.len() == RESULTS_A_MESSAGE;
 
         let mut results = Vec::with_capacity(deliveries.len());
         for delivery in deliveries {

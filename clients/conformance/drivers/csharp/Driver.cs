@@ -16,6 +16,7 @@ CultureInfo.DefaultThreadCurrentCulture = new CultureInfo("tr-TR");
 var mainThread = new MainThread();
 var answers = Channel.CreateUnbounded<string?>();
 var sinceShown = Stopwatch.StartNew();
+var isLeft = false;
 MeydanClient client = null!;
 GameSession session = null!;
 
@@ -60,6 +61,8 @@ async Task<object?> Run(JObject command)
         case "answer": answers.Writer.TryWrite((string?)command["value"]); break;
         case "join":
             session = await client.JoinAsync(Text("game"), Text("player"));
+            isLeft = false;
+            session.Changed += _ => Trace.Assert(!isLeft && Environment.CurrentManagedThreadId == mainThread.Id);
             session.Signaled += signal => Say(new { signal = new[] { signal.Seat, signal.Code } });
             Report(session.Updates(), update => new { update = DescribeUpdate(update) });
             break;
@@ -89,9 +92,13 @@ async Task<object?> Run(JObject command)
         case "follow": Report(client.FollowPlayer(Text("player")), list => new { list = DescribeList(list) }); break;
         case "review": return (await client.ReviewAsync(Text("game"))).Moves.Count;
         case "sleep": client.Sleep(); break;
-        case "wake": client.Wake(); break;
-        case "leave": session.Dispose(); break;
-        case "close": client.Dispose(); break;
+        case "wake":
+            // What another thread has asked for just before must not overtake it.
+            Task.Run(client.Sleep).Wait();
+            client.Wake();
+            break;
+        case "leave": session.Dispose(); isLeft = true; break;
+        case "close": client.Dispose(); isLeft = true; break;
         default: throw new ArgumentException($"there is no command {Text("do")}");
     }
     return null;

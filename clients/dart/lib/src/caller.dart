@@ -25,7 +25,7 @@ abstract class StreamReader<T> {
   /// True once it has all that it wants.
   FutureOr<bool> receive(T message, Link link, {required bool isFirst});
 
-  void lose(Connection connection, MeydanException? error) {}
+  void showConnection(Connection connection, MeydanException? error) {}
 }
 
 /// Makes calls and keeps streams open, through whatever another try can mend.
@@ -77,7 +77,7 @@ class Caller {
     var wasAsleep = false;
     while (!owner.hasEnded) {
       final stretch = Scope([_streams, owner]);
-      if (_isAsleep != wasAsleep) reader.lose(_isAsleep ? Connection.asleep : Connection.reconnecting, null);
+      if (_isAsleep != wasAsleep) reader.showConnection(_isAsleep ? Connection.asleep : Connection.reconnecting, null);
       wasAsleep = _isAsleep;
       try {
         if (!wasAsleep) return await _resume(reader, stretch);
@@ -127,7 +127,7 @@ class Caller {
       } on MeydanException catch (error) {
         if (sinceOpening.elapsed >= _steadyStream) backoff = Backoff();
         final pause = _pauseAfter(error, backoff, reader.patience) ?? (throw error);
-        reader.lose(Connection.reconnecting, error);
+        reader.showConnection(Connection.reconnecting, error);
         await stretch.rest(pause);
       }
     }
@@ -155,7 +155,8 @@ class Caller {
     final isRenewable = isRefusedToken && (error.isFor(ErrorReason.tokenExpired) || !backoff.hasRenewed);
     backoff.hasRenewed |= isRefusedToken;
     final pause = isRenewable || error.mayPass ? backoff.pauseAfter(error, patience) : null;
-    if (pause != null) options.onRetry?.call(error);
+    // Apart, so that a callback that throws does not end the retries.
+    if (pause != null) scheduleMicrotask(() => options.onRetry?.call(error));
     return pause;
   }
 }

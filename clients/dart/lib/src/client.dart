@@ -19,7 +19,7 @@ final class MeydanClient {
   /// [callTimeout] is for each try of a call, a stream's first message, and the token callback.
   /// [patience] is for how long a call, or joining a game, is tried again.
   /// A stream that is quiet for [silence] is opened again.
-  /// [onRetry] hears of each failure that will be tried again, for a log. It must not throw.
+  /// [onRetry] hears of each failure that will be tried again, for a log.
   /// [httpClient] makes a new client for each connection, as with a pinned certificate.
   MeydanClient(
     String url, {
@@ -82,8 +82,8 @@ final class MeydanClient {
     listener.onCancel = scope.end;
     try {
       await _caller.stream(Follower(_caller, request, listener), scope);
-    } on MeydanException catch (error) {
-      if (error is! ClosedException) listener.addError(error);
+    } catch (error, trace) {
+      if (error is! ClosedException) listener.addError(error, trace);
     }
     await listener.close();
   });

@@ -52,12 +52,13 @@ class Follower extends StreamReader<FollowGamesResponse> {
     message.games.forEach(_note);
     if (!message.caughtUp) return false;
     await _lookUpUnconfirmed(link);
-    if (_connection != Connection.live || _changed.isNotEmpty || _gone.isNotEmpty) lose(Connection.live, null);
+    if (_connection != Connection.live || _changed.isNotEmpty || _gone.isNotEmpty)
+      showConnection(Connection.live, null);
     return false;
   }
 
   @override
-  void lose(Connection connection, MeydanException? error) {
+  void showConnection(Connection connection, MeydanException? error) {
     _connection = connection;
     _error = error;
     _hasNews = true;

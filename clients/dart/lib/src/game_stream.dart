@@ -8,7 +8,7 @@ import 'pace.dart';
 import 'play_socket.dart';
 import 'scope.dart';
 
-/// From the WebSocket's handshake. It is well within a player's time to come back.
+/// It counts from the end of the WebSocket's handshake, and is well within a player's time to come back.
 const _longestWaitForPlay = Duration(seconds: 2);
 
 /// A game's stream and its player's actions: `PlayGame`, or `WatchGame` and calls where a proxy won't carry that.

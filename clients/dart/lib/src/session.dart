@@ -33,16 +33,20 @@ final class GameSession {
 
   /// Every event once and in order, and each change of the view. A slow listener gets more in one update.
   /// It ends with the game or the session, or with a failure that trying again cannot mend.
-  Stream<GameUpdate> updates() async* {
+  Stream<GameUpdate> updates() => Stream.multi((listener) async {
+    // An async* function could not be cancelled while it waits.
+    listener.onResume = listener.onCancel = _watcher.recheck;
     GameView? last;
     while (last?.connection != Connection.closed) {
-      final next = await _watcher.until((view) => view != last);
-      final restarted = last != null && last.restarts != next.restarts;
+      await _watcher.until((view) => !listener.hasListener || (view != last && !listener.isPaused));
+      if (!listener.hasListener) return;
+      final restarted = last != null && last.restarts != view.restarts;
       final known = restarted ? 0 : last?.events.length ?? 0;
-      yield GameUpdate(last = next, next.events.sublist(known), restarted: restarted);
+      listener.addSync(GameUpdate(last = view, view.events.sublist(known), restarted: restarted));
     }
-    if (last?.error case final error?) throw error;
-  }
+    if (last?.error case final error?) listener.addError(error);
+    await listener.close();
+  });
 
   /// Makes one of the turn's legal moves. While the last throw or move is on its way, and for 300 ms after it, this
   /// throws [DoubleTapException]. A program passes the state that it chose from, and is spared those 300 ms.

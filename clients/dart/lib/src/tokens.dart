@@ -12,19 +12,21 @@ class Tokens {
   Future<String>? _fetching;
   String? _current;
 
-  Future<String> current() async => _current ?? await (_fetching ??= _fetch().whenComplete(() => _fetching = null));
+  Future<String> current() async {
+    final String token;
+    try {
+      token = _current ?? await (_fetching ??= _fetch().whenComplete(() => _fetching = null));
+    } catch (cause) {
+      throw NoTokenException(cause);
+    }
+    // An HTTP client's own error would quote it.
+    if (RegExp(r'^[!-~]+$').hasMatch(token)) return _current = token;
+    throw RefusedException(ErrorReason.badToken, Code.unauthenticated, 'the token is no JWT');
+  }
 
   void discard(String? used) {
     if (_current == used) _current = null;
   }
 
-  Future<String> _fetch() async {
-    final fetched = _life.within(_limit, Future.sync(_callback));
-    final token = (await fetched.onError<Object>((cause, _) => throw NoTokenException(cause))).trim();
-    // An HTTP client's own error would quote it.
-    if (!RegExp(r'^[!-~]+$').hasMatch(token)) {
-      throw RefusedException(ErrorReason.badToken, Code.unauthenticated, 'the token is no JWT');
-    }
-    return _current = token;
-  }
+  Future<String> _fetch() async => (await _life.within(_limit, Future.sync(_callback))).trim();
 }

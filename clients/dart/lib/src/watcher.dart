@@ -64,7 +64,9 @@ class Watcher extends StreamReader<WatchGameResponse> {
         _spent = null;
         throwCheck.firstThrownAfter = null;
         if (joined.isCompleted) _restarts++;
-        lose(Connection.reconnecting, error);
+        showConnection(Connection.reconnecting, error);
+      } catch (fault) {
+        return close(UnreachableException('the stream could not be read', fault));
       }
     }
     close(null);
@@ -75,7 +77,7 @@ class Watcher extends StreamReader<WatchGameResponse> {
   void close(MeydanException? error) {
     _life.end();
     unawaited(signals.close());
-    joined.isCompleted ? lose(Connection.closed, error) : joined.completeError(error ?? ClosedException());
+    joined.isCompleted ? showConnection(Connection.closed, error) : joined.completeError(error ?? ClosedException());
   }
 
   /// Gives the first view that [holds], of which it asks again after each change and each [recheck].
@@ -126,7 +128,7 @@ class Watcher extends StreamReader<WatchGameResponse> {
   }
 
   @override
-  void lose(Connection connection, MeydanException? error) {
+  void showConnection(Connection connection, MeydanException? error) {
     if (joined.isCompleted) _show(view, connection, error);
   }
 

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use prost_reflect::{DynamicMessage, MessageDescriptor};
 use serde::de::{DeserializeSeed, Deserializer};
 use serde_json::Value;
-use serde_path_to_error::Track;
+use serde_path_to_error::{Segment, Track};
 
 use self::names::NameCheck;
 use crate::vocabulary::api::{InvalidField, Parsed};
@@ -51,7 +51,13 @@ fn read<'json, Reader: DeserializeSeed<'json>>(
     let mut place = Track::new();
     let tracked = serde_path_to_error::Deserializer::new(json, &mut place);
     reader.deserialize(tracked).map_err(|error| {
-        // A path ends in `?` if the fault comes before a field's name has been read.
-        InvalidField::new(place.path().to_string().trim_end_matches(['.', '?']), error)
+        let path = place.path();
+        let text = path.to_string();
+        let field = match path.iter().next_back() {
+            // The fault is in the message as a whole, or comes before a field's name has been read.
+            None | Some(Segment::Unknown) => text.rsplit_once('.').unwrap_or_default().0,
+            Some(_) => &text,
+        };
+        InvalidField::new(field, error)
     })
 }

@@ -21,7 +21,7 @@ for _, group in ipairs(groups()) do
   if group['pending'] > 0 then keep_from(parts(redis.call('XPENDING', stream, name)[2])) end
 
   -- Deleting a consumer loses what it holds. A live one that holds nothing just comes back.
-  -- Each pull leaves one behind.
+  -- The others go at once, since every pull makes a new one.
   for _, about in ipairs(redis.call('XINFO', 'CONSUMERS', stream, name)) do
     local consumer = fields(about)
     if consumer['pending'] == 0 then
