@@ -9,6 +9,7 @@ mod data_file;
 mod envoy;
 mod fleet;
 mod growth;
+mod json;
 mod measure;
 mod memory;
 mod neighbours;
@@ -49,6 +50,7 @@ async fn main() {
         growth::stored_games,
         growth::long_game,
         operator::oversight,
+        json::json_calls,
         data_file::file_growth,
         memory::idle_streams,
         memory::idle_players,
