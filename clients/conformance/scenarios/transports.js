@@ -42,6 +42,29 @@ export const lostAnswer = {
   },
 };
 
+export const overtakenCall = {
+  name: "an action goes on a stream that opens during its call, though that call then fails",
+  isEdited: true,
+  async run(stage) {
+    const { client, editor, proxy } = stage;
+    await stage.createAndJoin();
+    const unavailable = () => Promise.reject(refusal(Code.Unavailable, "STORE_UNAVAILABLE"));
+    let hasFailed = false;
+    editor.onPlay = () => until("the call has come", () => editor.callsOf("makeMove").length > 0);
+    editor.onRequest.watchGame = () => editor.callsOf("watchGame").at(-1).stream ?? unavailable();
+    editor.onRequest.makeMove = async () => {
+      if (editor.callsOf("makeMove").at(-1).stream) return until("the call has failed", () => hasFailed);
+      await client.shows("is live", (view) => view.connection === "live");
+      hasFailed = true;
+      return unavailable();
+    };
+    proxy.cut();
+    await client.shows("is reconnecting", (view) => view.connection === "reconnecting");
+    await client.do("tap", { pits: [EXTRA_TURN] });
+    assert.equal((await stage.state()).version, 2);
+  },
+};
+
 export const olderServer = {
   name: "with a server that lacks the stream, every action is a call",
   isEdited: true,

@@ -73,7 +73,11 @@ export class GameStream {
     const oneTry = (transport: Transport, options: Options): Promise<number> => {
       if (this.#outbox && !isByCalls) return ask(this.#outbox);
       // A browser may give the call a connection that died with the last stream.
-      return Promise.race([call(transport, options), this.#nextOutbox(options.signal).then(ask)]);
+      let asking: Promise<number> | undefined;
+      const onNextStream = this.#nextOutbox(options.signal).then((outbox) => (asking = ask(outbox)));
+      // Once a stream has taken it up, the call's failure no longer counts.
+      const called = call(transport, options).catch((failure) => asking ?? Promise.reject(failure));
+      return Promise.race([called, onNextStream]);
     };
     return this.caller.call(oneTry, { firstTryMs: this.pace.limitMs, isStillWanted });
   }
