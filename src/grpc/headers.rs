@@ -1,4 +1,4 @@
-//! What a request's headers say of its size and its time.
+//! What a request's headers say of its size and its time, and the lists in them.
 
 use std::time::Duration;
 
@@ -41,6 +41,13 @@ pub(super) fn shed(headers: &mut HeaderMap, size: usize) {
         Some((HeaderName::from_static(name), copy))
     };
     *headers = READ_BY_TONIC.into_iter().filter_map(keep).collect();
+}
+
+/// The items of a header that is a list, whether it comes once or several times.
+pub(super) fn items(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    let lists = headers.get_all(name).into_iter();
+    let lists = lists.filter_map(|list| list.to_str().ok());
+    lists.flat_map(|list| list.split(',')).map(str::trim)
 }
 
 /// As in tonic's own server, a malformed one counts as none.

@@ -10,6 +10,7 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use tonic::Status;
 use tonic::body::Body;
 
+use crate::grpc::headers;
 use crate::grpc::wire::too_large;
 use crate::vocabulary::api::InvalidField;
 
@@ -62,9 +63,7 @@ fn inflate(decoder: impl Read, most_bytes: usize) -> Result<Bytes, Status> {
 }
 
 pub(super) fn accepts_gzip(request: &HeaderMap) -> bool {
-    let lists = request.get_all(header::ACCEPT_ENCODING).into_iter();
-    let lists = lists.filter_map(|list| list.to_str().ok());
-    lists.flat_map(|list| list.split(',')).any(|offer| {
+    headers::items(request, header::ACCEPT_ENCODING).any(|offer| {
         let (name, weight) = offer.split_once(';').unwrap_or((offer, ""));
         let weight = weight.trim().trim_start_matches(['q', 'Q', '=']);
         name.trim().eq_ignore_ascii_case("gzip") && weight.parse() != Ok(0.0)

@@ -14,6 +14,7 @@ use tonic::Status;
 use tonic::body::Body;
 
 use super::body::{ContentEncoding, accepts_gzip, gzip};
+use super::envelope::{self, NO_FLAGS};
 use super::failure::FOR_STREAMS;
 use crate::codec::api;
 use crate::grpc::compression::{SMALLEST_COMPRESSED, is_paged};
@@ -24,8 +25,6 @@ use crate::grpc::web::content_type;
 use crate::runtime::Work;
 use crate::vocabulary::api::{InvalidField, Parsed};
 
-/// A gRPC message follows a flag for compression, and its length.
-const PREFIX_BYTES: usize = 5;
 /// A reply of this much protobuf takes far longer to write as JSON than a move takes.
 const BULK_BYTES: usize = 8 * 1024;
 
@@ -85,8 +84,9 @@ impl Call {
         let message = self.format.read(method, sent)?;
 
         parts.headers.clear();
-        let response = over_grpc(Request::from_parts(parts, framed(&message))).await?;
-        let reply = unframed(response).await?;
+        let body = Body::new(Full::new(envelope::wrap(NO_FLAGS, &message)));
+        let response = over_grpc(Request::from_parts(parts, body)).await?;
+        let reply = envelope::message_in(response.into_body().collect().await?.to_bytes());
 
         if reply.len() < BULK_BYTES {
             return Ok(self.respond(method, reply));
@@ -151,16 +151,4 @@ fn charset(request: &HeaderMap) -> Option<&'static Encoding> {
         Some((_, label)) => Encoding::for_label(label.trim().trim_matches('"').as_bytes()),
         None => Some(UTF_8),
     }
-}
-
-fn framed(message: &[u8]) -> Body {
-    let length = (message.len() as u32).to_be_bytes();
-    Body::new(Full::new(Bytes::from(
-        [&[0], &length[..], message].concat(),
-    )))
-}
-
-async fn unframed(response: Response<Body>) -> Result<Bytes, Status> {
-    let frame = response.into_body().collect().await?.to_bytes();
-    Ok(frame.slice(PREFIX_BYTES..))
 }

@@ -12,6 +12,7 @@ use tonic::body::Body;
 use tonic::{Code, Status};
 use tonic_types::StatusExt;
 
+use super::envelope::{self, END_OF_STREAM};
 use crate::grpc::methods::{SERVED, code_name};
 use crate::grpc::web;
 
@@ -21,8 +22,6 @@ pub(super) const FOR_STREAMS: &str = "a stream needs gRPC, gRPC-Web or a WebSock
 const FOR_OTHERS: &str = "a call is a POST with the header content-type: application/json, to a \
     path such as /meydan.v1.GameService/GetState; the server also speaks gRPC and gRPC-Web";
 const JSON: &str = "application/json";
-/// Marks the last message of a Connect stream.
-const END_OF_STREAM: u8 = 2;
 
 pub(in crate::grpc) fn respond_with(status: &Status) -> Response<Body> {
     let error = describe(status).to_string();
@@ -46,8 +45,7 @@ pub(in crate::grpc) fn advise(request: &Request<Body>) -> Response<Body> {
         .find(|&known| known == web::content_type(request.headers()));
     if let Some(stream_type) = stream_type {
         let ending = json!({"error": describe(&Status::unimplemented(FOR_STREAMS))}).to_string();
-        let length = (ending.len() as u32).to_be_bytes();
-        let frame = [&[END_OF_STREAM], &length[..], ending.as_bytes()].concat();
+        let frame = envelope::wrap(END_OF_STREAM, ending.as_bytes());
         return response(StatusCode::OK, stream_type, frame);
     }
     let advice = describe(&Status::unimplemented(FOR_OTHERS)).to_string();
@@ -60,8 +58,8 @@ pub(in crate::grpc) fn advise(request: &Request<Body>) -> Response<Body> {
     response
 }
 
-fn response(status: StatusCode, content_type: &'static str, body: Vec<u8>) -> Response<Body> {
-    let mut response = Response::new(Body::new(Full::new(Bytes::from(body))));
+fn response(status: StatusCode, content_type: &'static str, body: Bytes) -> Response<Body> {
+    let mut response = Response::new(Body::new(Full::new(body)));
     *response.status_mut() = status;
     let content_type = HeaderValue::from_static(content_type);
     let headers = response.headers_mut();

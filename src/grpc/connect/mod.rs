@@ -3,6 +3,7 @@
 
 mod body;
 mod call;
+mod envelope;
 mod failure;
 
 pub(super) use call::Call;

@@ -7,6 +7,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use tonic::body::Body;
 
 use super::encoding::Encoding;
+use crate::grpc::headers::items;
 use crate::grpc::methods::{Names, names_of};
 
 #[derive(Clone, Copy)]
@@ -92,9 +93,7 @@ fn agree(
 }
 
 fn subprotocols(headers: &HeaderMap) -> impl Iterator<Item = &str> {
-    let lists = headers.get_all(SEC_WEBSOCKET_PROTOCOL).into_iter();
-    let lists = lists.filter_map(|list| list.to_str().ok());
-    lists.flat_map(|list| list.split(',')).map(str::trim)
+    items(headers, SEC_WEBSOCKET_PROTOCOL)
 }
 
 /// A page cannot set that header, so it sends its token as a subprotocol.
