@@ -1,5 +1,5 @@
 name: meydan_client
-version: 0.1.0
+version: 0.2.0
 description: A client of Meydan for Flutter on iOS and Android.
 publish_to: none
 

@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>meydan</groupId>
   <artifactId>meydan-client</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A client of Meydan for Android and the JVM</description>
 
   <properties>

@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [deployment.yaml, service.yaml, autoscaler.yaml, disruption-budget.yaml]
 images:
-  - { name: meydan, newTag: 0.1.0 }
+  - { name: meydan, newTag: 0.2.0 }
 configMapGenerator:
   - name: meydan
     literals:

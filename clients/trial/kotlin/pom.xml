@@ -12,7 +12,7 @@
     <dependency>
       <groupId>meydan</groupId>
       <artifactId>meydan-client</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
   </dependencies>
 

@@ -1,6 +1,11 @@
-use prost_reflect::{DynamicMessage, MessageDescriptor};
+use std::sync::LazyLock;
 
-use crate::codec::api::CONTRACT;
+use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor};
+
+use crate::codec::api::DESCRIPTORS;
+
+static CONTRACT: LazyLock<DescriptorPool> =
+    LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("generated descriptors"));
 
 pub(super) fn descriptor(name: &str) -> MessageDescriptor {
     CONTRACT

@@ -29,7 +29,7 @@ pub(crate) use notification::notification;
 pub(crate) use opening::{Subject, parse_subject};
 pub(crate) use operator::{maintenance, parse_maintenance, trail};
 pub(crate) use presence::presence;
-pub(crate) use reflection::{CONTRACT, DESCRIPTORS};
+pub(crate) use reflection::DESCRIPTORS;
 pub(crate) use ruling::{
     annulment, parse_adjudication, parse_adjustment, parse_change, parse_note, parse_pause,
     parse_replacement,
