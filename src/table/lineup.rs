@@ -1,4 +1,7 @@
 //! Who sits where at one version of a game, and who sat there before.
+//!
+//! A game's own record never changes, so replacements lie in its state. The log and the attendance
+//! name a player by a number, which lets an erasure leave both alone.
 
 use std::time::Duration;
 

@@ -1,4 +1,7 @@
 //! Ended games on their way into the archive, back out of it, and at last away.
+//!
+//! A result's job holds its game before it publishes. Publishing and archiving then do not wait for
+//! each other, and whichever finishes last starts the game's expiry.
 
 mod archiver;
 mod attachment;

@@ -5,6 +5,11 @@
 //!                          ▲
 //!                    followed games
 //! ```
+//!
+//! A tracker hears of new games on the list's channel, and of changes on each game's own channel.
+//! So a move is published once, however many lists have its game. An index is in order of creation,
+//! so a game that joins a list later, by a replacement or a repair, is also noted among its late
+//! entries.
 
 mod audience;
 mod finder;

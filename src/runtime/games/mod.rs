@@ -1,5 +1,12 @@
 //! The one path by which a game changes: load it, apply a command, and write unless it has changed
 //! meanwhile.
+//!
+//! After a lost race a call loads and judges again, but a throw or move is made only on the
+//! position that it first saw. A write that reaches the store late is also judged again: see
+//! `tolerance.rs`.
+//!
+//! If the store's answer to a commit never comes, the sweep does what is due one lease later, and
+//! an ending goes uncounted in the metrics.
 
 mod act;
 mod after_write;

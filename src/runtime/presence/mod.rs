@@ -1,5 +1,5 @@
 //! Who is at their game. A replica writes its own streams into each game's attendance, under a lease,
-//! and two kinds of job act on what that shows. `docs/architecture.md` has a diagram.
+//! and two kinds of job act on what that shows. `docs/architecture.md` has the steps.
 
 mod attendances;
 mod checks;

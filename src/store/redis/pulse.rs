@@ -1,3 +1,15 @@
+//! A partition's pulse, in its `sweep` hash. The fields are part of the stored format:
+//!
+//! - `beat`: the time of the last beat.
+//! - `probe`: written by the readiness probe.
+//! - `turn`: the last shift that has been booked.
+//! - `resumed`: the end of the last gap in the pulse.
+//! - `outages`: the latest outages, each a start and an end in 8 bytes.
+//! - `maintenance_start` and `maintenance_end`: kept until that time is among the outages. The
+//!   scripts that create and commit read this hash, so maintenance costs them no round trip.
+//! - `maintenance_serial`: the serial of the order that stands.
+//! - `index_in_doubt`: set while `playing` may lack games.
+
 use std::time::Duration;
 
 use async_trait::async_trait;

@@ -1,5 +1,7 @@
 //! Takes each command to the primary that has its key. Every primary has its own connections and
 //! its own health, so one that fails holds up no other. The crate's Cluster connection shares both.
+//!
+//! That connection also loses sharded subscriptions when it reconnects or a slot moves.
 
 mod connection;
 mod dial;
