@@ -151,6 +151,7 @@ fn convert<M: prost::Message + Default>(
 }
 
 /// Protobuf JSON takes only one of RFC 3339's spellings, and not the one that databases write.
+/// So a time may have a space in place of its `T`, and is UTC if it has no offset.
 fn normalise_times(json: &mut Value, message: &MessageDescriptor) {
     match json {
         Value::String(text) if message.full_name() == "google.protobuf.Timestamp" => {

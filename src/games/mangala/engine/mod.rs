@@ -1,5 +1,6 @@
 //! What is known of Mangala: proofs, and estimates where a proof would take too long.
-//! `docs/bots.md` says how the parts fit, and how the files in `data/` are made.
+//! Bots, analysis and reviews ask `judge`, which tries the `book`, the `prover` and then the `estimator`.
+//! `docs/bots.md` says how the files in `data/` are made.
 
 pub(crate) mod book;
 pub(crate) mod bounds;
