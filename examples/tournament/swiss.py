@@ -1,14 +1,17 @@
 """Pairings and standings. FIDE's Dutch system comes from py4swiss."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from py4swiss.engines import DutchEngine
+from py4swiss.engines.common import PairingError
 from py4swiss.trf import ParsedTrf
 from py4swiss.trf.codes import PlayerCode
 from py4swiss.trf.results import ColorToken, ResultToken, RoundResult
 from py4swiss.trf.sections import PlayerSection, XSection
 
-BYE = 0
+import schedule
+from schedule import BYE, Pair, Round, Schedule
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,29 @@ class Standing:
 
 
 def pair(entrants: int, rounds: int, played: list[Board]) -> list[tuple[int, int]]:
-    """The next round's boards, the top one first. The same history gives the same pairs."""
+    """The next round's boards, the top one first. The same history gives the same pairs.
+
+    The Dutch system looks only at the next round, so it can leave a later one with nothing but rematches.
+    Its pairs stand if the tournament can finish after them. Otherwise the round comes from a schedule
+    that does finish.
+    """
+    history = _history(played)
+    dutch = _pair_by_dutch_system(entrants, rounds, played)
+    if dutch and schedule.can_finish(entrants, rounds, [*history, Round(map(Pair, dutch))]):
+        return dutch
+    candidates = [each for found in schedule.schedules(entrants, rounds, history) for each in found]
+    return _pair_by_closest_scores(entrants, candidates, played)
+
+
+def _history(played: list[Board]) -> Schedule:
+    return [
+        Round(Pair((board.first, board.second)) for board in played if board.round == number)
+        for number in sorted({board.round for board in played})
+    ]
+
+
+def _pair_by_dutch_system(entrants: int, rounds: int, played: list[Board]) -> list[tuple[int, int]] | None:
+    """None if its rules on who moves first allow no pairing."""
     players = [
         PlayerSection(
             code=PlayerCode.PLAYER,
@@ -44,9 +69,35 @@ def pair(entrants: int, rounds: int, played: list[Board]) -> list[tuple[int, int
         )
         for number in range(1, entrants + 1)
     ]
-    report = ParsedTrf(player_sections=players, x_section=XSection(number_of_rounds=rounds))
+    # The Dutch system would let the players of a void game meet again.
+    met = {(board.first, board.second) for board in played if board.second != BYE}
+    settings = XSection(number_of_rounds=rounds, forbidden_pairs=met)
+    report = ParsedTrf(player_sections=players, x_section=settings)
     report.validate_contents()
-    return [(pairing.white, pairing.black) for pairing in DutchEngine.generate_pairings(report)]
+    try:
+        return [(pairing.white, pairing.black) for pairing in DutchEngine.generate_pairings(report)]
+    except PairingError:
+        return None
+
+
+def _pair_by_closest_scores(
+    entrants: int, candidates: list[Round], played: list[Board]
+) -> list[tuple[int, int]]:
+    scores = [_score(number, played) for number in range(entrants + 1)]
+    first_moves = Counter(board.first for board in played if board.second != BYE)
+
+    def mismatch(candidate: Round) -> float:
+        return sum((scores[one] - scores[other]) ** 2 for one, other in candidate)
+
+    def seated(pair: Pair) -> tuple[int, int]:
+        first, second = sorted(pair, key=lambda number: (number == BYE, first_moves[number], number))
+        return first, second
+
+    def place(board: tuple[int, int]) -> tuple[bool, float, int]:
+        first, second = board
+        return second == BYE, -max(scores[first], scores[second]), first
+
+    return sorted(map(seated, min(candidates, key=mismatch)), key=place)
 
 
 def standings(entrants: int, played: list[Board]) -> list[Standing]:

@@ -1,6 +1,7 @@
 """Runs the tournament against a real server. MEYDAN names the binary."""
 
 import os
+import random
 import re
 import sqlite3
 import subprocess
@@ -8,9 +9,11 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import grpc
 
+import schedule
 import swiss
 from meydan.v1 import game_service_pb2
 from meydan.v1.game_service_pb2_grpc import GameServiceStub
@@ -61,8 +64,47 @@ class TournamentTest(unittest.TestCase):
         other = subprocess.run(self.command(ENTRANTS[1:]), capture_output=True, text=True, timeout=120)
         self.assertIn("holds another tournament", other.stderr)
 
+    def test_a_round_robin_finishes_and_one_more_round_is_refused(self):
+        def run(rounds):
+            command = self.command(["--rounds", rounds, "ayşe", "bora", "can"])
+            return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+        self.assertIn("--rounds must be from 1 to 3", run("4").stderr)
+        self.assertFalse(self.database.exists())
+        self.assertRegex(run("3").stdout, r"(?s)Round 3.*rank  score")
+
 
 class SwissTest(unittest.TestCase):
+    def assert_finishes(self, entrants, rounds, seed):
+        """Plays random results. Each round must seat everyone once, and repeat no pair and no bye."""
+        chance, played = random.Random(seed), []
+        for number in range(1, rounds + 1):
+            boards = swiss.pair(entrants, rounds, played)
+            seated = [entrant for board in boards for entrant in board]
+            self.assertCountEqual(seated, [*range(1, entrants + 1), *[schedule.BYE] * (entrants % 2)])
+            after_restart = swiss.pair(entrants, rounds, chance.sample(played, len(played)))
+            self.assertEqual(after_restart, boards)
+            for first, second in boards:
+                self.assertNotEqual(first, schedule.BYE)
+                scores = chance.choice([(1, 0), (0, 1)] * 3 + [(0.5, 0.5), (0, 0)])
+                scores = (1, 0) if second == schedule.BYE else scores
+                played.append(swiss.Board(number, first, second, scores, sets=(0, 0)))
+        self.assertEqual(len({frozenset((board.first, board.second)) for board in played}), len(played))
+
+    def test_every_plan_that_a_round_robin_allows_finishes_without_a_rematch(self):
+        for entrants in range(2, 11):
+            for rounds in range(1, entrants + entrants % 2):
+                for seed in range(3):
+                    with self.subTest(entrants=entrants, rounds=rounds, seed=seed):
+                        self.assert_finishes(entrants, rounds, seed)
+
+    def test_a_round_robin_finishes_however_soon_the_search_gives_up(self):
+        for attempts in (0, 1):
+            for entrants in range(5, 13):
+                with self.subTest(attempts=attempts, entrants=entrants):
+                    with mock.patch.object(schedule, "ATTEMPTS", attempts):
+                        self.assert_finishes(entrants, schedule.most_rounds(entrants), seed=0)
+
     def test_winners_meet_and_a_void_game_scores_nothing(self):
         self.assertEqual(swiss.pair(6, 3, []), [(1, 4), (5, 2), (3, 6)])
         played = [

@@ -8,11 +8,11 @@ from datetime import timedelta
 from pathlib import Path
 
 import grpc
-from py4swiss.engines.common import PairingError
 
 import swiss
 from meydan.v1 import game_pb2, game_service_pb2, mangala_pb2, result_service_pb2
 from players import scripted_players
+from schedule import BYE, most_rounds
 from scorebook import Scorebook
 from service import STREAM_TIMEOUT, Service, pause_if_retryable
 
@@ -52,11 +52,8 @@ class Tournament:
         subscription = result_service_pb2.CreateSubscriptionRequest(subscription=name)
         subscription.ack_timeout.FromSeconds(5)
         self.service.call(results.CreateSubscription, subscription)
-        try:
-            for number in range(1, self.rounds + 1):
-                self.play_round(number)
-        except PairingError:
-            print("No further round can be paired without a rematch.")
+        for number in range(1, self.rounds + 1):
+            self.play_round(number)
         self.service.call(
             results.DeleteSubscription, result_service_pb2.DeleteSubscriptionRequest(subscription=name)
         )
@@ -69,7 +66,7 @@ class Tournament:
         for table, (first, second) in enumerate(
             swiss.pair(len(self.entrants), self.rounds, earlier), start=1
         ):
-            if second == swiss.BYE:
+            if second == BYE:
                 self.book.record(swiss.Board(number, first, second, scores=(1, 0), sets=(0, 0)))
             elif first not in finished:
                 # The same id each time, so that a restart finds the game rather than makes another.
@@ -158,8 +155,11 @@ def parse_arguments() -> argparse.Namespace:
     people = [entrant for entrant in options.entrants if not entrant.startswith("bot:")]
     if len(set(people)) < len(people):
         parser.error("a player can enter only once")
-    if not 1 <= options.rounds < len(options.entrants):
-        parser.error("--rounds must be at least 1, and fewer than the entrants")
+    entrants = len(options.entrants)
+    if entrants < 2:
+        parser.error("a tournament needs at least two entrants")
+    if not 1 <= options.rounds <= (most := most_rounds(entrants)):
+        parser.error(f"--rounds must be from 1 to {most}, the length of a round robin of {entrants}")
     if not 1 / 60 <= options.minutes <= 24 * 60:
         parser.error("--minutes must come to between a second and a day")
     return options
