@@ -2,7 +2,8 @@
 
 use meydan::v1::game_event::Kind;
 use meydan::v1::*;
-use serde_json::Value;
+use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::support::*;
 
@@ -15,6 +16,16 @@ const RESTING: [&str; 5] = [
     "kos-ended",
     "unpublished",
 ];
+/// The games that need format 3, in the fixtures that have them.
+const OF_FORMAT_3: [&str; 7] = [
+    "waive-limit",
+    "default-waive-limit",
+    "balanced-running",
+    "abortable",
+    "aborted",
+    "blitz-running",
+    "annulled",
+];
 
 async fn open(fixture: &str) -> Deployment {
     let dir = tempfile::tempdir().unwrap();
@@ -24,6 +35,15 @@ async fn open(fixture: &str) -> Deployment {
     )
     .unwrap();
     Deployment::on(Redis::in_dir(dir, "", &[]), &["--bot-delay", "0s"]).await
+}
+
+/// The folder holds the server's copy of the file.
+async fn open_file(fixture: &str) -> (Deployment, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join("meydan.db");
+    std::fs::copy(format!("{FIXTURES}/{fixture}/meydan.db"), &copy).unwrap();
+    let flags = ["--data-file", copy.to_str().unwrap(), "--bot-delay", "0s"];
+    (Deployment::start(Store::File, &flags).await, folder)
 }
 
 /// The game as the fixture's build exported it, and as this one does. Both must hold.
@@ -137,18 +157,82 @@ async fn a_redis_of_format_2_opens_whole_and_plays_on() {
 }
 
 #[tokio::test]
+async fn a_redis_of_format_3_opens_whole_and_plays_on() {
+    let service = open("format-3").await;
+    let redis = service.redis();
+    for id in OF_FORMAT_3 {
+        let format: u32 = redis.run(&format!("HGET {} format", redis.key_of("game", id)));
+        assert_eq!(format, 3, "{id}");
+    }
+    assert_has_all_of_format_3(&service, "format-3").await;
+}
+
+#[tokio::test]
 async fn a_data_file_of_version_1_opens_whole_and_plays_on() {
-    let folder = tempfile::tempdir().unwrap();
-    let copy = folder.path().join("meydan.db");
-    std::fs::copy(format!("{FIXTURES}/file-1/meydan.db"), &copy).unwrap();
-    let flags = ["--data-file", copy.to_str().unwrap(), "--bot-delay", "0s"];
-    let service = Deployment::start(Store::File, &flags).await;
+    let (service, _folder) = open_file("file-1").await;
     let [saved, exported] = exports(&service, "file-1", "waive-limit");
     assert_eq!(exported, saved);
     assert_has_all_of_format_2(&service, "file-1").await;
 }
 
-async fn assert_has_all_of_format_2(service: &Deployment, fixture: &str) {
+#[tokio::test]
+async fn a_data_file_of_version_2_opens_whole_and_plays_on() {
+    let (service, _folder) = open_file("file-2").await;
+    assert_has_all_of_format_3(&service, "file-2").await;
+}
+
+/// These fixtures were saved in maintenance, so no clock runs until that is lifted.
+async fn assert_has_all_of_format_3(service: &Deployment, fixture: &str) {
+    let client = &service.a;
+    assert!(client.overview().await.unwrap().maintenance.is_some());
+    for id in OF_FORMAT_3 {
+        let [saved, exported] = exports(service, fixture, id);
+        assert_eq!(exported, saved, "{id}");
+    }
+    assert_has_saved_trail(service, fixture, "annulled").await;
+
+    let mut blitz = client.resume("blitz-running", Some(2), 0).await.unwrap();
+    client.set_maintenance(false).await.unwrap();
+    assert_eq!(
+        blitz.events().await[0].kind,
+        Some(Kind::ClockRestarted(ClockRestarted::default())),
+        "the first move's limit ran out in maintenance, which is an outage"
+    );
+    assert_plays_on_in_format_3(service).await;
+
+    let results = assert_has_all_of_format_2(service, fixture).await;
+    let annulment = client.get("annulled").await.unwrap().annulment;
+    assert_eq!(annulment.as_ref().unwrap().note, "şike");
+    let is_the_annulment = |it: &GameResult| game_of(it) == "annulled" && it.annulment == annulment;
+    assert!(results.iter().any(is_the_annulment));
+}
+
+pub async fn assert_has_saved_trail(service: &Deployment, fixture: &str, id: &str) {
+    let saved = std::fs::read(format!("{FIXTURES}/{fixture}/{id}.trail.json")).unwrap();
+    let saved: Value = serde_json::from_slice(&saved).unwrap();
+    let trail = service.replicas[0].json("OperatorService/GetTrail", json!({"gameId": id}));
+    assert_eq!(trail.await, saved);
+}
+
+async fn assert_plays_on_in_format_3(service: &Deployment) {
+    let (client, replica) = (&service.a, &service.replicas[0]);
+    for id in ["blitz-running", "balanced-running"] {
+        assert!(outcome(&client.play_out(id).await).is_some());
+        verify(id, &replica.address());
+    }
+    for id in ["waive-limit", "default-waive-limit"] {
+        let state = client.waive_while_allowed(id).await;
+        assert!(turn(&state).is_some(), "{id} was waived to its end");
+        client.play(id, &state, 0).await.unwrap();
+        client.abort(id).await;
+        verify(id, &replica.address());
+    }
+    let by_player = json!({"gameId": "abortable", "playerId": "bora"});
+    replica.json("GameService/AbortGame", by_player).await;
+}
+
+/// Gives the results that the subscription `ratings` then delivers.
+async fn assert_has_all_of_format_2(service: &Deployment, fixture: &str) -> Vec<GameResult> {
     let client = &service.a;
     for id in RESTING
         .into_iter()
@@ -170,10 +254,10 @@ async fn assert_has_all_of_format_2(service: &Deployment, fixture: &str) {
     assert_eq!(group.catch_up().await, ["replaced-running"]);
     assert_eq!(client.absent("replaced-running").await, [1, 2]);
     assert!(outcome(&client.play_out("replaced-running").await).is_some());
-    assert_plays_on(client).await;
+    assert_plays_on(client).await
 }
 
-async fn assert_plays_on(client: &Client) {
+async fn assert_plays_on(client: &Client) -> Vec<GameResult> {
     let retry = sow("mangala-running", "ayşe", 6)
         .with_request_id("first")
         .with_expected_version(1);
@@ -195,7 +279,7 @@ async fn assert_plays_on(client: &Client) {
     // One result was delivered and never acknowledged, one never delivered, and one never published.
     let mut feed = client.consume("ratings", 0).await.unwrap();
     feed.take_games(&["mangala-ended", "kos-ended", "unpublished"])
-        .await;
+        .await
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::export::export;
 use super::{SHORT_RETENTION, assert_archives};
-use crate::format::{as_the_first_release_wrote, with_default_allowance};
+use crate::format::{as_the_first_release_wrote, assert_has_saved_trail, with_default_allowance};
 use crate::support::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
@@ -20,22 +20,36 @@ fn fixture(name: &str) -> Vec<u8> {
 
 #[tokio::test]
 async fn an_archive_of_version_2_opens_whole_and_takes_more() {
-    let postgres = assert_opens("archive-2").await;
+    let (postgres, service) = open("archive-2").await;
+    assert_is_whole_and_takes_more("archive-2", &postgres, &service).await;
     let seats = "SELECT concat_ws(' ', seat, player_id, was_replaced) FROM meydan.seats JOIN meydan.games USING (uid)
         WHERE \"group\" = 'kupa' AND seat = 2 ORDER BY 1";
     assert_eq!(postgres.rows(seats).await, ["2 bora t", "2 can f"]);
 }
 
-async fn assert_opens(folder: &str) -> Postgres {
+#[tokio::test]
+async fn an_archive_with_trails_and_annulments_opens_whole_and_takes_more() {
+    let folder = "archive-2-additions";
+    let (postgres, service) = open(folder).await;
+    assert_has_saved_trail(&service, folder, "mangala-annulled").await;
+    let annulled = "SELECT game_id FROM meydan.games WHERE annulled";
+    assert_eq!(postgres.rows(annulled).await, ["mangala-annulled"]);
+    assert_is_whole_and_takes_more(folder, &postgres, &service).await;
+}
+
+async fn open(folder: &str) -> (Postgres, Deployment) {
     let postgres = Postgres::start();
     postgres
         .rows(str::from_utf8(&fixture(&format!("{folder}/dump.sql"))).unwrap())
         .await;
     let service = Deployment::archiving(Store::Redis, &postgres, &SHORT_RETENTION).await;
+    (postgres, service)
+}
 
+async fn assert_is_whole_and_takes_more(folder: &str, postgres: &Postgres, service: &Deployment) {
     let expected = records(&fixture(&format!("{folder}/games.jsonl")));
     let expected = Vec::from_iter(expected.into_iter().map(with_default_allowance));
-    let exported = records(&export(&postgres, &[]).stdout);
+    let exported = records(&export(postgres, &[]).stdout);
     assert_eq!(exported, expected);
     let file = format!("{FIXTURES}/{folder}/games.jsonl");
     assert!(
@@ -48,12 +62,11 @@ async fn assert_opens(folder: &str) -> Postgres {
         service.a.list_all("ayşe", 2).await.unwrap().len(),
         expected.len()
     );
-    assert_archives(&service, "new").await;
+    assert_archives(service, "new").await;
     assert_eq!(
         service.a.erase("ayşe").await.unwrap() as usize,
         expected.len() + 1
     );
-    postgres
 }
 
 #[tokio::test]
