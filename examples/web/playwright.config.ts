@@ -1,8 +1,9 @@
 import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const executablePath =
-  process.env.CHROMIUM ?? execSync("command -v chromium || command -v chromium-browser || command -v google-chrome").toString().trim();
+function find(...names: string[]) {
+  return execSync(`${names.map((name) => `command -v ${name}`).join(" || ")} || echo ${names[0]}`).toString().trim();
+}
 
 export default defineConfig({
   testDir: "test",
@@ -10,5 +11,10 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   reporter: "list",
-  use: { actionTimeout: 30_000, launchOptions: { executablePath } },
+  use: { actionTimeout: 30_000 },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath: process.env.CHROMIUM ?? find("chromium", "chromium-browser", "google-chrome") } } },
+    // That channel drives an ordinary Firefox, over WebDriver BiDi.
+    { name: "firefox", use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox") } } },
+  ],
 });

@@ -1,21 +1,18 @@
 // What this browser remembers.
 
-import { useEffect, useState } from "preact/hooks";
+import { type Dispatch, type StateUpdater, useEffect, useState } from "preact/hooks";
 
 const changes = new EventTarget();
 
-/** `player` is the name, which is the player's id. `tips:GAME` is "off" once a game has been learnt. */
-type Key = "player" | "language" | `tips:${string}`;
-
-// A tab keeps its own name, so that a change in another cannot move it to a different seat.
-sessionStorage.setItem("player", recall("player"));
+/** `member` is the visitor's id. `tips:GAME` is "off" once a game has been learnt, and `emotes` while they are muted. */
+type Key = "member" | "language" | "emotes" | `tips:${string}`;
 
 export function recall(key: Key): string {
-  return sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "";
+  return localStorage.getItem(key) ?? "";
 }
 
 export function remember(key: Key, value: string): void {
-  for (const storage of [sessionStorage, localStorage]) storage.setItem(key, value);
+  localStorage.setItem(key, value);
   changes.dispatchEvent(new Event("change"));
 }
 
@@ -28,4 +25,17 @@ export function useRemembered(key: Key): string {
     return () => changes.removeEventListener("change", look);
   }, [key]);
   return recall(key);
+}
+
+/** State that outlasts a reload, such as a change of language makes, but not the leaving of its form. */
+export function useDraft<Value>(name: string, initial: Value): [Value, Dispatch<StateUpdater<Value>>] {
+  const key = `draft:${name}`;
+  const [value, setValue] = useState<Value>(() => JSON.parse(sessionStorage.getItem(key) ?? "null") ?? initial);
+  useEffect(() => {
+    const keep = (): void => sessionStorage.setItem(key, JSON.stringify(value));
+    sessionStorage.removeItem(key);
+    addEventListener("pagehide", keep);
+    return () => removeEventListener("pagehide", keep);
+  }, [key, value]);
+  return [value, setValue];
 }

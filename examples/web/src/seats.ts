@@ -1,6 +1,7 @@
 // Who sits where, and what to call them. Seats count from 1.
 
-import { type BotLevel, EndReason, type GameState, type Outcome, type Seat, Side, type Turn, Verdict } from "meydan-client";
+import { type BotLevel, EndReason, type Game, type GameState, type Outcome, type Seat, Side, type Turn, Verdict } from "meydan-client";
+import { nameOf } from "./names";
 import { words } from "./words";
 
 export const SIDES = [Side.FIRST, Side.SECOND] as const;
@@ -35,6 +36,18 @@ export function isTurnOf(player: string, state: GameState): boolean {
   return turnOf(state)?.playerId === player && !state.pausedUntil;
 }
 
+export function isOfferedDraw(seat: number, state: GameState): boolean {
+  return seat > 0 && turnOf(state) !== undefined && state.drawOffer > 0 && state.drawOffer !== sideOf(seat);
+}
+
+export function needsAnswerFrom(player: string, state: GameState): boolean {
+  return isTurnOf(player, state) || isOfferedDraw(seatOf(player, state), state);
+}
+
+export function isPerson(seat: Seat | undefined): boolean {
+  return seat?.occupant.case === "playerId";
+}
+
 export function botName(level: BotLevel): string {
   return words.bots[level - 1] ?? words.bot;
 }
@@ -45,11 +58,11 @@ export interface Names {
 }
 
 export function namesOf(seats: readonly (Seat | undefined)[]): Names {
+  const names = seats.map((seat) => (seat?.occupant.case === "bot" ? botName(seat.occupant.value) : nameOf(seat?.occupant.value ?? "")));
   const seat = (number: number): string => {
-    const occupant = seats[number - 1]?.occupant;
-    if (occupant?.case !== "bot") return occupant?.value ?? "";
-    const hasTwin = seats.filter((other) => other?.occupant.value === occupant.value).length > 1;
-    return hasTwin ? `${botName(occupant.value)} ${number}` : botName(occupant.value);
+    const name = names[number - 1] ?? "";
+    const hasTwin = names.filter((other) => other === name).length > 1;
+    return hasTwin ? `${name} ${number}` : name;
   };
   return { seat, side: (side) => seatsOf(side, seats.length).map(seat).join(" & ") };
 }
@@ -65,9 +78,14 @@ export function winnerOf({ verdict }: Outcome): Side {
   return verdict === Verdict.SECOND_WON ? Side.SECOND : Side.UNSPECIFIED;
 }
 
-export function verdictText(outcome: Outcome, names: Names): string {
+export function setCount({ setup }: Game): number {
+  return (setup.case === "mangala" && setup.value.rules?.sets) || 1;
+}
+
+/** In a match a mars belongs to one set, so it is told with that set. */
+export function verdictText(outcome: Outcome, names: Names, game: Game): string {
   const winner = winnerOf(outcome);
-  if (winner) return words.won(names.side(winner), outcome.mars);
+  if (winner) return words.won(names.side(winner), outcome.mars && setCount(game) === 1);
   return outcome.verdict === Verdict.DRAW ? words.drawn : words.noResult;
 }
 
@@ -80,9 +98,10 @@ export function reasonText({ reason, seat }: Outcome, names: Names): string {
 }
 
 /** One line for a list. */
-export function standingText(state: GameState, player: string): string {
+export function standingText({ game, state }: { game: Game; state: GameState }, player: string): string {
   const names = namesOf(occupants(state));
-  if (state.status.case === "outcome") return verdictText(state.status.value, names);
+  if (state.status.case === "outcome") return verdictText(state.status.value, names, game);
   if (state.pausedUntil) return words.paused;
+  if (isOfferedDraw(seatOf(player, state), state)) return words.offersDraw(names.side(state.drawOffer));
   return player && isTurnOf(player, state) ? words.yourTurn : words.turnOf(names.seat(turnOf(state)?.seat ?? 0));
 }

@@ -2,6 +2,7 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Annulment, Connection, Game, GameState, ListedGame } from "meydan-client";
 import { useEffect, useState } from "preact/hooks";
 import { client } from "./client";
+import { learnNames } from "./names";
 
 export interface Listed {
   game: Game;
@@ -40,16 +41,16 @@ export function distinct(games: Listed[]): Listed[] {
   return games.filter(({ game }) => !seen.has(game.uid) && seen.add(game.uid));
 }
 
-/** A player's or a group's games. It stays empty without a name. */
+/** A player's or a group's games. */
 export function useLiveList(of: "player" | "group", name: string): LiveList {
   const [list, setList] = useState(EMPTY);
   useEffect(() => {
     setList(EMPTY);
-    if (!name) return;
     const leaving = new AbortController();
     const follow = async (): Promise<void> => {
       const subject = of === "group" ? { group: name } : { playerId: name };
       for await (const { running, changed, connection } of client.follow(subject, leaving)) {
+        await learnNames([...running, ...changed]);
         if (leaving.signal.aborted) return;
         setList((last) => ({
           running: complete(running),

@@ -1,5 +1,5 @@
 import type { Route } from "@playwright/test";
-import { button, expect, heading, look, mangala, pit, setHidden, test } from "./support";
+import { button, expect, gameIdOf, heading, look, mangala, pit, setHidden, test } from "./support";
 
 test("offline, a move shows as unsent, and is made once when the network is back", async ({ games, open }) => {
   const gameId = await games.create(mangala());
@@ -32,7 +32,7 @@ test("a game that is gone takes its board and buttons with it", async ({ games, 
   const page = await open("Ayşe", `game=${await games.create(mangala())}`);
   await expect(heading(page)).toHaveText("Your turn");
   await servers.killReplica();
-  servers.forgetGames();
+  await servers.forgetGames();
   await servers.startReplica();
   await expect(page.getByRole("alert")).toHaveText("This game is gone, or its link is wrong.");
   await expect(page.locator(".board")).toHaveCount(0);
@@ -51,32 +51,31 @@ test("a page that loads hidden joins its game only once it is shown", async ({ g
   await expect(heading(page)).toHaveText("Your turn");
 });
 
-test("a new game that is answered late does not change the name in another", async ({ games, open, servers }) => {
+test("a new game that is answered late does not take the player from another", async ({ games, open, servers }) => {
   const gameId = await games.create(mangala());
   const page = await open("Ayşe", "new");
-  const held = new Promise<Route>((resolve) => void page.route("**/CreateGame", resolve));
-  await page.getByLabel("Your name").fill("Bora");
+  const held = new Promise<Route>((resolve) => void page.route("**/api/invite", resolve));
   await button(page, "Start the game").click();
   const creation = await held;
   await page.goto(`${servers.url}#game=${gameId}`);
   await expect(heading(page)).toHaveText("Your turn");
-  await Promise.all([page.waitForEvent("response", (reply) => reply.url().endsWith("/CreateGame")), creation.continue()]);
+  await Promise.all([page.waitForEvent("response", (reply) => reply.url().endsWith("/api/invite")), creation.continue()]);
   await pit(page, 1).click();
   await expect(page.getByRole("log")).toContainText("Ayşe sowed pit 1");
-  await expect(page.locator(".plate.near")).toHaveText("Ayşeyou");
+  expect(gameIdOf(page)).toBe(gameId);
 });
 
 test("the page's origin gets a WebSocket, and another page on this machine gets none", async ({ games, open, servers }) => {
   const gameId = await games.create(mangala());
   const page = await open("Ayşe", "new");
-  const watch = ([url, id]: string[]) =>
+  const watch = ([url, id, token]: string[]) =>
     new Promise<string>((resolve) => {
-      const socket = new WebSocket(`${url}/meydan.v1.GameService/WatchGame`, "meydan.json");
+      const socket = new WebSocket(`${url.replace("http", "ws")}/meydan.v1.GameService/WatchGame`, ["meydan.json", `bearer.${token}`]);
       socket.onopen = () => socket.send(JSON.stringify({ gameId: id }));
       socket.onmessage = ({ data }) => resolve(JSON.parse(data).game.gameId);
       socket.onclose = ({ code }) => resolve(`closed with ${code}`);
     });
-  expect(await page.evaluate(watch, [servers.socketUrl, gameId])).toBe(gameId);
+  expect(await page.evaluate(watch, [servers.meydanUrl, gameId, servers.backendToken])).toBe(gameId);
   await page.goto(servers.url.replace("127.0.0.1", "localhost"));
-  expect(await page.evaluate(watch, [servers.socketUrl, gameId])).toBe("closed with 1006");
+  expect(await page.evaluate(watch, [servers.meydanUrl, gameId, servers.backendToken])).toBe("closed with 1006");
 });

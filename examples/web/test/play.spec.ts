@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { Leftover } from "meydan-client";
-import { button, DESKTOP, expect, gameIdOf, heading, hole, kosEndgame, look, mangala, MOVING, PHONE, pit, SIDEWAYS, test } from "./support";
+import { button, confirm, DESKTOP, expect, gameIdOf, heading, hole, kosEndgame, look, mangala, MOVING, PHONE, pit, SIDEWAYS, test } from "./support";
 
 /** Lists on the body each place that the sowing hand passes. */
 async function recordSowing(page: Page) {
@@ -31,10 +31,9 @@ test("two pages play a whole game of Mangala, one by keyboard, and then a rematc
   for (const page of pages) await expect(heading(page)).toHaveText(/ won|A draw/);
   await look(pages[0], "ended");
 
-  await button(pages[0], "Rematch").click();
-  await button(pages[0], "Start the game").click();
-  await expect(pages[1].locator(".notices")).toHaveText("A rematch is waiting for you.");
-  await button(pages[1], "Rematch").click();
+  await confirm(pages[0], "Rematch");
+  await expect(pages[1].locator(".story")).toContainText("Ayşe wants a rematch.");
+  await confirm(pages[1], "Rematch");
   await expect(heading(pages[1])).toHaveText("Your turn");
   await expect(heading(pages[0])).toHaveText("Bora’s turn");
   expect(pages.map(gameIdOf)).toEqual([`${gameId}.game2`, `${gameId}.game2`]);
@@ -43,8 +42,7 @@ test("two pages play a whole game of Mangala, one by keyboard, and then a rematc
   await pages[0].goBack();
   await expect(pages[0].getByRole("log")).toContainText("the set ends");
   await expect(pages[0].locator(".notices")).toHaveText("");
-  await button(pages[0], "Rematch").click();
-  await button(pages[0], "Start the game").click();
+  for (const page of pages) await confirm(page, "Rematch");
   await expect(heading(pages[0])).toHaveText("Your turn");
   expect(gameIdOf(pages[0])).toBe(`${gameId}.game3`);
 });

@@ -1,11 +1,12 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { connect } from "meydan-client/node";
-import { build, preview } from "vite";
+import { openDatabase } from "../../club/dist/database.js";
+import { Members } from "../../club/dist/members.js";
 
 const MEYDAN = process.env.MEYDAN ?? "../../target/debug/meydan";
 
@@ -14,49 +15,77 @@ async function freePort() {
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), "close");
-  return port;
+  return String(port);
 }
 
-function started(child: ChildProcess, text: string) {
+function start(program: string, flags: string[], ready: string) {
+  const child = spawn(program, flags);
+  let said = "";
   return new Promise<ChildProcess>((resolve, reject) => {
-    for (const output of [child.stdout, child.stderr]) output?.on("data", (chunk) => String(chunk).includes(text) && resolve(child));
-    child.on("error", reject).on("exit", () => reject(new Error(`${child.spawnfile} exited`)));
+    for (const output of [child.stdout, child.stderr]) output.on("data", (chunk) => (said = said.slice(-2000) + chunk).includes(ready) && resolve(child));
+    child.on("error", reject).on("close", () => reject(new Error(`${program} exited: ${said}`)));
   });
+}
+
+async function kill(child: ChildProcess | undefined) {
+  if (child?.kill("SIGKILL")) await once(child, "exit");
 }
 
 export function meydan(...flags: string[]) {
   return execFileSync(MEYDAN, flags).toString().trim();
 }
 
-/** Redis, the built page, a replica for it and another for the tests' own calls, all on loopback. */
-export async function startServers() {
+/**
+ * The club, with the built page, and Meydan, all on loopback and with a key. On Redis the page has one replica,
+ * and the club and the tests' own calls another. On a file, there is one server.
+ */
+export async function startServers(store: "redis" | "file") {
   const folder = mkdtempSync(join(tmpdir(), "meydan-web-"));
-  const redisPort = String(await freePort());
-  const redis = await started(spawn("redis-server", ["--bind", "127.0.0.1", "--port", redisPort, "--appendonly", "yes"], { cwd: folder }), "Ready");
-  const [pageAddress, backendAddress] = [`127.0.0.1:${await freePort()}`, `127.0.0.1:${await freePort()}`];
+  const key = ["--jwt-secret-file", join(folder, "key")];
+  writeFileSync(key[1], `${"k".repeat(32)}\n`);
+  const [redisPort, clubPort, pageAddress] = [await freePort(), await freePort(), `127.0.0.1:${await freePort()}`];
+  const backendAddress = store === "redis" ? `127.0.0.1:${await freePort()}` : pageAddress;
+  const url = `http://127.0.0.1:${clubPort}/`;
 
-  process.env.VITE_MEYDAN_URL = `http://${pageAddress}`;
-  const config = { logLevel: "error", build: { outDir: join(folder, "page") }, preview: { host: "127.0.0.1", port: await freePort() } } as const;
-  await build(config);
-  const site = await preview(config);
-  const url = site.resolvedUrls!.local[0];
+  const storeFlags = store === "redis" ? ["--redis-url", `redis://127.0.0.1:${redisPort}`] : ["--data-file", join(folder, "meydan.db")];
+  const serve = (address: string, auth = key) => start(MEYDAN, ["serve", ...storeFlags, ...auth, "--cors-origin", url, "--bot-delay", "20ms", "--listen", address], "listening");
+  const database = join(folder, "club.db");
+  const clubFlags = [...key, "--database", database, "--port", clubPort, "--meydan-url", `http://${backendAddress}`, "--public-meydan-url", `http://${pageAddress}`];
+  const serveClub = () => start(process.execPath, ["../club/dist/main.js", ...clubFlags], "listening");
 
-  const usual = ["serve", "--redis-url", `redis://127.0.0.1:${redisPort}`, "--cors-origin", url, "--bot-delay", "20ms"];
-  const serve = (address: string, flags: string[] = []) => started(spawn(MEYDAN, [...usual, "--listen", address, ...flags]), "listening");
-  const other = await serve(backendAddress);
+  const redis = store === "redis" ? await start("redis-server", ["--bind", "127.0.0.1", "--port", redisPort, "--dir", folder, "--appendonly", "yes"], "Ready") : undefined;
+  const other = redis && (await serve(backendAddress));
   let replica = await serve(pageAddress);
-  const killReplica = async () => void (replica.kill("SIGKILL") && (await once(replica, "exit")));
-  const backend = connect(`http://${backendAddress}`);
+  let club = await serveClub();
+  const backendToken = meydan("token", ...key, "--backend", "--ttl", "2h");
+  const backend = connect(`http://${backendAddress}`, { token: backendToken });
   return {
     url,
-    socketUrl: `ws://${pageAddress}`,
+    meydanUrl: `http://${pageAddress}`,
+    folder,
     backend,
-    killReplica,
-    startReplica: async (...flags: string[]) => void (replica = await serve(pageAddress, flags)),
-    forgetGames: () => execFileSync("redis-cli", ["-p", redisPort, "FLUSHALL"]),
+    backendToken,
+    killReplica: () => kill(replica),
+    startReplica: async (auth?: string[]) => void (replica = await serve(pageAddress, auth)),
+    killClub: () => kill(club),
+    startClub: async () => void (club = await serveClub()),
+    /** The club's subscription goes too, which stops the club. */
+    async forgetGames() {
+      await kill(club);
+      execFileSync("redis-cli", ["-p", redisPort, "FLUSHALL"]);
+      club = await serveClub();
+    },
+    /** The secret of a new device, for a member whose id is their name. */
+    enrol(name: string) {
+      const opened = openDatabase(database);
+      opened.prepare("INSERT OR IGNORE INTO members VALUES (?, ?)").run(name, name);
+      const secret = new Members(opened).addDevice(name);
+      opened.close();
+      return secret;
+    },
     async stop() {
       backend.close();
-      await Promise.all([killReplica(), other.kill("SIGKILL"), redis.kill("SIGKILL"), site.close()]);
+      await Promise.all([club, replica, other, redis].map(kill));
       rmSync(folder, { recursive: true });
     },
   };

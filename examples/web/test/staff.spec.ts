@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { meydan } from "./servers";
-import { button, DESKTOP, expect, heading, look, mangala, pit, seats, test } from "./support";
+import { button, DESKTOP, expect, heading, look, mangala, type Open, pit, seats, test } from "./support";
 
 const ISSUER = `[[issuer]]
 name = "studio"
@@ -12,6 +12,13 @@ roles_claim = "roles"
 roles = { arbiter = ["arbiter"], read = ["read"] }
 `;
 
+async function signIn(open: Open, token: string, hash = "staff", options = {}) {
+  const page = await open("", hash, options);
+  await page.getByLabel("Token").fill(token);
+  await page.keyboard.press("Enter");
+  return page;
+}
+
 async function rule(page: Page, action: string, fill?: () => Promise<unknown>) {
   await button(page, action).click();
   await fill?.();
@@ -20,7 +27,7 @@ async function rule(page: Page, action: string, fill?: () => Promise<unknown>) {
 }
 
 test("an arbiter finds a paused game, reads its timeline, and rules on it only after confirming", async ({ games, open, servers }) => {
-  servers.forgetGames();
+  await servers.forgetGames();
   const clock = { turnTime: { seconds: 600n } };
   const [gameId] = [await games.create(mangala(), { clock, presence: {} }), await games.create(mangala(), { seats: seats("Can", "Defne") })];
   const player = await open("Ayşe", `game=${gameId}`);
@@ -29,7 +36,7 @@ test("an arbiter finds a paused game, reads its timeline, and rules on it only a
   await games.client.games.offerDraw({ gameId, playerId: "Bora" });
   await games.client.arbiter.pauseGame({ gameId });
 
-  const page = await open("", "staff", DESKTOP);
+  const page = await signIn(open, servers.backendToken, "staff", DESKTOP);
   await expect(page.getByRole("status")).toHaveText("2 games running.");
   await expect(page.locator(".games a")).toHaveCount(2);
   await look(page, "staff");
@@ -68,17 +75,12 @@ test("a reader finds a player's games and is offered no ruling, and a player is 
   writeFileSync(config[1], ISSUER);
   writeFileSync(test.info().outputPath("secret"), "x".repeat(32));
   await servers.killReplica();
-  await servers.startReplica(...config);
-  const signIn = async (...holder: string[]) => {
-    const page = await open("", "staff");
-    await page.getByLabel("Token").fill(meydan("token", ...config, ...holder));
-    await page.keyboard.press("Enter");
-    return page;
-  };
+  await servers.startReplica(config);
+  const signInAs = (...holder: string[]) => signIn(open, meydan("token", ...config, ...holder));
 
-  await expect((await signIn("--player", name)).getByRole("alert")).toHaveText("Your token does not allow that.");
+  await expect((await signInAs("--player", name)).getByRole("alert")).toHaveText("You are not allowed to do that.");
   for (const [role, rulings] of [["arbiter", 3], ["read", 0]] as const) {
-    const page = await signIn("--role", role);
+    const page = await signInAs("--role", role);
     await page.getByLabel("Player’s id").fill(name);
     await page.keyboard.press("Enter");
     await page.getByRole("region", { name: `${name}’s games` }).getByRole("link").click();
@@ -90,21 +92,21 @@ test("a reader finds a player's games and is offered no ruling, and a player is 
   await servers.startReplica();
 });
 
-test("a player is told of maintenance, and a move made during it is played afterwards", async ({ games, open }) => {
+test("a player is told of maintenance, and a move made during it is played afterwards", async ({ games, open, servers }) => {
   const gameId = await games.create(mangala());
   const page = await open("Ayşe", `game=${gameId}`);
   await expect(heading(page)).toHaveText("Your turn");
   await games.client.operator.setMaintenance({ on: true });
   await expect(page.locator(".notices")).toContainText("The service is in maintenance.");
   await pit(page, 1).click();
-  await expect((await open("", "staff")).getByRole("status")).toContainText("Maintenance is on until it is lifted.");
+  await expect((await signIn(open, servers.backendToken)).getByRole("status")).toContainText("Maintenance is on until it is lifted.");
   expect((await games.state(gameId)).version).toBe(1);
   await games.client.operator.setMaintenance({ on: false });
   await games.shownAfter(gameId, 1, page);
   await expect(page.locator(".notices")).not.toContainText("maintenance");
 });
 
-test("a link to a game whose id a newer one has taken does not open the newer one", async ({ games, open }) => {
-  const page = await open("", `inspect=${await games.create(mangala())}&uid=${randomUUID()}`);
+test("a link to a game whose id a newer one has taken does not open the newer one", async ({ games, open, servers }) => {
+  const page = await signIn(open, servers.backendToken, `inspect=${await games.create(mangala())}&uid=${randomUUID()}`);
   await expect(page.locator(".problem")).toHaveText("This game is gone, or its link is wrong.");
 });

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { test as base, type BrowserContextOptions, expect, type Locator, type Page } from "@playwright/test";
 import axe from "axe-core";
-import type { Client, GameState } from "meydan-client";
+import type { Client, GameState, LegalMove } from "meydan-client";
 import { startServers } from "./servers";
 
 export { expect };
@@ -12,7 +12,7 @@ export const SIDEWAYS = { viewport: { width: 667, height: 340 } };
 export const DESKTOP = { viewport: { width: 1180, height: 720 }, hasTouch: false, deviceScaleFactor: 1 };
 export const MOVING = { reducedMotion: "no-preference" } as const;
 
-type Servers = Awaited<ReturnType<typeof startServers>>;
+export type Servers = Awaited<ReturnType<typeof startServers>>;
 type Request = Parameters<Client["games"]["createGame"]>[0];
 export type Open = (player: string, hash?: string, options?: BrowserContextOptions) => Promise<Page>;
 
@@ -20,18 +20,19 @@ export const test = base.extend<{ open: Open; games: Games }, { servers: Servers
   servers: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern
     async ({}, provide) => {
-      const servers = await startServers();
+      const servers = await startServers("redis");
       await provide(servers);
       await servers.stop();
     },
     { scope: "worker" },
   ],
   games: ({ servers }, provide) => provide(new Games(servers.backend)),
-  /** Each page is a device of its own, on which that player has played before. */
+  /** Each page is a device of its own: a new visitor's, or that of a member whose id is their name. */
   open: async ({ browser, servers }, provide) => {
     await provide(async (player, hash = "", options = {}) => {
-      const storageState = { cookies: [], origins: [{ origin: new URL(servers.url).origin, localStorage: [{ name: "player", value: player }] }] };
-      const page = await browser.newPage({ ...PHONE, hasTouch: true, deviceScaleFactor: 2, locale: "en", reducedMotion: "reduce", storageState, ...options });
+      const context = await browser.newContext({ ...PHONE, hasTouch: true, deviceScaleFactor: 2, locale: "en", reducedMotion: "reduce", ...options });
+      if (player) await context.addCookies([{ name: "device", value: servers.enrol(player), url: servers.url }]);
+      const page = await context.newPage();
       page.on("pageerror", (error) => expect.soft(error).toBeUndefined());
       await page.goto(`${servers.url}#${hash}`);
       return page;
@@ -61,13 +62,13 @@ export function kosEndgame(rights: number[] = []): Request {
 }
 
 /** The test's own calls, as a backend's. */
-class Games {
+export class Games {
   constructor(readonly client: Client) {}
 
   /** Ayşe against Bora, unless the requests say otherwise. */
   async create(...requests: Request[]) {
     const gameId = randomUUID();
-    await this.client.games.createGame(Object.assign({ gameId, seats: seats("Ayşe", "Bora") }, ...requests));
+    await this.client.games.createGame(Object.assign({ gameId, seats: seats("Ayşe", "Bora"), allowSpectators: true }, ...requests));
     return gameId;
   }
 
@@ -83,13 +84,21 @@ class Games {
     return this.client.games.makeMove({ gameId, playerId, move: { kind: { case: "mangala", value: { pit } } } });
   }
 
-  /** With the first legal move each time, for every seat. */
-  async playOut(gameId: string) {
-    for (let state: GameState | undefined = await this.state(gameId); state?.status.case === "turn"; ) {
-      const { playerId, mustThrow, legalMoves } = state.status.value;
-      const { games } = this.client;
-      ({ state } = await (mustThrow ? games.throwSticks({ gameId, playerId }) : games.makeMove({ gameId, playerId, move: legalMoves[0].move })));
+  /** The fields by which a call acts for that seat. */
+  async as(gameId: string, seat: number) {
+    return { gameId, playerId: (await this.state(gameId)).seats[seat - 1].occupant!.occupant.value as string };
+  }
+
+  /** Plays for every seat, by default with the first legal move, until `isEnough` or the end. */
+  async playOut(gameId: string, isEnough: (state: GameState) => unknown = () => false, choose: (moves: LegalMove[], seat: number) => LegalMove = (moves) => moves[0]) {
+    const { games } = this.client;
+    let state = await this.state(gameId);
+    while (state.status.case === "turn" && !isEnough(state)) {
+      const { playerId, seat, mustThrow, legalMoves } = state.status.value;
+      if (!playerId) state = await this.state(gameId);
+      else state = (await (mustThrow ? games.throwSticks({ gameId, playerId }) : games.makeMove({ gameId, playerId, move: choose(legalMoves, seat).move }))).state!;
     }
+    return state;
   }
 
   /** The state, once it is past `version` and every page shows it. */
@@ -117,8 +126,50 @@ export function heading(page: Page) {
   return page.locator(".story h2");
 }
 
+export function notices(page: Page) {
+  return page.locator(".notices");
+}
+
+export function hashOf(page: Page) {
+  return new URL(page.url()).hash.slice(1);
+}
+
+/** Presses a button of the table, and the one that confirms it. */
+export async function confirm(page: Page, action: string, confirmation = action) {
+  await button(page, action).click();
+  await button(page.getByRole("dialog"), confirmation).click();
+}
+
+export const KOS = "Throw four sticks";
+export const FRIEND = /^A friend$/;
+
+/** Fills in the form that the page shows, with the options that have these labels, and sends it. */
+export async function sendForm(page: Page, name: string, ...labels: (string | RegExp)[]) {
+  await page.locator("summary").click();
+  for (const label of labels) await page.getByLabel(label).click();
+  await page.getByLabel("Your name").fill(name);
+  await button(page, "Start the game").click();
+  await page.waitForURL(/#(game|invitation|quick)=/);
+}
+
+export async function takeSeat(page: Page, name: string, seat: string | RegExp = /^Play against/) {
+  await page.getByLabel("Your name").fill(name);
+  await button(page, seat).click();
+}
+
+/** Two new visitors at a game that Ayşe made with the form, and whose link Bora opened. */
+export async function playFriend(open: Open, labels: string[] = [], options?: BrowserContextOptions) {
+  const ayse = await open("", "", options);
+  const isAgainstBots = labels.includes("Two against two");
+  await sendForm(ayse, "Ayşe", ...(isAgainstBots ? [] : [FRIEND]), ...labels);
+  const bora = await open("", hashOf(ayse), options);
+  await takeSeat(bora, "Bora", /^Play (against|with) Ayşe/);
+  for (const page of [ayse, bora]) await expect(heading(page)).toBeVisible();
+  return { ayse, bora, gameId: gameIdOf(ayse) };
+}
+
 export function gameIdOf(page: Page) {
-  return new URLSearchParams(new URL(page.url()).hash.slice(1)).get("game")!;
+  return new URLSearchParams(hashOf(page)).get("game")!;
 }
 
 /** Checks the page with axe, and that it does not scroll sideways. */

@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { button, expect, heading, kosEndgame, look, mangala, PHONE, pit, seats, SIDEWAYS, stopTimers, test } from "./support";
+import { button, confirm, expect, heading, kosEndgame, look, mangala, PHONE, pit, SIDEWAYS, stopTimers, test } from "./support";
 
 /**
  * The second tap comes when the page shows the first one's effect, which is the worst moment. Both bear the same time,
@@ -22,8 +22,7 @@ async function doubleTap(page: Page, control: Locator, hasTakenEffect: (spot: nu
 
 /** The page sends one thing at a time, so once this is in the log, any stray action would be too. */
 async function resign(page: Page) {
-  await button(page, "Resign").click();
-  await button(page.getByRole("dialog"), "Resign").click();
+  await confirm(page, "Resign");
   await expect(heading(page)).toHaveText(/ won/);
 }
 
@@ -136,15 +135,4 @@ test("a position that comes without an animation cannot be played at once", asyn
   await expect(pit(page, 2)).toBeDisabled();
   await page.clock.resume();
   await expect(pit(page, 2)).toBeEnabled();
-});
-
-test("when a seat is taken, the invitation's other buttons wait again", async ({ games, open }) => {
-  const gameId = await games.create({ seats: seats("Ayşe", "Bora", "Can", "Defne"), setup: { case: "kos", value: {} }, presence: {}, labels: { invited: "2,3,4" } });
-  const page = await open("", `game=${gameId}`);
-  await stopTimers(page, button(page, "Play as Defne"));
-  await open("Bora", `game=${gameId}`);
-  await expect(button(page, "Play as Bora")).toBeHidden();
-  await expect(button(page, "Play as Defne")).toBeDisabled();
-  await page.clock.resume();
-  await expect(button(page, "Play as Defne")).toBeEnabled();
 });

@@ -2,6 +2,7 @@ import type { Game } from "meydan-client";
 import type { JSX } from "preact";
 import { remember, useRemembered } from "../device";
 import { Dialog } from "../ui/Dialog";
+import { Check } from "../ui/fields";
 import { words } from "../words";
 import type { GameKind } from "./kind";
 
@@ -18,10 +19,7 @@ export function RulesDialog({ kind, game, onClose }: { kind: GameKind; game?: Ga
           </div>
         ))}
       </dl>
-      <label class="check">
-        <input type="checkbox" checked={hasTips} onChange={() => remember(`tips:${kind.name}`, hasTips ? "off" : "on")} />
-        {words.showTips}
-      </label>
+      <Check label={words.showTips} isChecked={hasTips} onChange={(isOn) => remember(`tips:${kind.name}`, isOn ? "on" : "off")} />
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import type { Game } from "meydan-client";
-import type { GameKind, GameName } from "./kind";
+import type { GameName } from "../club";
+import type { GameKind } from "./kind";
 import { kos } from "./kos";
 import { mangala } from "./mangala";
 

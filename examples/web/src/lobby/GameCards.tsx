@@ -3,7 +3,7 @@ import { Side } from "meydan-client";
 import type { JSX } from "preact";
 import { linkTo } from "../address";
 import { kindOf } from "../games";
-import { isTurnOf, namesOf, occupants, otherSide, seatOf, sideOf, standingText } from "../seats";
+import { namesOf, needsAnswerFrom, occupants, otherSide, seatOf, sideOf, standingText } from "../seats";
 import { classes } from "../ui/buttons";
 import type { Listed } from "../useLiveList";
 import { language, words } from "../words";
@@ -40,15 +40,15 @@ function GameCard({ game, state, annulment, player, page }: Listed & { player: s
   const names = namesOf(occupants(state));
   const seat = seatOf(player, state);
   const viewer = seat ? sideOf(seat) : Side.FIRST;
-  const isWaiting = seat > 0 && isTurnOf(player, state);
+  const isWaiting = seat > 0 && needsAnswerFrom(player, state);
   return (
     <a class={classes({ card: true, waiting: isWaiting })} href={linkTo(page === "game" ? { page, name: game.gameId } : { page, name: game.gameId, uid: game.uid })}>
       <div class="stage" aria-hidden="true">
         {kind && <kind.Board scene={kind.sceneOf(state)} viewer={viewer} names={names} />}
       </div>
       <b>{words.pairing(names.side(viewer), names.side(otherSide(viewer)))}</b>
-      <span class="standing">{annulment ? words.annulled("") : standingText(state, player)}</span>
-      <small>{[kind?.title, game.createTime && dates.format(timestampDate(game.createTime))].filter(Boolean).join(" · ")}</small>
+      <span class="standing">{annulment ? words.annulled("") : standingText({ game, state }, player)}</span>
+      <small>{[kind?.title, game.rated && words.rated, game.createTime && dates.format(timestampDate(game.createTime))].filter(Boolean).join(" · ")}</small>
     </a>
   );
 }

@@ -7,7 +7,7 @@ import { type Listed, useLiveList } from "../useLiveList";
 import { words } from "../words";
 import { GameCards } from "./GameCards";
 import { ListStatus } from "./ListStatus";
-import { PastGames } from "./PastGames";
+import { PastGames, usePastGames } from "./PastGames";
 
 const BOARDS_AT_ONCE = 60;
 
@@ -17,9 +17,11 @@ function byId({ game: one }: Listed, { game: other }: Listed): number {
 }
 
 /** A round's or a club's boards, live, from one stream. */
-export function Group({ name }: { name: string }): JSX.Element {
+export function Group({ name, isHidden }: { name: string; isHidden: boolean }): JSX.Element | null {
   const list = useLiveList("group", name);
   const [shown, setShown] = useState(BOARDS_AT_ONCE);
+  const past = usePastGames("", name, list);
+  if (isHidden) return null;
   const problem = problemWithGroup(name);
   if (problem) return <p class="lead">{problem}</p>;
   if (list.error) return <Failure error={list.error} />;
@@ -29,7 +31,7 @@ export function Group({ name }: { name: string }): JSX.Element {
       <ListStatus list={list} />
       <GameCards heading={words.inPlay(list.running.length)} games={list.running.toSorted(byId).slice(0, shown)} player="" />
       {list.running.length > shown && <Button onPress={() => setShown(shown + BOARDS_AT_ONCE)}>{words.moreBoards}</Button>}
-      <PastGames playerId="" group={name} live={list} />
+      <PastGames past={past} player="" />
     </div>
   );
 }

@@ -1,86 +1,50 @@
-// What the form's choices ask of the service.
+// The form's choices, and what they ask of the club.
 
-import { BotLevel, type GameView, Leftover } from "meydan-client";
-import type { client } from "../client";
-import type { GameName } from "../games/kind";
+import { BotLevel, Leftover } from "meydan-client";
+import type { Place } from "../address";
+import type { Invitation, Terms } from "../club";
+import type { Visitor } from "../useVisitor";
+import { words } from "../words";
 
-type Request = Parameters<typeof client.games.createGame>[0];
+/** "anyone" is whoever else asks for a rated game. */
+export const OPPONENTS = ["friend", "anyone", BotLevel.EASY, BotLevel.MEDIUM, BotLevel.HARD, BotLevel.EXPERT] as const;
 
-const seconds = (count: number): { seconds: bigint } => ({ seconds: BigInt(count) });
-
-/** Time for a friend to open the link, and for anyone to find their bearings. */
-const GRACE_SECONDS = { friend: 120, bot: 20 };
-/** The label that lists the seats which the game's link offers. */
-const INVITED = "invited";
-
-export const CLOCKS = {
-  none: undefined,
-  tenSeconds: { turnTime: seconds(10), forfeitAfter: 3 },
-  thirtySeconds: { turnTime: seconds(30), forfeitAfter: 3 },
-  threeMinutes: { bank: seconds(180), increment: seconds(2), forfeitAfter: 1 },
-  tenMinutes: { bank: seconds(600), increment: seconds(5), forfeitAfter: 1 },
-  day: { turnTime: seconds(86_400), forfeitAfter: 1 },
-};
-
-export const OPPONENTS = ["friend", BotLevel.EASY, BotLevel.MEDIUM, BotLevel.HARD, BotLevel.EXPERT] as const;
-
-export interface Terms {
-  game: GameName;
+export interface Choice extends Omit<Terms, "others"> {
+  name: string;
   opponent: (typeof OPPONENTS)[number];
-  clock: keyof typeof CLOCKS;
-  sets: number;
-  leftover: Leftover;
   hasTeams: boolean;
-  /** By seat: the player, the friend, and their partners. */
-  names: string[];
-  group: string;
+  isMyPartnerAFriend: boolean;
+  isTheirPartnerAFriend: boolean;
+  showsMore: boolean;
 }
 
-export const USUAL_TERMS: Terms = {
-  game: "mangala",
-  opponent: BotLevel.EASY,
-  clock: "none",
-  sets: 1,
-  leftover: Leftover.OWNER,
-  hasTeams: false,
-  names: ["", "", "", ""],
-  group: "",
-};
-
-function seatCount({ game, hasTeams }: Terms): number {
-  return game === "kos" && hasTeams ? 4 : 2;
+export function startingName({ id, name }: Visitor): string {
+  return name || `${words.guest} ${id.slice(0, 4).toUpperCase()}`;
 }
 
-/** The seats that the form has a name for. */
-export function namedSeats(terms: Terms): number[] {
-  return [1, 2, 3, 4].slice(0, seatCount(terms)).filter((seat) => seat % 2 === 1 || terms.opponent === "friend");
-}
-
-/** A seat without a name gets a bot. */
-export function requestFor(terms: Terms): Request {
-  const { game, opponent, sets, leftover, group } = terms;
-  const names = terms.names.slice(0, seatCount(terms)).map((name, index) => (namedSeats(terms).includes(index + 1) ? name : ""));
-  const bot = opponent === "friend" ? BotLevel.MEDIUM : opponent;
-  const invited = names.flatMap((name, index) => (name && index > 0 ? [index + 1] : []));
-  const hasFriends = invited.length > 0;
-  const clock = CLOCKS[terms.clock];
+export function usualChoice(visitor: Visitor): Choice {
   return {
-    seats: names.map((name) => ({ occupant: name ? { case: "playerId", value: name } : { case: "bot", value: bot } })),
-    setup: game === "mangala" ? { case: "mangala", value: { rules: { sets, leftover } } } : { case: "kos", value: {} },
-    clock: clock && { ...clock, firstTurnGrace: seconds(hasFriends ? GRACE_SECONDS.friend : GRACE_SECONDS.bot), abortOnNoShow: true },
-    presence: hasFriends ? {} : undefined,
-    labels: hasFriends ? { [INVITED]: invited.join() } : {},
-    allowSpectators: true,
-    group,
+    name: startingName(visitor),
+    game: "mangala",
+    opponent: BotLevel.EASY,
+    clock: "none",
+    sets: 1,
+    leftover: Leftover.OWNER,
+    hasTeams: false,
+    isMyPartnerAFriend: true,
+    isTheirPartnerAFriend: true,
+    group: "",
+    showsMore: false,
   };
 }
 
-/** The invited players who are not here, and have yet to play. The host is never among them. */
-export function openInvitations({ game, state, absent }: GameView): string[] {
-  const invited = game.labels[INVITED]?.split(",").map(Number) ?? [];
-  return absent.flatMap((away) => {
-    const seat = invited.includes(away.seat) ? state.seats[away.seat - 1] : undefined;
-    const occupant = seat?.occupant?.occupant;
-    return seat?.ownTurns === 0 && occupant?.case === "playerId" ? [occupant.value] : [];
-  });
+export function termsOf({ game, opponent, hasTeams, isMyPartnerAFriend, isTheirPartnerAFriend, clock, sets, leftover, group }: Choice): Terms {
+  const isAgainstBot = typeof opponent === "number";
+  const bot = isAgainstBot ? opponent : BotLevel.MEDIUM;
+  const areFriends = game === "kos" && hasTeams ? [!isAgainstBot, isMyPartnerAFriend, !isAgainstBot && isTheirPartnerAFriend] : [!isAgainstBot];
+  return { game, others: areFriends.map((isFriend) => (isFriend ? "friend" : bot)), clock, sets, leftover, group: group.trim() };
+}
+
+export function placeOf({ id, status }: Pick<Invitation, "id" | "status">): Place {
+  return { page: status === "started" ? "game" : "invitation", name: id };
 }

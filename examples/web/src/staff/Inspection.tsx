@@ -1,16 +1,16 @@
 import { Side } from "meydan-client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { client } from "../client";
 import { kindOf } from "../games";
 import { namesOf, occupants, standingText } from "../seats";
 import { Plate } from "../table/Plate";
 import { useSession } from "../table/useSession";
 import { failureText } from "../ui/Failure";
+import { useAnswer } from "../ui/useAnswer";
 import { words } from "../words";
+import { client } from "./client";
 import { Rulings } from "./Rulings";
 import { Timeline } from "./Timeline";
-import { useAnswer } from "./useAnswer";
 
 interface Props {
   isArbiter: boolean;
@@ -25,7 +25,7 @@ export function Inspection({ name, uid, ...rest }: Props & { name: string; uid: 
 }
 
 function Game({ gameId, isArbiter, refreshes }: Props & { gameId: string }): JSX.Element | null {
-  const { session, view, error } = useSession(gameId, "");
+  const { session, view, error } = useSession(client, gameId, "");
   const [rulings, setRulings] = useState(0);
   const askBeyondStream = async (signal: AbortSignal) => Promise.all([client.operator.getTrail({ gameId }, { signal }), client.games.getState({ gameId }, { signal })]);
   const beyond = useAnswer(askBeyondStream, [gameId, view, refreshes, rulings]);
@@ -42,7 +42,7 @@ function Game({ gameId, isArbiter, refreshes }: Props & { gameId: string }): JSX
     <div class="inspection">
       <div>
         <h3>
-          {kind.title} · {view.game.gameId} · {standingText(view.state, "")}
+          {kind.title} · {view.game.gameId} · {standingText(view, "")}
         </h3>
         {annulment && <p class="warning">{words.annulled(annulment.note)}</p>}
         <div>{plate(Side.SECOND)}</div>

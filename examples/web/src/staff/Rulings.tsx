@@ -1,13 +1,13 @@
-import { type GameView, Side, Verdict } from "meydan-client";
+import { type GameView, MeydanError, Side, Verdict } from "meydan-client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { client } from "../client";
 import { namesOf, occupants } from "../seats";
 import { Button } from "../ui/buttons";
 import { Dialog } from "../ui/Dialog";
 import { failureText } from "../ui/Failure";
 import { Choices, Field } from "../ui/fields";
 import { words } from "../words";
+import { client } from "./client";
 
 type Ruling = keyof typeof words.staff.rulings;
 
@@ -40,7 +40,7 @@ export function Rulings({ gameId, view, onRuled }: Props & { onRuled(): void }):
       </div>
       {error !== undefined && (
         <p class="problem" role="alert">
-          {failureText(error)}
+          {error instanceof MeydanError ? words.failed(error.message) : failureText(error)}
         </p>
       )}
       {asking && <Question gameId={gameId} ruling={asking} view={view} onSent={follow} onClose={() => setAsking(undefined)} />}

@@ -2,14 +2,15 @@ import type { ListedGame } from "meydan-client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { goTo } from "../address";
-import { client } from "../client";
 import { GameCards } from "../lobby/GameCards";
+import { learnNames, nameOf } from "../names";
 import { Button } from "../ui/buttons";
 import { failureText } from "../ui/Failure";
-import { Choices, OneField, problemWithName } from "../ui/fields";
+import { Choices, OneField } from "../ui/fields";
 import { complete } from "../useLiveList";
+import { useAnswer } from "../ui/useAnswer";
 import { words } from "../words";
-import { useAnswer } from "./useAnswer";
+import { client } from "./client";
 
 const FILTERS = {
   all: {},
@@ -32,15 +33,20 @@ type Query = { pageToken: string } & ({ filter: keyof typeof FILTERS; playerId?:
 /** While it is hidden it keeps its place, for the way back from a game. */
 export function Search({ isHidden, refreshes }: { isHidden: boolean; refreshes: number }): JSX.Element | null {
   const [query, setQuery] = useState<Query>({ filter: "all", pageToken: "" });
-  const { answer, error } = useAnswer(async (signal) => ({ query, ...(await search(query, signal)) }), [query, refreshes, isHidden]);
+  const find = async (signal: AbortSignal): Promise<Page & { query: Query }> => {
+    const found = await search(query, signal);
+    await learnNames(found.games);
+    return { query, ...found };
+  };
+  const { answer, error } = useAnswer(find, [query, refreshes, isHidden]);
   if (isHidden) return null;
   const page = answer?.query === query ? answer : undefined;
-  const heading = query.filter ? words.staff.filters[query.filter] : words.gamesOf(query.playerId);
+  const heading = query.filter ? words.staff.filters[query.filter] : words.gamesOf(nameOf(query.playerId));
   return (
     <>
       <div class="card settings">
-        <OneField label={words.staff.playerId} action={words.staff.findPlayer} problemWith={problemWithName} onSubmit={(id) => setQuery({ playerId: id.trim(), pageToken: "" })} />
-        <OneField label={words.staff.gameId} action={words.staff.openGame} problemWith={problemWithName} onSubmit={(id) => goTo({ page: "inspect", name: id.trim() })} />
+        <OneField name="player" label={words.staff.playerId} action={words.staff.findPlayer} problemWith={problemWithId} onSubmit={(id) => setQuery({ playerId: id.trim(), pageToken: "" })} />
+        <OneField name="id" label={words.staff.gameId} action={words.staff.openGame} problemWith={problemWithId} onSubmit={(id) => goTo({ page: "inspect", name: id.trim() })} />
       </div>
       <Choices legend={words.staff.runningGames} options={FILTER_NAMES} chosen={query.filter} labelOf={(name) => name && words.staff.filters[name]} onChoose={(filter = "all") => setQuery({ filter, pageToken: "" })} />
       {error !== undefined && <p class="problem">{failureText(error)}</p>}
@@ -49,6 +55,10 @@ export function Search({ isHidden, refreshes }: { isHidden: boolean; refreshes: 
       {page?.nextPageToken && <Button onPress={() => setQuery({ ...query, pageToken: page.nextPageToken })}>{words.staff.nextPage}</Button>}
     </>
   );
+}
+
+function problemWithId(typed: string): string | undefined {
+  return typed.trim() ? undefined : words.staff.idMissing;
 }
 
 /** A filter's pages can be empty, so it reads on until it has enough. */

@@ -5,14 +5,14 @@ import { type GetOverviewResponse, MeydanError } from "meydan-client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { linkTo } from "../address";
-import { client, reloadWithToken } from "../client";
 import { Button } from "../ui/buttons";
-import { Failure, failureText, needsToken } from "../ui/Failure";
+import { Failure, failureText } from "../ui/Failure";
 import { Field, Form } from "../ui/fields";
+import { useAnswer } from "../ui/useAnswer";
 import { language, words } from "../words";
+import { client, reloadWithToken } from "./client";
 import { Inspection } from "./Inspection";
 import { Search } from "./Search";
-import { useAnswer } from "./useAnswer";
 
 export function StaffPage({ game }: { game: { name: string; uid?: string } | undefined }): JSX.Element {
   const [refreshes, setRefreshes] = useState(0);
@@ -35,6 +35,10 @@ export function StaffPage({ game }: { game: { name: string; uid?: string } | und
   );
 }
 
+function needsToken(error: unknown): boolean {
+  return error instanceof MeydanError && ["BAD_TOKEN", "TOKEN_EXPIRED", "FORBIDDEN"].includes(error.reason);
+}
+
 /** Only the service knows what a token's claims mean. It checks the caller's roles before it finds that no game is named. */
 function mayArbitrate(signal: AbortSignal): Promise<boolean> {
   const isForLackOfGame = (error: unknown): boolean => error instanceof MeydanError && error.reason === "INVALID_FIELD";
@@ -55,7 +59,7 @@ function SignIn({ error }: { error: unknown }): JSX.Element {
       </p>
       <Form onSubmit={() => reloadWithToken(token.trim())}>
         <p class="muted">{words.staff.aboutTokens}</p>
-        <Field label={words.token} value={token} onChange={setToken} isSecret />
+        <Field label={words.staff.token} value={token} onChange={setToken} isSecret />
         <button class="primary">{words.proceed}</button>
       </Form>
     </section>

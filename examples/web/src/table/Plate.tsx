@@ -1,6 +1,6 @@
 import { type GameSession, type GameView, Side } from "meydan-client";
 import type { JSX } from "preact";
-import { type Names, seatsOf, sideOf, turnOf } from "../seats";
+import { isPerson, type Names, seatsOf, sideOf, turnOf } from "../seats";
 import { classes } from "../ui/buttons";
 import { clockReading, useTicks } from "../ui/time";
 import { words } from "../words";
@@ -15,10 +15,12 @@ interface Props {
   tally: string;
   /** A review has no session, and shows no clocks. */
   live: { session?: GameSession; view: GameView };
+  /** By seat. */
+  emotes?: Map<number, string | undefined>;
 }
 
 /** A side's players, clocks and standing. */
-export function Plate({ side, isNear, names, mySeat, tally, live: { session, view } }: Props): JSX.Element {
+export function Plate({ side, isNear, names, mySeat, tally, live: { session, view }, emotes }: Props): JSX.Element {
   return (
     <div class={classes({ plate: true, near: isNear, far: !isNear, second: side === Side.SECOND })}>
       {seatsOf(side, view.state.seats.length).map((seat) => (
@@ -26,6 +28,7 @@ export function Plate({ side, isNear, names, mySeat, tally, live: { session, vie
           <bdi>{names.seat(seat)}</bdi>
           {seat === mySeat && <small>{words.you}</small>}
           {seat !== mySeat && view.absent.some((away) => away.seat === seat) && <small class="away">{words.away}</small>}
+          {emotes && <span aria-live="polite">{emotes.get(seat) && <q>{emotes.get(seat)}</q>}</span>}
         </p>
       ))}
       <p class="tally">
@@ -44,8 +47,7 @@ function Clock({ session, view, side }: { session: GameSession; view: GameView; 
   const runningMs = seat === mover ? session.timeLeftMs() : undefined;
   useTicks(runningMs !== undefined);
   const ms = runningMs ?? session.bankMs(seat);
-  const isBot = seats[seat - 1]?.occupant?.occupant.case === "bot";
-  if (ms === undefined || isBot) return null;
+  if (ms === undefined || !isPerson(seats[seat - 1]?.occupant)) return null;
   return (
     <span class={classes({ clock: true, urgent: runningMs !== undefined && ms < URGENT_MS })} role="timer">
       {clockReading(ms)}

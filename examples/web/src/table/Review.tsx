@@ -1,48 +1,68 @@
-import { type GameView, type ReviewedMove, type ReviewGameResponse, type ScoredMove, Side } from "meydan-client";
+import { Actor, type GameView, type ReviewedMove, type ScoredMove, Side } from "meydan-client";
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { linkTo } from "../address";
 import { client } from "../client";
 import type { GameKind } from "../games/kind";
-import { namesOf, occupants, otherSide, sideOf } from "../seats";
+import { isPerson, namesOf, occupants, otherSide, sideOf } from "../seats";
 import { Button } from "../ui/buttons";
 import { failureText } from "../ui/Failure";
+import { useAnswer } from "../ui/useAnswer";
 import { words } from "../words";
 import { Chart } from "./Chart";
 import { Plate } from "./Plate";
 import { Result } from "./Result";
 import { storyOf } from "./story";
 
-/** Estimates that are closer than this say nothing. */
-const SMALLEST_LOSS = 0.05;
 const MISTAKES_LISTED = 3;
 
 function lossOf({ best, played }: ReviewedMove): number {
   return (best?.score ?? 0) - (played?.score ?? 0);
 }
 
+interface Props {
+  kind: GameKind;
+  view: GameView;
+  mySeat: number;
+  offer: JSX.Element | undefined;
+}
+
 /** Steps through an ended game. Each stop shows the position before a move, and the last one the end. */
-export function Review({ kind, view, mySeat }: { kind: GameKind; view: GameView; mySeat: number }): JSX.Element {
+export function Review({ kind, view, mySeat, offer }: Props): JSX.Element {
   const { game, state, events, outcome } = view;
   const stops = useMemo(() => storyOf(kind, game, events).filter(({ event }) => kind.isMove(event) || event.kind.case === "gameEnded"), [kind, game, events]);
   const last = stops.length - 1;
   const [index, setIndex] = useState(0);
   const goToIndex = (wanted: number): void => setIndex(Math.max(0, Math.min(wanted, last)));
   const indexOf = (move: ReviewedMove): number => stops.findIndex(({ event }) => event.version === move.version);
-  const { review, error } = useReview(game.gameId);
+  const { answer: review, error } = useAnswer((signal) => client.review(game.gameId, { signal }), [game.gameId]);
 
   const stop = stops[index];
   const judged = review?.moves.find(({ version }) => version === stop?.event.version);
-  const isMistake = judged !== undefined && lossOf(judged) >= SMALLEST_LOSS;
-  const mistakes = review?.moves.filter((move) => lossOf(move) >= SMALLEST_LOSS && (!mySeat || move.seat === mySeat)) ?? [];
-  const worst = mistakes.sort((one, other) => lossOf(other) - lossOf(one)).slice(0, MISTAKES_LISTED);
+  // As in the service's summary, the clock's moves and a stand-in's are nobody's choice.
+  const isChosen = ({ version, seat }: ReviewedMove): boolean => {
+    const actor = events.find((event) => event.version === version)?.actor;
+    return actor === Actor.PLAYER || (actor === Actor.BOT && !isPerson(state.seats[seat - 1]?.occupant));
+  };
+  const isMistake = (move: ReviewedMove): boolean => lossOf(move) >= kind.smallestLoss && isChosen(move);
+  const mistakes = review?.moves.filter((move) => (!mySeat || move.seat === mySeat) && isMistake(move)) ?? [];
+  const nextMistake = mistakes.find(({ version }) => version > (stop?.event.version ?? 0)) ?? mistakes[0];
+  const worst = mistakes.toSorted((one, other) => lossOf(other) - lossOf(one)).slice(0, MISTAKES_LISTED);
   const leadOf = (side: Side, move: ReviewedMove): number => (sideOf(move.seat) === side ? 1 : -1) * (move.played?.score ?? 0);
   const moveText = (scored: ScoredMove | undefined): string => (scored?.move ? kind.moveText(scored.move) : "");
-  const lossText = (move: ReviewedMove): string => words[kind.name].loss(words.number(lossOf(move)), Boolean(move.best?.exact && move.played?.exact));
+  const lossText = (move: ReviewedMove): string => {
+    const rounded = Math.round(lossOf(move) / kind.smallestLoss) * kind.smallestLoss;
+    return words[kind.name].loss(words.number(rounded), Boolean(move.best?.exact && move.played?.exact));
+  };
+  const verdictOn = (move: ReviewedMove): string => {
+    if (!isChosen(move)) return words.notCounted;
+    if (lossOf(move) <= 0) return words.bestMove;
+    return isMistake(move) ? words.betterWas(moveText(move.best), lossText(move)) : words.nearlyBest;
+  };
 
   const names = namesOf(occupants(state));
   const viewer = mySeat ? sideOf(mySeat) : Side.FIRST;
-  const boardProps = { scene: stop?.before, viewer, names, next: stop?.event, better: isMistake ? judged.best?.move : undefined };
+  const boardProps = { scene: stop?.before, viewer, names, next: stop?.event, better: judged && isMistake(judged) ? judged.best?.move : undefined };
   const plate = (side: Side): JSX.Element => <Plate side={side} isNear={side === viewer} names={names} mySeat={mySeat} tally={kind.tally(stop?.before, side, game)} live={{ view }} />;
   const place = index === last ? words.theEnd : words.moveOf(index + 1, last);
 
@@ -56,10 +76,11 @@ export function Review({ kind, view, mySeat }: { kind: GameKind; view: GameView;
         {plate(viewer)}
         {kind.Tray && <kind.Tray {...boardProps} />}
         <section class="story">
+          {offer}
           <div class="verdict" aria-live="polite" tabIndex={0}>
             <h2>{place}</h2>
             <p>{stop?.lines.map(({ text }) => text).join(" ")}</p>
-            {judged && <p class={isMistake ? "better" : "muted"}>{isMistake ? words.betterWas(moveText(judged.best), lossText(judged)) : words.bestMove}</p>}
+            {judged && <p class={isMistake(judged) ? "better" : "muted"}>{verdictOn(judged)}</p>}
             {!review && <p class="muted">{error ? failureText(error) : words.reviewing}</p>}
           </div>
           {review && review.moves.length > 0 && (
@@ -81,12 +102,15 @@ export function Review({ kind, view, mySeat }: { kind: GameKind; view: GameView;
           <Button label={words.nextMove} isEnabled={index < last} onPress={() => goToIndex(index + 1)}>
             ›
           </Button>
+          <Button class="wordy" isEnabled={nextMistake !== undefined} onPress={() => nextMistake && goToIndex(indexOf(nextMistake))}>
+            {words.nextMistake}
+          </Button>
         </div>
       </div>
 
       <section class="card summary">
         <h2>{words.review}</h2>
-        {outcome && <Result outcome={outcome} view={view} names={names} />}
+        {outcome && <Result kind={kind} outcome={outcome} view={view} names={names} />}
         {review?.seats.map(({ choices, bestChoices }, seat) => choices > 0 && <p key={seat}>{words.foundBest(names.seat(seat + 1), bestChoices, choices)}</p>)}
         {worst.length > 0 && <h3>{words.costliestMoves}</h3>}
         {worst.map((move) => (
@@ -106,17 +130,4 @@ export function Review({ kind, view, mySeat }: { kind: GameKind; view: GameView;
       </section>
     </>
   );
-}
-
-function useReview(gameId: string): { review?: ReviewGameResponse; error?: unknown } {
-  const [answer, setAnswer] = useState<ReturnType<typeof useReview>>({});
-  useEffect(() => {
-    const leaving = new AbortController();
-    client.review(gameId, leaving).then(
-      (review) => setAnswer({ review }),
-      (error: unknown) => setAnswer({ error }),
-    );
-    return () => leaving.abort();
-  }, [gameId]);
-  return answer;
 }

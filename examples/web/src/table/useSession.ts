@@ -1,6 +1,6 @@
-import type { Annulment, GameSession, GameView } from "meydan-client";
+import type { Annulment, Client, GameSession, GameView } from "meydan-client";
 import { useEffect, useState } from "preact/hooks";
-import { client } from "../client";
+import { learnNames } from "../names";
 import { seatOf } from "../seats";
 
 interface Joined {
@@ -12,7 +12,7 @@ interface Joined {
 }
 
 /** It plays for `player` if they have a seat, and otherwise watches. */
-export function useSession(gameId: string, player: string): Joined {
+export function useSession(client: Client, gameId: string, player: string): Joined {
   const [joined, setJoined] = useState<Joined>({});
   useEffect(() => {
     const leaving = new AbortController();
@@ -28,11 +28,13 @@ export function useSession(gameId: string, player: string): Joined {
           session.close();
           return follow();
         }
+        await learnNames([view]);
+        if (leaving.signal.aborted) return;
         setJoined({ session, view, annulment });
       }
     };
     follow().catch((error: unknown) => leaving.signal.aborted || setJoined({ error }));
     return () => leaving.abort();
-  }, [gameId, player]);
+  }, [client, gameId, player]);
   return joined;
 }

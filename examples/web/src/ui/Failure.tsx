@@ -1,21 +1,13 @@
 import { MeydanError } from "meydan-client";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { reloadWithToken } from "../client";
-import { recall, remember } from "../device";
+import { START } from "../address";
+import { ClubError } from "../club";
 import { words } from "../words";
-import { Field, Form, tidyName } from "./fields";
 
-/** Without a `#` the page loads anew, which also restarts a list that has failed. */
-const START = location.origin + location.pathname;
-
+/** The servers' own messages are in English, so only their reasons are shown. */
 export function failureText(error: unknown): string {
-  if (!(error instanceof MeydanError)) return words.failed(String(error));
-  return words.failures[error.reason] ?? words.failed(error.message);
-}
-
-export function needsToken(error: unknown): boolean {
-  return error instanceof MeydanError && ["BAD_TOKEN", "TOKEN_EXPIRED", "FORBIDDEN"].includes(error.reason);
+  const reason = error instanceof MeydanError || error instanceof ClubError ? error.reason : "UNSPECIFIED";
+  return words.failures[reason] ?? words.failed(reason);
 }
 
 /** Takes the place of a page that cannot be shown. */
@@ -25,30 +17,18 @@ export function Failure({ error }: { error: unknown }): JSX.Element {
       <p class="lead" role="alert">
         {failureText(error)}
       </p>
-      {needsToken(error) ? (
-        <TokenForm />
-      ) : (
-        <a class="button primary" href={START}>
-          {words.toStart}
-        </a>
-      )}
+      <a class="button primary" href={START}>
+        {words.toStart}
+      </a>
     </section>
   );
 }
 
-function TokenForm(): JSX.Element {
-  const [name, setName] = useState(recall("player"));
-  const [token, setToken] = useState("");
-  const submit = (): void => {
-    remember("player", tidyName(name));
-    reloadWithToken(token);
-  };
+/** Under a form: why its action is slow, or has failed. */
+export function Problem({ error, isSlow }: { error: unknown; isSlow?: boolean }): JSX.Element {
   return (
-    <Form onSubmit={submit}>
-      <p class="muted">{words.aboutTokens}</p>
-      <Field label={words.yourName} value={name} onChange={setName} />
-      <Field label={words.token} value={token} onChange={setToken} isSecret />
-      <button class="primary">{words.proceed}</button>
-    </Form>
+    <p class="problem" role="alert">
+      {isSlow ? words.stillConnecting : error !== undefined && failureText(error)}
+    </p>
   );
 }

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX, TargetedSubmitEvent } from "preact";
 import { useId, useState } from "preact/hooks";
+import { faultOfName, GROUP_PATTERN, tidyName } from "../club";
+import { useDraft } from "../device";
 import { words } from "../words";
-
-const MOST_NAME_BYTES = 128;
 
 interface ChoicesProps<T> {
   legend: string;
@@ -61,6 +61,15 @@ export function Field({ label, value, onChange, problem, isSecret }: FieldProps)
   );
 }
 
+export function Check({ label, isChecked, onChange }: { label: string; isChecked: boolean; onChange(isChecked: boolean): void }): JSX.Element {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={isChecked} onChange={() => onChange(!isChecked)} />
+      {label}
+    </label>
+  );
+}
+
 export function Form({ onSubmit, children }: { onSubmit(): void; children: ComponentChildren }): JSX.Element {
   const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
@@ -72,6 +81,8 @@ export function Form({ onSubmit, children }: { onSubmit(): void; children: Compo
 }
 
 interface OneFieldProps {
+  /** Tells its draft from the others. */
+  name: string;
   label: string;
   action: string;
   initial?: string;
@@ -79,8 +90,8 @@ interface OneFieldProps {
   onSubmit(typed: string): void;
 }
 
-export function OneField({ label, action, initial = "", problemWith, onSubmit }: OneFieldProps): JSX.Element {
-  const [typed, setTyped] = useState(initial);
+export function OneField({ name, label, action, initial = "", problemWith, onSubmit }: OneFieldProps): JSX.Element {
+  const [typed, setTyped] = useDraft(name, initial);
   const [hasTried, setHasTried] = useState(false);
   const problem = problemWith(typed);
   return (
@@ -91,18 +102,11 @@ export function OneField({ label, action, initial = "", problemWith, onSubmit }:
   );
 }
 
-/** The service compares names exactly, so two that look alike must be made so. */
-export function tidyName(typed: string): string {
-  return typed.normalize().replace(/\s+/g, " ").trim();
-}
-
 export function problemWithName(typed: string): string | undefined {
-  const name = tidyName(typed);
-  if (!name) return words.nameMissing;
-  if (/\p{Cc}/u.test(name)) return words.nameUnprintable;
-  return new TextEncoder().encode(name).length > MOST_NAME_BYTES ? words.nameTooLong : undefined;
+  const fault = faultOfName(tidyName(typed));
+  return fault && words.nameFaults[fault];
 }
 
 export function problemWithGroup(typed: string): string | undefined {
-  return /^[\w.:-]{1,128}$/.test(typed.trim()) ? undefined : words.groupMisspelt;
+  return GROUP_PATTERN.test(typed.trim()) ? undefined : words.groupMisspelt;
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useCallback, useEffect, useState } from "preact/hooks";
 import { words } from "../words";
 
 const TICK_MS = 250;
@@ -23,6 +23,20 @@ export function useHasLasted(holds: boolean, ms: number): boolean {
     return () => clearTimeout(timer);
   }, [holds, ms]);
   return holds && hasLasted;
+}
+
+/** What each seat has to show for that long, and the way to give it something. */
+export function useFleeting<Value>(ms: number): [Map<number, Value>, (seat: number, value: Value) => void] {
+  const [entries, setEntries] = useState<[number, Value][]>([]);
+  const show = useCallback(
+    (seat: number, value: Value): void => {
+      const entry: [number, Value] = [seat, value];
+      setEntries((last) => [...last, entry]);
+      setTimeout(() => setEntries((last) => last.filter((other) => other !== entry)), ms);
+    },
+    [ms],
+  );
+  return [new Map(entries), show];
 }
 
 export function clockReading(ms: number): string {

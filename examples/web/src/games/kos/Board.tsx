@@ -19,8 +19,8 @@ function endsOf(move: Pick<KosMove, "fromHole" | "toHole"> | undefined): number[
 
 export function Board({ scene, viewer, names, controls, next, better }: BoardProps<Scene>): JSX.Element {
   // A choice holds only for the position in which it was made.
-  const [choice, setChoice] = useState<{ hole: number; among: Er[] }>();
-  const chosen = controls?.turn && choice?.among === scene.ers ? choice.hole : undefined;
+  const [choice, setChoice] = useState<{ hole: number; position: number }>();
+  const chosen = controls?.turn && choice?.position === controls.position ? choice.hole : undefined;
   const movesFrom = (hole: number | undefined): LegalMove[] => controls?.turn?.legalMoves.filter(({ move }) => hole && erMove(move)?.fromHole === hole) ?? [];
   const trail = next ? endsOf(next.kind.case === "erMoved" ? next.kind.value : undefined) : scene.trail;
 
@@ -58,7 +58,8 @@ export function Board({ scene, viewer, names, controls, next, better }: BoardPro
       );
     }
     const isEnabled = marks.playable || target !== undefined;
-    const press = (): void => (target ? controls.move(target.move) : setChoice(marks.playable && !marks.chosen ? { hole, among: scene.ers } : undefined));
+    // A second tap leaves an er chosen, since it may be half of a double tap.
+    const press = (): void => (target ? controls.move(target.move) : setChoice(marks.playable ? { hole, position: controls.position } : undefined));
     return (
       <button
         key={hole}

@@ -17,7 +17,7 @@ export function throwName(result: Throw): string {
 
 /** Throw and Waive each keep a place of their own, so that neither ever appears where the other was. */
 export function Tray({ scene: { lastThrow, rights }, names, controls }: BoardProps<Scene>): JSX.Element {
-  const [askedAbout, setAskedAbout] = useState<number[]>();
+  const [askedIn, setAskedIn] = useState<number>();
   const waiver = controls?.turn?.legalMoves.find(({ move }) => move?.kind.case === "waive");
   return (
     <div class="tray">
@@ -40,13 +40,13 @@ export function Tray({ scene: { lastThrow, rights }, names, controls }: BoardPro
           <Button class={controls.turn?.mustThrow ? "primary playable" : "primary"} commits isEnabled={controls.turn?.mustThrow === true} onPress={controls.throwSticks}>
             {say.throwSticks}
           </Button>
-          <Button isEnabled={waiver !== undefined} onPress={() => setAskedAbout(rights)}>
+          <Button isEnabled={waiver !== undefined} onPress={() => setAskedIn(controls.position)}>
             {say.waive}
           </Button>
         </>
       )}
-      {waiver && askedAbout === rights && (
-        <Dialog title={say.reallyWaive(rights.join(", "))} onClose={() => setAskedAbout(undefined)} confirm={{ label: say.endTurn, act: () => controls?.move(waiver.move) }} />
+      {waiver && askedIn === controls?.position && (
+        <Dialog title={say.reallyWaive(rights.join(", "))} onClose={() => setAskedIn(undefined)} confirm={{ label: say.endTurn, act: () => controls?.move(waiver.move) }} />
       )}
     </div>
   );

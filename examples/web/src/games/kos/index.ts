@@ -34,7 +34,8 @@ export const kos: GameKind<Scene> = {
   },
   isMove: ({ kind }) => kind.case === "erMoved" || (kind.case === "rightsWaived" && !kind.value.forced),
   moveText: ({ kind }) => (kind.case === "kos" ? `${kind.value.fromHole} → ${kind.value.toHole}` : say.waiving),
-  tally: ({ ers }, side) => say.ers(ers.filter((er) => er.side === side).length),
+  smallestLoss: 0.1,
+  tally: ({ ers, moving }, side) => say.ers([...ers, moving].filter((er) => er?.side === side).length),
   stage: () => "",
   ownRules({ setup }) {
     if (setup.case !== "kos" || !setup.value.rules) return [];

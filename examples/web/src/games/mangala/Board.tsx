@@ -1,4 +1,5 @@
-import type { LegalMove, Move, Side } from "meydan-client";
+import { create } from "@bufbuild/protobuf";
+import { type LegalMove, type Move, MoveSchema, type Side } from "meydan-client";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { otherSide, sideOf } from "../../seats";
@@ -48,9 +49,10 @@ function Place({ scene, viewer, names, controls, next, better, side, number }: B
     better: next !== undefined && sideOf(next.seat) === side && pitOf(better) === number,
     captures: legal?.captures,
     sending: isNear && pitOf(controls?.sending) === number,
+    premove: isNear && pitOf(controls?.premove) === number,
   };
   const description = isStore ? say.storeLabel(names.side(side), stones) : say.pitLabel(names.side(side), number, stones);
-  const label = [description, marks.captures && words.captures, marks.played && words.played, marks.better && words.better].filter(Boolean).join(", ");
+  const label = [description, marks.captures && words.captures, marks.played && words.played, marks.better && words.better, marks.premove && words.premove].filter(Boolean).join(", ");
   const attributes = {
     class: classes({ place: true, store: isStore, pit: !isStore, near: isNear, far: !isNear, playable: legal, handed: scene.hand?.place === place, ...marks }),
     style: { "--column": isNear ? number : STORE - number },
@@ -75,8 +77,13 @@ function Place({ scene, viewer, names, controls, next, better, side, number }: B
       </div>
     );
   }
+  // An empty pit can be chosen ahead, since the opponent may sow into it.
+  const press = (): void => {
+    if (legal) controls.move(legal.move);
+    else controls.choosePremove?.(marks.premove ? undefined : create(MoveSchema, { kind: { case: "mangala", value: { pit: number } } }));
+  };
   return (
-    <button {...attributes} type="button" data-commits aria-disabled={!legal} onClick={() => legal && controls.move(legal.move)}>
+    <button {...attributes} type="button" data-commits aria-disabled={!legal && !controls.choosePremove} onClick={press}>
       {contents}
     </button>
   );

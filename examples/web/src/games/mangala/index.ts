@@ -1,5 +1,5 @@
-import { type Game, Leftover, type MangalaRules, type MangalaSet, type PitSown, Side, SowEffect } from "meydan-client";
-import { namedScore, SIDES } from "../../seats";
+import { EndReason, type Game, type GameState, Leftover, type MangalaRules, type MangalaSet, type Outcome, type PitSown, Side, SowEffect, Verdict } from "meydan-client";
+import { namedScore, type Names, otherSide, setCount, SIDES, winnerOf } from "../../seats";
 import { words } from "../../words";
 import type { GameKind, Line, Voice } from "../kind";
 import { Board } from "./Board";
@@ -20,12 +20,14 @@ export const mangala: GameKind<Scene> = {
   },
   isMove: ({ kind }) => kind.case === "pitSown",
   moveText: ({ kind }) => (kind.case === "mangala" ? say.pit(kind.value.pit) : ""),
+  smallestLoss: 1,
+  explain,
   tally: ({ sets }, side, game) => (setCount(game) > 1 ? words.points(sets.reduce((sum, set) => sum + pointsOf(set, side), 0)) : ""),
   stage: ({ sets }, game) => (setCount(game) > 1 ? say.setOf(sets.length + 1, setCount(game)) : ""),
   recap(scene, viewer, names) {
     const set = scene.sets.at(-1);
     if (!set || stonesAt(scene, viewer, STORE) > 0) return undefined;
-    return set.lostOnTime ? say.wonOnTime(names.side(set.winner)) : say.lastSet(namedScore(names, [set.firstStones, set.secondStones], set.winner), set.mars);
+    return set.lostOnTime ? say.wonOnTime(names.side(set.winner)) : say.lastSet(setText(set, names));
   },
   ownRules(game) {
     const rules = rulesOf(game);
@@ -41,8 +43,21 @@ function rulesOf({ setup }: Game): MangalaRules | undefined {
   return setup.case === "mangala" ? setup.value.rules : undefined;
 }
 
-function setCount(game: Game): number {
-  return rulesOf(game)?.sets ?? 1;
+/** The sets that were played, and why that was all. */
+function explain(game: Game, state: GameState, outcome: Outcome, names: Names): string[] {
+  if (setCount(game) === 1 || outcome.verdict === Verdict.VOID) return [];
+  const { sets } = sceneOf(state);
+  const lines = sets.map((set, index) => say.set(index + 1, setText(set, names)));
+  const winner = winnerOf(outcome);
+  if (!winner || sets.length === setCount(game)) return lines;
+  if (outcome.reason === EndReason.PLAYED_OUT) return [...lines, say.setsNotPlayed(setCount(game) - sets.length, names.side(otherSide(winner)))];
+  const isByDefault = outcome.seat > 0;
+  return [...(isByDefault ? [say.losesMatch(names.side(otherSide(winner)))] : []), ...lines, say.set(sets.length + 1, say.awarded(names.side(winner)))];
+}
+
+function setText(set: MangalaSet, names: Names): string {
+  if (set.lostOnTime) return say.wonOnTime(names.side(set.winner));
+  return say.setScore(namedScore(names, [set.firstStones, set.secondStones], set.winner), set.mars);
 }
 
 function pointsOf({ winner, mars }: MangalaSet, side: Side): number {
@@ -67,8 +82,8 @@ function tellEndOfSet(before: Scene, set: MangalaSet, { game, names }: Voice): L
   const stores: [number, number] = [set.firstStones, set.secondStones];
   const leftovers = SIDES.flatMap((side, index) => {
     const gained = (stores[index] ?? 0) - stonesAt(before, side, STORE);
-    const explain = rules?.leftover === Leftover.EMPTY_SIDE ? say.leftoversToEmptySide : say.leftoversToOwner;
-    return gained > 0 ? [explain(names.side(side), gained)] : [];
+    const tell = rules?.leftover === Leftover.EMPTY_SIDE ? say.leftoversToEmptySide : say.leftoversToOwner;
+    return gained > 0 ? [tell(names.side(side), gained)] : [];
   });
   const texts = [[say.rowEmpty, ...leftovers].join(" "), say.stones(namedScore(names, stores, set.winner))];
   if (set.mars) texts.push(say.mars(rules?.marsThreshold ?? 0));

@@ -1,12 +1,20 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { linkTo } from "../address";
-import { Button } from "../ui/buttons";
-import { Dialog } from "../ui/Dialog";
+import { linkTo, type Place } from "../address";
+import { Button } from "./buttons";
+import { Dialog } from "./Dialog";
 import { words } from "../words";
 
-export function ShareDialog({ gameId, onClose }: { gameId: string; onClose(): void }): JSX.Element {
-  const url = new URL(linkTo({ page: "game", name: gameId }), location.href).href;
+interface Props {
+  title: string;
+  /** What the link lets its holder do. */
+  about: string;
+  place: Place;
+  onClose(): void;
+}
+
+export function ShareDialog({ title, about, place, onClose }: Props): JSX.Element {
+  const url = new URL(linkTo(place), location.href).href;
   const [outcome, setOutcome] = useState("");
   const copy = (): void => {
     navigator.clipboard.writeText(url).then(
@@ -15,8 +23,8 @@ export function ShareDialog({ gameId, onClose }: { gameId: string; onClose(): vo
     );
   };
   return (
-    <Dialog title={words.share} onClose={onClose}>
-      <p class="muted">{words.aboutLink}</p>
+    <Dialog title={title} onClose={onClose}>
+      <p class="muted">{about}</p>
       <input type="text" readOnly value={url} aria-label={words.link} onFocus={(focus) => focus.currentTarget.select()} />
       {isSecureContext && (
         <Button class="primary" onPress={copy}>

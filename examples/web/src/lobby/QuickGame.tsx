@@ -1,0 +1,25 @@
+import type { JSX } from "preact";
+import { useCallback } from "preact/hooks";
+import { linkTo, useGoOnToGame } from "../address";
+import { ask, type GameName, POLL_MS } from "../club";
+import { Problem } from "../ui/Failure";
+import { usePolled } from "../ui/useAnswer";
+import { words } from "../words";
+
+/** The player is in the queue for as long as this is shown. */
+export function QuickGame({ game }: { game: GameName }): JSX.Element {
+  const seek = useCallback(() => ask("seek", { game }), [game]);
+  const { answer, error } = usePolled(seek, POLL_MS);
+  useGoOnToGame(answer?.gameId);
+  return (
+    <section class="card narrow">
+      <h2>{words.seeking}</h2>
+      <p>{words[game].aboutRated}</p>
+      <p class="muted">{words.keepPageOpen}</p>
+      <Problem error={error} />
+      <a class="button" href={linkTo({ page: "new" })}>
+        {words.cancel}
+      </a>
+    </section>
+  );
+}

@@ -1,0 +1,150 @@
+// The club's own calls, and what outlasts its processes.
+
+import { type APIRequest, test as plainTest } from "@playwright/test";
+import { BotLevel, Leftover, Verdict } from "meydan-client";
+import { connect } from "meydan-client/node";
+import { startServers } from "./servers";
+import { button, confirm, expect, FRIEND, gameIdOf, Games, heading, mangala, notices, pit, seats, sendForm, type Servers, takeSeat, test } from "./support";
+
+const AGAINST_BOT = { game: "mangala", others: [BotLevel.EASY], clock: "none", sets: 1, leftover: Leftover.OWNER, group: "" };
+const WITH_FRIEND = { ...AGAINST_BOT, others: ["friend"] };
+
+/** A new guest, with a cookie of their own. */
+async function guest(requests: APIRequest, { url }: Servers) {
+  const device = await requests.newContext({ baseURL: url });
+  const ask = async (name: string, data: object = {}) => (await device.post(`/api/${name}`, { data })).json();
+  return { device, ask, ...((await ask("enter")) as { id: string; token: string }) };
+}
+
+test("a guest's token plays their own seat, and does nothing more", async ({ playwright, servers }) => {
+  const [ayse, bora] = [await guest(playwright.request, servers), await guest(playwright.request, servers)];
+  const { id: gameId } = await ayse.ask("invite", AGAINST_BOT);
+  const client = connect(servers.meydanUrl, { token: bora.token });
+  await expect(client.games.resign({ gameId, playerId: ayse.id })).rejects.toMatchObject({ reason: "FORBIDDEN" });
+  await expect(client.games.createGame({ ...mangala(), seats: seats(bora.id, 1) })).rejects.toMatchObject({ reason: "FORBIDDEN" });
+  client.close();
+  expect(await bora.ask("rematch", { gameId })).toMatchObject({ reason: "NOT_SEATED" });
+  expect(await ayse.ask("rematch", { gameId })).toMatchObject({ reason: "GAME_RUNNING" });
+  expect(await bora.ask("callOff", await ayse.ask("invite", WITH_FRIEND))).toMatchObject({ reason: "NOT_SEATED" });
+  expect((await ayse.device.storageState()).cookies).toMatchObject([{ httpOnly: true, sameSite: "Lax" }]);
+});
+
+test("bad input is told its cause, and changes nothing", async ({ playwright, request, servers }) => {
+  const { ask, device } = await guest(playwright.request, servers);
+  await ask("rename", { name: "  Ays\u0327e " });
+  for (const [name, data, cause] of [
+    ["rename", { name: "\u200b" }, "missing"],
+    ["rename", { name: "a\u0007" }, "unprintable"],
+    ["rename", {}, "name"],
+    ["invite", { ...AGAINST_BOT, others: [1, 1, 1] }, "two seats"],
+    ["invite", { ...AGAINST_BOT, clock: "constructor" }, "clock"],
+    ["invite", { ...AGAINST_BOT, group: "a b" }, "group"],
+    ["names", { ids: Array(101).fill("a") }, "ids"],
+    ["rename", { name: "a".repeat(20_000) }, "too large"],
+  ] as const) {
+    expect(await ask(name, data)).toEqual({ reason: "BAD_REQUEST", message: expect.stringContaining(cause) });
+  }
+  expect((await device.post("/api/rename", { form: { name: "Mallory" } })).status()).toBe(400);
+  expect((await request.post(`${servers.url}api/invite`, { data: AGAINST_BOT })).status()).toBe(401);
+  expect(await ask("enter")).toMatchObject({ name: "Ayşe" });
+  expect(await ask("invitations")).toEqual([]);
+});
+
+test("one visitor can have only so many invitations, new games and running games", async ({ games, playwright, servers }) => {
+  const { ask } = await guest(playwright.request, servers);
+  const reasonsOf = async (count: number, terms: object) => (await Promise.all(Array.from({ length: count }, () => ask("invite", terms)))).flatMap(({ reason }) => reason ?? []);
+  expect(await reasonsOf(11, WITH_FRIEND)).toEqual(["TOO_MANY_INVITATIONS"]);
+  expect(await reasonsOf(51, AGAINST_BOT)).toEqual(["TOO_MANY_NEW_GAMES"]);
+  expect(await ask("seek", { game: "kos" })).toMatchObject({ reason: "TOO_MANY_NEW_GAMES" });
+
+  const busy = await guest(playwright.request, servers);
+  await Promise.all(Array.from({ length: 100 }, () => games.create(mangala(), { seats: seats(busy.id, "Bora") })));
+  expect(await busy.ask("invite", AGAINST_BOT)).toMatchObject({ reason: "TOO_MANY_RUNNING_GAMES" });
+});
+
+test("of those who race for a seat one gets it, and those who race to be paired get one game each", async ({ games, playwright, servers }) => {
+  const [host, ...rivals] = await Promise.all(Array.from({ length: 7 }, () => guest(playwright.request, servers)));
+  const { id } = await host.ask("invite", { ...WITH_FRIEND, clock: "day" });
+  const answers = await Promise.all(rivals.map(({ ask }) => ask("accept", { id, seat: 2 })));
+  expect(answers.map(({ status, reason }) => status ?? reason).sort()).toEqual([...Array(5).fill("SEAT_TAKEN"), "started"]);
+
+  const seekThrice = () => Promise.all(rivals.map(async ({ ask }) => (await Promise.all([1, 2, 3].map(() => ask("seek", { game: "kos" })))).some(({ gameId }) => gameId)));
+  await expect.poll(seekThrice).toEqual(Array(6).fill(true));
+  for (const { id: playerId } of rivals) {
+    expect((await games.client.games.listGames({ playerId })).games.filter(({ game }) => game?.rated)).toHaveLength(1);
+  }
+});
+
+test("an annulled game leaves the ratings as if it had never been played, and a result that comes again counts once", async ({ games, playwright, servers }) => {
+  const [ayse, bora, can, defne] = await Promise.all([1, 2, 3, 4].map(() => guest(playwright.request, servers)));
+  const mine = async ({ ask }: typeof ayse) => (await ask("ratings")).mine;
+  const beat = async (winner: typeof ayse, loser: typeof ayse, count: number) => {
+    const gameId = await games.create(mangala(), { rated: true, seats: seats(winner.id, loser.id) });
+    await games.client.arbiter.adjudicate({ gameId, verdict: Verdict.FIRST_WON });
+    await expect.poll(() => mine(winner)).toMatchObject([{ games: count }]);
+    return gameId;
+  };
+  const annulled = await beat(bora, ayse, 1);
+  await beat(ayse, bora, 2);
+  await beat(can, defne, 1);
+  expect(await mine(ayse)).not.toEqual(await mine(can));
+  await games.client.arbiter.annulGame({ gameId: annulled });
+  await expect.poll(() => mine(ayse)).toEqual(await mine(can));
+
+  // A new subscription starts again at the oldest result.
+  await servers.killClub();
+  await games.client.results.deleteSubscription({ subscription: "club" });
+  await servers.startClub();
+  await expect.poll(async () => (await games.client.results.listSubscriptions({})).subscriptions).toMatchObject([{ backlog: 0n }]);
+  expect(await mine(can)).toEqual([{ game: "mangala", rating: expect.any(Number), games: 1 }]);
+  expect([await mine(ayse), await mine(bora)]).toEqual([await mine(can), await mine(defne)]);
+});
+
+plainTest("games, invitations, identities and ratings outlast the killing of both processes", async ({ browser }) => {
+  const servers = await startServers("file");
+  try {
+    const games = new Games(servers.backend);
+    const [ayse, bora] = [await browser.newPage({ locale: "en" }), await browser.newPage({ locale: "en" })];
+    const both = [ayse, bora];
+    for (const page of both) await page.goto(servers.url);
+    await sendForm(ayse, "Ayşe", "Anyone, rated");
+    await sendForm(bora, "Bora", "Anyone, rated");
+    await expect(heading(ayse)).toBeVisible();
+    await games.playOut(gameIdOf(ayse), ({ seats }) => seats.every(({ ownTurns }) => ownTurns > 0));
+    await confirm(bora, "Resign");
+    await ayse.goto(`${servers.url}#ratings`);
+    await expect(ayse.getByText(/Your rating is 16\d\d, after 1 game/)).toBeVisible();
+
+    const invite = async () => {
+      await ayse.goto(`${servers.url}#new`);
+      await sendForm(ayse, "Ayşe", FRIEND, "10 min + 5 s");
+      return ayse.url();
+    };
+    const [later, now] = [await invite(), await invite()];
+    await bora.goto(now);
+    await takeSeat(bora, "Bora");
+    await pit(ayse, 1).click();
+    await expect(bora.getByRole("log")).toContainText("Ayşe sowed pit 1.");
+    await servers.killClub();
+    // This result is still in the feed when the machine dies.
+    const unread = await games.create(mangala(), { rated: true, seats: (await games.state(gameIdOf(ayse))).seats.map(({ occupant }) => occupant!) });
+    await games.client.arbiter.adjudicate({ gameId: unread, verdict: Verdict.DRAW });
+    await servers.killReplica();
+    await expect(notices(bora)).toContainText("Reconnecting");
+
+    await servers.startClub();
+    await servers.startReplica();
+    await bora.reload();
+    await expect(bora.locator(".plate.near")).toContainText("Borayou");
+    await bora.locator(".playable").first().click();
+    await expect(ayse.getByRole("log")).toContainText("Bora sowed pit 1.");
+    await ayse.goto(`${servers.url}#ratings`);
+    await expect(ayse.getByText(/Your rating is 16\d\d, after 2 games/)).toBeVisible();
+    for (const page of both) await page.goto(later);
+    await button(bora, "Play against Ayşe").click();
+    await expect(heading(ayse)).toHaveText("Your turn");
+    await Promise.all(both.map((page) => page.close()));
+  } finally {
+    await servers.stop();
+  }
+});
