@@ -14,7 +14,7 @@ export default defineConfig({
   use: { actionTimeout: 30_000 },
   projects: [
     { name: "chromium", use: { launchOptions: { executablePath: process.env.CHROMIUM ?? find("chromium", "chromium-browser", "google-chrome") } } },
-    // That channel drives an ordinary Firefox, over WebDriver BiDi.
+    // That channel drives an ordinary Firefox, over WebDriver BiDi. From 1.65, Playwright sends a command that Firefox 153 lacks.
     { name: "firefox", use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox") } } },
   ],
 });

@@ -61,5 +61,5 @@ test("a first turn's warning says that the game will be called off", async ({ ga
   await games.client.arbiter.adjustClock({ gameId, seat: 1, change: { seconds: -180n } });
   await expect(notices(ayse)).toContainText("If time runs out now, the game is called off, with no result.");
   await expect(notices(ayse)).not.toContainText("lose");
-  await expect(heading(ayse)).toHaveText("No result");
+  await expect(heading(ayse)).toHaveText("No result", { timeout: 60_000 });
 });

@@ -1,11 +1,13 @@
 import type { Route } from "@playwright/test";
 import { button, expect, gameIdOf, heading, look, mangala, pit, setHidden, test } from "./support";
 
-test("offline, a move shows as unsent, and is made once when the network is back", async ({ games, open }) => {
+test("offline, a move shows as unsent, and is made once when the network is back", async ({ browserName, games, open, servers }) => {
   const gameId = await games.create(mangala());
   const page = await open("Ayşe", `game=${gameId}`);
   await expect(pit(page, 4)).toBeEnabled();
   await page.context().setOffline(true);
+  // Offline, Firefox keeps the sockets that are open.
+  if (browserName === "firefox") await servers.killReplica().then(() => servers.startReplica());
   await pit(page, 4).click();
   await expect(pit(page, 4)).toHaveClass(/sending/);
   await expect(page.locator(".notices")).toContainText("Not sent yet");

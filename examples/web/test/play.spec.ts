@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { Leftover } from "meydan-client";
-import { button, confirm, DESKTOP, expect, gameIdOf, heading, hole, kosEndgame, look, mangala, MOVING, PHONE, pit, SIDEWAYS, test } from "./support";
+import { button, confirm, DESKTOP, expect, finger, gameIdOf, heading, hole, kosEndgame, look, mangala, MOVING, PHONE, pit, SIDEWAYS, test } from "./support";
 
 /** Lists on the body each place that the sowing hand passes. */
 async function recordSowing(page: Page) {
@@ -25,7 +25,7 @@ test("two pages play a whole game of Mangala, one by keyboard, and then a rematc
     const { kind } = (legalMoves.find((legal) => legal.captures) ?? legalMoves.at(-1)!).move!;
     const number = kind.case === "mangala" ? kind.value.pit : 0;
     if ([7, 8].includes(state.version)) await look(mover, `mangala-${seat}`);
-    await (seat === 1 ? pit(mover, number).tap() : mover.keyboard.press(String(number)));
+    await (seat === 1 ? finger(mover).tap(pit(mover, number)) : mover.keyboard.press(String(number)));
     state = await games.shownAfter(gameId, state.version, ...pages);
   }
   for (const page of pages) await expect(heading(page)).toHaveText(/ won|A draw/);
@@ -60,7 +60,7 @@ test("two pages play a Kös endgame, one by keyboard and in Turkish, and check i
   while (state.status.case === "turn") {
     const { seat, mustThrow } = state.status.value;
     for (const selector of mustThrow ? [".tray .playable"] : [".hole.playable", ".hole.target"]) {
-      await (seat === 1 ? pages[0].locator(selector).first().tap() : tabTo(selector));
+      await (seat === 1 ? finger(pages[0]).tap(pages[0].locator(selector).first()) : tabTo(selector));
     }
     state = await games.shownAfter(gameId, state.version, ...pages);
   }
@@ -75,7 +75,7 @@ for (const [name, screen] of Object.entries({ upright: PHONE, small: { viewport:
     for (const [game, request] of Object.entries({ kos: kosEndgame([2, 3]), mangala: mangala() })) {
       const page = await open("Ayşe", `game=${await games.create(request, { clock: { turnTime: { seconds: 60n } } })}`, screen);
       await expect(page.locator(".playable").first()).toBeVisible();
-      if (game === "kos") await hole(page, 12).tap();
+      if (game === "kos") await finger(page).tap(hole(page, 12));
       for (const control of await page.locator(name === "small" ? ".board button, .tray button" : ".table button").all()) {
         const { x, y, width, height } = (await control.boundingBox())!;
         expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);

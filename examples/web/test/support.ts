@@ -12,6 +12,9 @@ export const SIDEWAYS = { viewport: { width: 667, height: 340 } };
 export const DESKTOP = { viewport: { width: 1180, height: 720 }, hasTouch: false, deviceScaleFactor: 1 };
 export const MOVING = { reducedMotion: "no-preference" } as const;
 
+/** Firefox reports these as errors of the page, which may have no other. */
+const FAILED_CONNECTION = /CORS request did not succeed|can’t establish a connection|was interrupted while the page was loading/;
+
 export type Servers = Awaited<ReturnType<typeof startServers>>;
 type Request = Parameters<Client["games"]["createGame"]>[0];
 export type Open = (player: string, hash?: string, options?: BrowserContextOptions) => Promise<Page>;
@@ -28,12 +31,15 @@ export const test = base.extend<{ open: Open; games: Games }, { servers: Servers
   ],
   games: ({ servers }, provide) => provide(new Games(servers.backend)),
   /** Each page is a device of its own: a new visitor's, or that of a member whose id is their name. */
-  open: async ({ browser, servers }, provide) => {
-    await provide(async (player, hash = "", options = {}) => {
-      const context = await browser.newContext({ ...PHONE, hasTouch: true, deviceScaleFactor: 2, locale: "en", reducedMotion: "reduce", ...options });
+  open: async ({ browser, browserName, servers }, provide) => {
+    await provide(async (player, hash = "", { reducedMotion = "reduce", ...options } = {}) => {
+      const isFirefox = browserName === "firefox";
+      const context = await browser.newContext({ ...PHONE, hasTouch: true, deviceScaleFactor: 2, locale: "en", ...(isFirefox ? {} : { reducedMotion }), ...options });
+      // Firefox's driver cannot emulate that preference.
+      if (isFirefox && reducedMotion === "reduce") await context.addInitScript(() => void (window.matchMedia = matchMedia.bind(window, "all")));
       if (player) await context.addCookies([{ name: "device", value: servers.enrol(player), url: servers.url }]);
       const page = await context.newPage();
-      page.on("pageerror", (error) => expect.soft(error).toBeUndefined());
+      page.on("pageerror", (error) => expect.soft(String(error)).toMatch(FAILED_CONNECTION));
       await page.goto(`${servers.url}#${hash}`);
       return page;
     });
@@ -112,6 +118,15 @@ export class Games {
 
 export function button(page: Page | Locator, name: string | RegExp) {
   return page.getByRole("button", { name, exact: true });
+}
+
+/** Firefox's driver has no touch, so there a tap is a click. */
+export function finger(page: Page) {
+  const hasTouch = page.context().browser()!.browserType().name() === "chromium";
+  return {
+    tap: (control: Locator) => (hasTouch ? control.tap() : control.click()),
+    tapAt: (x: number, y: number) => (hasTouch ? page.touchscreen.tap(x, y) : page.mouse.click(x, y)),
+  };
 }
 
 export function pit(page: Page, number: number) {

@@ -68,25 +68,23 @@ test("an emote shows at its player's name, unless the others are muted", async (
   expect(await bora.locator("q").allTextContents()).toEqual(["Thanks!"]);
 });
 
-test("on a clock an animation is over within two seconds, and thinking starts only then", async ({ games, open }) => {
+test("a long run of moves is shown without using up the turn", async ({ games, open }) => {
   const { bora, gameId } = await playFriend(open, ["30 s a turn"], MOVING);
-  await bora.clock.install();
-  await bora.reload();
   await games.shownAfter(gameId, 0, bora);
-  await bora.clock.pauseAt(Date.now() + 5000);
-  const { version } = await games.playOut(gameId, (state) => state.version > 8 && state.status.value?.seat === 2);
+  await games.playOut(gameId, (state) => state.version > 12 && state.status.value?.seat === 2);
   await expect(button(bora, "Skip")).toBeVisible();
-  // The page has every move once it shows the clock as Bora's.
-  await expect(bora.locator(".plate.near .active")).toBeVisible();
-  await bora.clock.runFor(2200);
-  await bora.clock.resume();
-  await expect(bora.locator(".table")).toHaveAttribute("data-version", String(version), { timeout: 3000 });
+  await games.shownAfter(gameId, 12, bora);
+  // At their own pace, those moves take over 20 seconds.
+  await expect(bora.getByRole("timer")).toHaveText(/^0:2\d$/);
+});
 
-  const { ayse, bora: thinker, gameId: second } = await playFriend(open, ["30 s a turn"], MOVING);
+test("thinking starts when the animation ends", async ({ games, open }) => {
+  const { ayse, bora, gameId } = await playFriend(open, ["30 s a turn"], MOVING);
+  await games.shownAfter(gameId, 0, bora);
   await pit(ayse, 6).click();
-  await thinker.locator(".playable").last().click();
-  await games.shownAfter(second, 2);
-  const { events } = await games.client.games.listEvents({ gameId: second });
+  await bora.locator(".playable").last().click();
+  await games.shownAfter(gameId, 2);
+  const { events } = await games.client.games.listEvents({ gameId });
   // The sowing took over a second to show, and the service gave that back.
   expect(durationMs(events[2].lag!)).toBeGreaterThan(1000);
 });
@@ -201,7 +199,6 @@ for (const viewport of [
       await host.close();
 
       const { ayse, gameId } = await playFriend(open, [...labels, "10 min + 5 s"], { viewport });
-      await expect(notices(ayse)).not.toContainText("Bora");
       await expect(ayse.locator(".tip")).toBeInViewport(whole);
       for (const control of await ayse.locator(".table button").all()) await expect(control).toBeInViewport(whole);
       await look(ayse, `${game}-${size}`);

@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { button, confirm, expect, heading, kosEndgame, look, mangala, PHONE, pit, SIDEWAYS, stopTimers, test } from "./support";
+import { button, confirm, expect, finger, heading, kosEndgame, look, mangala, PHONE, pit, SIDEWAYS, stopTimers, test } from "./support";
 
 /**
  * The second tap comes when the page shows the first one's effect, which is the worst moment. Both bear the same time,
@@ -9,7 +9,7 @@ async function doubleTap(page: Page, control: Locator, hasTakenEffect: (spot: nu
   await expect(control).toBeEnabled();
   const { x, y, width, height } = (await control.boundingBox())!;
   const spot = [x + width / 3, y + height / 2] as const;
-  const tap = () => page.touchscreen.tap(...spot);
+  const tap = () => finger(page).tapAt(...spot);
   await page.evaluate(() => {
     const now = performance.now();
     Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => now, configurable: true });

@@ -12,7 +12,7 @@ import { graceText, hasResigned, timeoutText } from "./standing";
 
 /** A stream that is back sooner, as when a replica is replaced, is not worth a word. */
 const BLIP_MS = 800;
-const ARRIVAL_MS = 8000;
+const RETURN_MS = 8000;
 
 interface Props {
   session: GameSession;
@@ -28,7 +28,7 @@ export function Notices({ session, view, mySeat, sender, children }: Props): JSX
   const { state } = view;
   const names = namesOf(occupants(state));
   const isCutOff = useHasLasted(view.connection === "reconnecting", BLIP_MS);
-  const arrivals = useArrivals(view).filter((seat) => seat !== mySeat);
+  const returns = useReturns(view).filter((seat) => seat !== mySeat);
   useTicks(!view.outcome);
 
   const haveIResigned = hasResigned(view, mySeat);
@@ -65,9 +65,9 @@ export function Notices({ session, view, mySeat, sender, children }: Props): JSX
         </p>
       )}
       {timeout && <p class="warning">{timeout}</p>}
-      {arrivals.map((seat) => (
+      {returns.map((seat) => (
         <p key={seat} class="good">
-          {(state.seats[seat - 1]?.ownTurns ? words.isBack : words.hasCome)(names.seat(seat))}
+          {words.isBack(names.seat(seat))}
         </p>
       ))}
       {absent.map(({ seat, deadline }) =>
@@ -89,13 +89,18 @@ export function Notices({ session, view, mySeat, sender, children }: Props): JSX
   );
 }
 
-/** The seats whose players have just come to the table. */
-function useArrivals({ absent, outcome }: GameView): number[] {
-  const [arrivals, show] = useFleeting<true>(ARRIVAL_MS);
-  const before = useRef(absent);
+/** The seats whose players have just come back. A first arrival is no news. */
+function useReturns({ state, absent, outcome }: GameView): number[] {
+  const [returns, show] = useFleeting<true>(RETURN_MS);
+  const wasHere = useRef(new Map<number, boolean>());
+  const isHere = (seat: number): boolean => !absent.some((away) => away.seat === seat);
   useEffect(() => {
-    for (const { seat } of before.current) if (!absent.some((away) => away.seat === seat)) show(seat, true);
-    before.current = absent;
-  }, [absent, show]);
-  return outcome ? [] : [...arrivals.keys()].filter((seat) => !absent.some((away) => away.seat === seat));
+    state.seats.forEach(({ ownTurns }, index) => {
+      const seat = index + 1;
+      if (isHere(seat) && wasHere.current.get(seat) === false) show(seat, true);
+      const hasEverCome = isHere(seat) || ownTurns > 0 || wasHere.current.has(seat);
+      if (hasEverCome) wasHere.current.set(seat, isHere(seat));
+    });
+  });
+  return outcome ? [] : [...returns.keys()].filter(isHere);
 }

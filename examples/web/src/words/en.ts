@@ -286,7 +286,6 @@ export const en = {
   yourLastChanceInSet: "If time runs out now, you lose the set.",
   lastChanceInSet: (name: string) => `If time runs out now, ${name} loses the set.`,
   lastChanceToBegin: "If time runs out now, the game is called off, with no result.",
-  hasCome: (name: string) => `${name} has come to the table.`,
   youAreBack: "A bot stood in while you were away. The seat is yours again.",
   youResigned: "You have resigned, and can only watch.",
   yourOfferStands: "Your side has offered a draw.",

@@ -286,7 +286,6 @@ export const tr: typeof en = {
   yourLastChanceInSet: "Süre şimdi dolarsa eli kaybedersin.",
   lastChanceInSet: (name) => `Süre şimdi dolarsa ${name} eli kaybeder.`,
   lastChanceToBegin: "Süre şimdi dolarsa oyun sonuçsuz olarak iptal edilir.",
-  hasCome: (name) => `${name} masaya geldi.`,
   youAreBack: "Sen yokken yerine bot oynadı. Yerin yine senin.",
   youResigned: "Pes ettin, artık yalnız izleyebilirsin.",
   yourOfferStands: "Tarafın beraberlik önerdi.",
