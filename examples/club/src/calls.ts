@@ -31,7 +31,7 @@ export interface Caller {
   keepDeviceSecret(secret: string): void;
 }
 
-export type Handler<Name extends keyof Calls> = (body: unknown, caller: Caller) => Reply<Name> | Promise<Reply<Name>>;
+type Handler<Name extends keyof Calls> = (body: unknown, caller: Caller) => Reply<Name> | Promise<Reply<Name>>;
 
 const id = z.string().max(128);
 const nothing = z.object({});
@@ -62,43 +62,38 @@ export function handlersOf({ meydan, tokens, members, allowance, invitations, pa
     enter: taking(nothing, async (_, { member, deviceSecret, keepDeviceSecret }) => {
       // Each visit renews the cookie.
       keepDeviceSecret(deviceSecret);
-      return { id: member, name: members.nameOf(member) ?? "", token: await tokens.forPlayer(member) };
+      return { ...members.describe(member), token: await tokens.forPlayer(member) };
     }),
     rename: taking(z.object({ name }), (body, { member }) => members.rename(member, body.name)),
-    names: taking(z.object({ ids: z.array(id).max(MOST_NAMES_A_CALL) }), ({ ids }) => ids.map((each): [string, string] => [each, members.nameOf(each) ?? each])),
+    names: taking(z.object({ ids: z.array(id).max(MOST_NAMES_A_CALL) }), ({ ids }) => ids.map((each): [string, string] => [each, members.describe(each).name])),
     ratings: taking(nothing, (_, { member }) => {
       const leaders = GAMES.flatMap((game) => ratings.leaders(game, LEADERS_SHOWN));
-      return { mine: ratings.of(member), leaders: leaders.map(({ member, ...rating }) => ({ ...rating, name: members.nameOf(member) ?? member })) };
+      return { mine: ratings.of(member), leaders: leaders.map(({ member, ...rating }) => ({ ...rating, name: members.describe(member).name })) };
     }),
 
     makeDeviceLink: taking(nothing, (_, { member }) => ({ code: members.makeDeviceLink(member) })),
-    readDeviceLink: taking(byCode, ({ code }) => ({ name: members.nameOf(members.ownerOfDeviceLink(code)) ?? "" })),
+    readDeviceLink: taking(byCode, ({ code }) => members.describe(members.ownerOfDeviceLink(code))),
     useDeviceLink: taking(byCode, ({ code }, { deviceSecret, keepDeviceSecret }) => keepDeviceSecret(members.useDeviceLink(code, deviceSecret))),
 
     invite: taking(terms, async (body, { member }) => {
       await allowance.checkRunning(member);
-      const request = casualGame(randomUUID(), member, body);
-      invitations.open(member, request, false);
-      return invitations.attend(member, request.gameId);
+      return invitations.open(member, casualGame(randomUUID(), member, body), false);
     }),
     rematch: taking(z.object({ gameId: id }), async ({ gameId }, { member }) => {
       await allowance.checkRunning(member);
       const { request, isRunning } = await nextRematch(meydan, member, gameId);
       if (isRunning) return { id: request.gameId, status: "started" as const };
-      const isAskedFor = ["open", "started"].includes(invitations.statusOf(request.gameId) ?? "");
-      if (isAskedFor) invitations.accept(member, request.gameId, 0);
-      else invitations.open(member, request, true);
-      return invitations.attend(member, request.gameId);
+      return invitations.stands(request.gameId) ? invitations.accept(member, request.gameId, 0) : invitations.open(member, request, true);
     }),
     invitations: taking(nothing, (_, { member }) => invitations.openFor(member)),
     attend: taking(byId, ({ id }, { member }) => invitations.attend(member, id)),
     accept: taking(z.object({ id, seat: z.int() }), async ({ id, seat }, { member }) => {
       await allowance.checkRunning(member);
-      invitations.accept(member, id, seat);
-      return invitations.attend(member, id);
+      return invitations.accept(member, id, seat);
     }),
-    callOff: taking(byId, ({ id }, { member }) => invitations.callOff(member, id)),
+    leave: taking(byId, ({ id }, { member }) => invitations.leave(member, id)),
 
     seek: taking(z.object({ game: z.enum(GAMES) }), async ({ game }, { member }) => ({ gameId: await pairing.seek(member, game) })),
+    stopSeeking: taking(nothing, (_, { member }) => pairing.stopSeeking(member)),
   };
 }

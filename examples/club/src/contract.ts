@@ -6,7 +6,7 @@ export type GameName = (typeof GAMES)[number];
 export const CLOCKS = ["none", "tenSeconds", "thirtySeconds", "threeMinutes", "tenMinutes", "day"] as const;
 export type ClockName = (typeof CLOCKS)[number];
 
-export const LONGEST_NAME = 30;
+const LONGEST_NAME = 30;
 export const MOST_NAMES_A_CALL = 100;
 export const GROUP_PATTERN = /^[\w.:-]{1,128}$/;
 /** How often the page calls `attend` or `seek`. */
@@ -30,7 +30,7 @@ export interface Rating {
   games: number;
 }
 
-export interface Me {
+interface Me {
   id: string;
   /** Empty until the visitor has given one. */
   name: string;
@@ -47,17 +47,19 @@ export interface InvitedSeat {
 /** A game that has yet to be created. The game gets the same id. */
 export interface Invitation {
   id: string;
-  status: "open" | "started" | "calledOff";
-  hostName: string;
+  /** While it is `starting`, its game may exist already. */
+  status: "open" | "starting" | "started" | "calledOff";
+  host: { id: string; name: string };
   game: GameName;
   /** Unset for the rematch of a game that another backend made. */
   clock?: ClockName;
   seats: InvitedSeat[];
   isRematch: boolean;
-  isRated: boolean;
   /** It is played in one sitting, so it starts only while all its players are looking at it. */
   isLive: boolean;
 }
+
+export type Progress = Pick<Invitation, "id" | "status">;
 
 /** Each is a POST of JSON to `/api/NAME`. The visitor is known by a cookie, which `enter` gives. */
 export interface Calls {
@@ -67,21 +69,23 @@ export interface Calls {
   ratings(request: object): { mine: Rating[]; leaders: (Rating & { name: string })[] };
 
   makeDeviceLink(request: object): { code: string };
-  readDeviceLink(request: { code: string }): { name: string };
+  readDeviceLink(request: { code: string }): { id: string; name: string };
   useDeviceLink(request: { code: string }): void;
 
-  invite(request: Terms): Invitation;
-  rematch(request: { gameId: string }): Pick<Invitation, "id" | "status">;
+  invite(request: Terms): Progress;
+  rematch(request: { gameId: string }): Progress;
   /** The visitor's open invitations. */
   invitations(request: object): Invitation[];
   /** Says that the visitor is looking at the invitation. */
   attend(request: { id: string }): Invitation;
   /** Takes an open seat, or agrees to the one that a rematch has kept for the visitor. */
   accept(request: { id: string; seat: number }): Invitation;
-  callOff(request: { id: string }): void;
+  /** Frees the visitor's seat. If they are the host, or it is a rematch, that calls the game off. */
+  leave(request: { id: string }): void;
 
   /** Keeps the visitor in the queue for a rated game, until it gives that game. */
   seek(request: { game: GameName }): { gameId?: string };
+  stopSeeking(request: object): void;
 }
 
 export type Request<Name extends keyof Calls> = Parameters<Calls[Name]>[0];

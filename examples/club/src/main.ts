@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { connect } from "meydan-client/node";
+import { connect, MeydanError } from "meydan-client/node";
 import { Allowance } from "./allowance.js";
 import { openDatabase } from "./database.js";
 import { appOf } from "./http.js";
@@ -32,7 +32,7 @@ const FLAGS = {
 
 async function main(): Promise<void> {
   const flags = parseArgs({ options: FLAGS }).values;
-  if (!flags["jwt-secret-file"]) throw new Error("--jwt-secret-file must name the file that Meydan is given");
+  if (!flags["jwt-secret-file"]) throw new Error("--jwt-secret-file is required, and names the same file as Meydan's");
   const tokens = new Tokens(flags["jwt-secret-file"]);
   const meydan = connect(flags["meydan-url"], { token: () => tokens.forClub(), ...PATIENCE });
   const page = { folder: flags.page, meydanUrl: new URL(flags["public-meydan-url"] ?? flags["meydan-url"]) };
@@ -54,6 +54,8 @@ async function main(): Promise<void> {
 }
 
 main().catch((error: Error) => {
-  console.error(`The club has stopped: ${error.message}`);
+  const isWrongKey = error instanceof MeydanError && error.reason === "BAD_TOKEN";
+  console.error(`The club has stopped: ${isWrongKey ? "Meydan refuses its key. Give both the same --jwt-secret-file." : error.message}`);
+  console.error(`Its flags, which docs/club.md explains, are --${Object.keys(FLAGS).join(", --")}.`);
   process.exit(1);
 });

@@ -34,9 +34,9 @@ export class Members {
     return this.database.prepare<[string], string>("SELECT member FROM devices WHERE secret_hash = ?").pluck().get(hashOf(secret));
   }
 
-  /** Undefined for an id that is no member's. */
-  nameOf(id: string): string | undefined {
-    return this.database.prepare<[string], string>("SELECT name FROM members WHERE id = ?").pluck().get(id);
+  /** A player whom another backend has seated goes by their id. */
+  describe(id: string): { id: string; name: string } {
+    return { id, name: this.database.prepare<[string], string>("SELECT name FROM members WHERE id = ?").pluck().get(id) ?? id };
   }
 
   rename(member: string, name: string): void {
@@ -61,6 +61,8 @@ export class Members {
   useDeviceLink(code: string, oldSecret: string): string {
     return this.database.transaction(() => {
       const member = this.ownerOfDeviceLink(code);
+      // With a new secret, a lost reply would cost the member their only device.
+      if (this.ownerOfDevice(oldSecret) === member) return oldSecret;
       this.database.prepare("DELETE FROM device_links WHERE member = ?").run(member);
       this.database.prepare("DELETE FROM devices WHERE secret_hash = ?").run(hashOf(oldSecret));
       return this.addDevice(member);

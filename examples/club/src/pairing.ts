@@ -29,6 +29,10 @@ export class Pairing {
     return this.#outOfQueue(member, () => this.#join(member, game));
   }
 
+  stopSeeking(member: string): void {
+    this.#queue.delete(member);
+  }
+
   async #join(member: string, game: GameName): Promise<string | undefined> {
     const running = (await this.allowance.checkRunning(member)).find(({ rated }) => rated);
     if (running) return running.gameId;

@@ -35,8 +35,8 @@ export class Ratings {
   record({ game, outcome, seats, annulment }: GameResult): void {
     if (!game?.rated || !game.setup.case || !outcome || !RANKS[outcome.verdict]) return;
     const [first, second] = playersOf(game);
-    const wasReplaced = seats.some(({ occupant }, index) => playerIn(occupant) !== playerIn(game.seats[index]));
-    if (game.seats.length !== 2 || !first || !second || wasReplaced) return;
+    const didBothPlay = seats.every(({ occupant, ownTurns }, index) => ownTurns > 0 && playerIn(occupant) === playerIn(game.seats[index]));
+    if (game.seats.length !== 2 || !first || !second || !didBothPlay) return;
 
     const result = { game: game.setup.case, first, second, verdict: outcome.verdict };
     const store = this.database.prepare(`

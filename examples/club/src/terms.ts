@@ -16,7 +16,7 @@ const DAY_SECONDS = 86_400;
 /** Time to find one's bearings. */
 const FIRST_TURN_GRACE = seconds(20);
 
-/** `absenceLimit` brings the stand-in before the clock can forfeit a leaver's game. */
+/** With a time for each turn, `absenceLimit` brings the stand-in before the third timeout. */
 const PACES: Record<ClockName, Pace> = {
   none: { absenceLimit: seconds(120) },
   tenSeconds: { clock: { turnTime: seconds(10), forfeitAfter: 3 }, absenceLimit: seconds(15) },
@@ -48,21 +48,29 @@ export function isLive({ clock }: CreateGameRequest): boolean {
 }
 
 export function clockNameOf({ clock }: CreateGameRequest): ClockName | undefined {
-  return CLOCKS.find((name) => PACES[name].clock?.turnTime?.seconds === (clock?.turnTime?.seconds || undefined) && PACES[name].clock?.bank?.seconds === clock?.bank?.seconds);
+  const mainSeconds = (of: { bank?: Seconds; turnTime?: Seconds } | undefined): bigint | undefined => (of?.bank ?? of?.turnTime)?.seconds;
+  return CLOCKS.find((name) => mainSeconds(PACES[name].clock) === mainSeconds(clock));
+}
+
+/** The clock plays for a late partner, so that one player's absence does not lose the game for two. */
+function forPartners({ clock, absenceLimit }: Pace): Pace {
+  // Without an absence limit, only a forfeit can end a game that everyone has left.
+  return { absenceLimit, clock: clock && { turnTime: seconds(10), ...clock, forfeitAfter: absenceLimit ? 0 : 3 } };
 }
 
 /** The seats of friends are left empty. */
 export function casualGame(gameId: string, host: string, { game, others, clock: pace, sets, leftover, group }: Terms): CreateGameRequest {
-  const { clock, absenceLimit } = PACES[pace];
+  const [hasFriends, hasTeams] = [others.includes("friend"), others.length > 1];
+  const { clock, absenceLimit } = hasFriends && hasTeams ? forPartners(PACES[pace]) : PACES[pace];
   // Without a limit, a stand-in comes only for a partner who resigns.
-  const standIn = absenceLimit || others.length > 1 ? BotLevel.MEDIUM : undefined;
+  const standIn = absenceLimit || hasTeams ? BotLevel.MEDIUM : undefined;
   return create(CreateGameRequestSchema, {
     gameId,
     seats: [seatFor(host), ...others.map((other) => (other === "friend" ? {} : { occupant: { case: "bot" as const, value: other } }))],
     setup: game === "mangala" ? { case: "mangala", value: { rules: { sets, leftover } } } : { case: "kos", value: {} },
     clock: clock && { ...clock, firstTurnGrace: FIRST_TURN_GRACE, abortOnNoShow: true },
     // Bots don't mind waiting.
-    presence: others.includes("friend") ? { absenceLimit, standIn } : undefined,
+    presence: hasFriends ? { absenceLimit, standIn } : undefined,
     allowAbort: true,
     allowSpectators: true,
     group,
@@ -82,20 +90,19 @@ export function ratedGame(gameId: string, game: GameName, players: string[]): Cr
     presence: { absenceLimit: seconds(60) },
     allowAbort: true,
     allowSpectators: true,
-    group: "rated",
   });
 }
 
 /**
  * `g` is followed by `g.game2`, and that by `g.game3`, so that two players who both ask for a rematch ask for the same game.
- * Everyone moves up a seat, which changes sides and keeps partners.
+ * Everyone moves up a seat, which changes sides and keeps partners. It is never rated, or friends could farm ratings.
  */
 export function rematchOf(last: Game | CreateGameRequest, seats: Seat[]): CreateGameRequest {
   const [, first = last.gameId, number = "1"] = /^(.*)\.game(\d{1,6})$/.exec(last.gameId) ?? [];
-  const { setup, clock, rated, presence, notifications, group, allowAbort, allowSpectators } = last;
+  const { setup, clock, presence, notifications, group, allowAbort, allowSpectators } = last;
   return create(CreateGameRequestSchema, {
     gameId: `${first}.game${Number(number) + 1}`,
     seats: [...seats.slice(1), ...seats.slice(0, 1)],
-    ...{ setup, clock, rated, presence, notifications, group, allowAbort, allowSpectators },
+    ...{ setup, clock, presence, notifications, group, allowAbort, allowSpectators },
   });
 }

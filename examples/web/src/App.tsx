@@ -10,6 +10,7 @@ import { NewGame } from "./lobby/NewGame";
 import { Offer, waitsFor } from "./lobby/Offer";
 import { QuickGame } from "./lobby/QuickGame";
 import { Ratings } from "./lobby/Ratings";
+import { useLateNames } from "./names";
 import { needsAnswerFrom } from "./seats";
 import { StaffPage } from "./staff/StaffPage";
 import { GamePage } from "./table/GamePage";
@@ -33,6 +34,7 @@ function Site({ visitor }: { visitor: Visitor }): JSX.Element {
   // The form gets its own address, or giving a name would swap it for the list.
   useLayoutEffect(() => void (isFirstVisit && location.replace(linkTo({ page: "new" }))), [isFirstVisit]);
   const address = linkTo(place);
+  const lateNames = useLateNames();
   const myGames = useLiveList("player", visitor.id);
   const invitations = usePolled(askForInvitations, 2 * POLL_MS).answer ?? [];
   const offers = invitations.filter((invitation) => waitsFor(visitor.id, invitation));
@@ -82,7 +84,7 @@ function Site({ visitor }: { visitor: Visitor }): JSX.Element {
       <main ref={main} tabIndex={-1}>
         {list?.page === "group" && <Group key={list.name} name={list.name} isHidden={!isList} />}
         {list && list.page !== "group" && <Home visitor={visitor} isPast={list.page === "past"} isHidden={!isList} myGames={myGames} invitations={invitations} />}
-        {!isList && <Page place={place} visitor={visitor} offer={offer} />}
+        {!isList && <Page key={["game", "review"].includes(place.page) && lateNames} place={place} visitor={visitor} offer={offer} />}
       </main>
     </>
   );

@@ -7,7 +7,8 @@ export * from "../../club/src/contract";
 const TIMEOUT_MS = 15_000;
 
 export async function ask<Name extends keyof Calls>(name: Name, request: Request<Name>): Promise<Reply<Name>> {
-  const call = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(request), signal: AbortSignal.timeout(TIMEOUT_MS) };
+  // With `keepalive`, a call that a closing page makes is still sent.
+  const call = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(request), keepalive: true, signal: AbortSignal.timeout(TIMEOUT_MS) };
   try {
     const response = await fetch(`/api/${name}`, call);
     const body = await response.json();

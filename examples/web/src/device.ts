@@ -32,7 +32,7 @@ export function useDraft<Value>(name: string, initial: Value): [Value, Dispatch<
   const key = `draft:${name}`;
   const [value, setValue] = useState<Value>(() => JSON.parse(sessionStorage.getItem(key) ?? "null") ?? initial);
   useEffect(() => {
-    const keep = (): void => sessionStorage.setItem(key, JSON.stringify(value));
+    const keep = (): void => sessionStorage.setItem(key, JSON.stringify(value ?? null));
     sessionStorage.removeItem(key);
     addEventListener("pagehide", keep);
     return () => removeEventListener("pagehide", keep);

@@ -32,12 +32,13 @@ export function turnOf(state: GameState): Turn | undefined {
   return state.status.case === "turn" ? state.status.value : undefined;
 }
 
-export function isTurnOf(player: string, state: GameState): boolean {
+function isTurnOf(player: string, state: GameState): boolean {
   return turnOf(state)?.playerId === player && !state.pausedUntil;
 }
 
 export function isOfferedDraw(seat: number, state: GameState): boolean {
-  return seat > 0 && turnOf(state) !== undefined && state.drawOffer > 0 && state.drawOffer !== sideOf(seat);
+  const isInPerson = state.seats[seat - 1]?.standIn === 0;
+  return isInPerson && turnOf(state) !== undefined && state.drawOffer > 0 && state.drawOffer !== sideOf(seat);
 }
 
 export function needsAnswerFrom(player: string, state: GameState): boolean {

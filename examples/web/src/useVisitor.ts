@@ -1,14 +1,17 @@
 import { useEffect, useState } from "preact/hooks";
-import { ask } from "./club";
+import { ask, tidyName } from "./club";
 import { remember } from "./device";
 import { setName } from "./names";
+import { words } from "./words";
 
 export interface Visitor {
   /** Their player id. */
   id: string;
   /** Empty until they have given one. */
   name: string;
-  rename(name: string): Promise<void>;
+  /** Without a typed name, they keep the one that they have, or else get `suggestedName`. */
+  rename(typed: string | undefined): Promise<void>;
+  suggestedName: string;
 }
 
 /** Who the club says this browser is. On a first visit, that is a new guest. */
@@ -16,14 +19,16 @@ export function useVisitor(): { visitor?: Visitor; error?: unknown } {
   const [known, setKnown] = useState<ReturnType<typeof useVisitor>>({});
   useEffect(() => {
     const become = (id: string, name: string): void => {
-      const rename = async (wanted: string): Promise<void> => {
-        if (wanted === name) return;
+      const suggestedName = name || `${words.guest} ${id.slice(0, 4).toUpperCase()}`;
+      const rename = async (typed: string | undefined): Promise<void> => {
+        // Another tab or device may have given them a name meanwhile.
+        const wanted = typed === undefined ? (await ask("enter", {})).name || suggestedName : tidyName(typed);
         await ask("rename", { name: wanted });
         become(id, wanted);
       };
       remember("member", id);
       setName(id, name);
-      setKnown({ visitor: { id, name, rename } });
+      setKnown({ visitor: { id, name, rename, suggestedName } });
     };
     ask("enter", {}).then(
       ({ id, name }) => become(id, name),

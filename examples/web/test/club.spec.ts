@@ -4,7 +4,7 @@ import { type APIRequest, test as plainTest } from "@playwright/test";
 import { BotLevel, Leftover, Verdict } from "meydan-client";
 import { connect } from "meydan-client/node";
 import { startServers } from "./servers";
-import { button, confirm, expect, FRIEND, gameIdOf, Games, heading, mangala, notices, pit, seats, sendForm, type Servers, takeSeat, test } from "./support";
+import { button, confirm, expect, FRIEND, gameIdOf, Games, haveBothMoved, heading, mangala, notices, pit, seats, sendForm, type Servers, takeSeat, test } from "./support";
 
 const AGAINST_BOT = { game: "mangala", others: [BotLevel.EASY], clock: "none", sets: 1, leftover: Leftover.OWNER, group: "" };
 const WITH_FRIEND = { ...AGAINST_BOT, others: ["friend"] };
@@ -25,7 +25,7 @@ test("a guest's token plays their own seat, and does nothing more", async ({ pla
   client.close();
   expect(await bora.ask("rematch", { gameId })).toMatchObject({ reason: "NOT_SEATED" });
   expect(await ayse.ask("rematch", { gameId })).toMatchObject({ reason: "GAME_RUNNING" });
-  expect(await bora.ask("callOff", await ayse.ask("invite", WITH_FRIEND))).toMatchObject({ reason: "NOT_SEATED" });
+  expect(await bora.ask("leave", await ayse.ask("invite", WITH_FRIEND))).toMatchObject({ reason: "NOT_SEATED" });
   expect((await ayse.device.storageState()).cookies).toMatchObject([{ httpOnly: true, sameSite: "Lax" }]);
 });
 
@@ -62,6 +62,48 @@ test("one visitor can have only so many invitations, new games and running games
   expect(await busy.ask("invite", AGAINST_BOT)).toMatchObject({ reason: "TOO_MANY_RUNNING_GAMES" });
 });
 
+test("one address can make only so many guests, and one guest so many calls", async ({ playwright, servers }) => {
+  // As the proxy would name a visitor.
+  const proxy = await playwright.request.newContext({ baseURL: servers.url, extraHTTPHeaders: { "x-forwarded-for": "192.0.2.1", cookie: "device=" } });
+  const statuses = [];
+  for (let count = 0; count < 501; count++) statuses.push((await proxy.post("/api/enter", { data: {} })).status());
+  expect(statuses.indexOf(429)).toBe(500);
+
+  const { ask } = await guest(playwright.request, servers);
+  const answers = await Promise.all(Array.from({ length: 600 }, () => ask("invitations")));
+  expect(answers.flatMap(({ reason }) => reason ?? [])).toEqual(["TOO_MANY_CALLS"]);
+});
+
+test("a device's link changes nothing on that device, and gets too old", async ({ playwright, servers }) => {
+  const [ayse, other] = [await guest(playwright.request, servers), await guest(playwright.request, servers)];
+  const secret = async () => (await ayse.device.storageState()).cookies[0].value;
+  const [link, before] = [await ayse.ask("makeDeviceLink"), await secret()];
+  await ayse.ask("useDeviceLink", link);
+  expect(await secret()).toBe(before);
+  expect(await other.ask("readDeviceLink", link)).toMatchObject({ id: ayse.id });
+  servers.changeClubData("UPDATE device_links SET expires = expires - 15 * 60000");
+  expect(await other.ask("useDeviceLink", link)).toMatchObject({ reason: "DEVICE_LINK_GONE" });
+});
+
+test("a start that is refused leaves nothing behind, and one that was cut off is finished", async ({ games, playwright, servers }) => {
+  const [ayse, bora] = [await guest(playwright.request, servers), await guest(playwright.request, servers)];
+  const { id } = await ayse.ask("invite", { ...WITH_FRIEND, clock: "day" });
+  await games.client.operator.setMaintenance({ on: true });
+  const refusals = await Promise.all([ayse.ask("invite", AGAINST_BOT), bora.ask("accept", { id, seat: 2 })]);
+  await games.client.operator.setMaintenance({ on: false });
+  expect(refusals).toMatchObject([{ reason: "MAINTENANCE" }, { reason: "MAINTENANCE" }]);
+  await bora.ask("leave", { id });
+  expect(await ayse.ask("invitations")).toEqual([expect.objectContaining({ id, status: "open", seats: [expect.anything(), {}] })]);
+
+  const live = await ayse.ask("invite", WITH_FRIEND);
+  await expect.poll(async () => (await Promise.all([ayse.ask("attend", live), bora.ask("accept", { ...live, seat: 2 })]))[1].status).toBe("started");
+  await servers.killClub();
+  servers.changeClubData(`UPDATE invitations SET status = 'starting' WHERE id = '${live.id}'`);
+  await servers.startClub();
+  await ayse.ask("leave", live);
+  expect(await ayse.ask("attend", live)).toMatchObject({ status: "started" });
+});
+
 test("of those who race for a seat one gets it, and those who race to be paired get one game each", async ({ games, playwright, servers }) => {
   const [host, ...rivals] = await Promise.all(Array.from({ length: 7 }, () => guest(playwright.request, servers)));
   const { id } = await host.ask("invite", { ...WITH_FRIEND, clock: "day" });
@@ -80,10 +122,13 @@ test("an annulled game leaves the ratings as if it had never been played, and a 
   const mine = async ({ ask }: typeof ayse) => (await ask("ratings")).mine;
   const beat = async (winner: typeof ayse, loser: typeof ayse, count: number) => {
     const gameId = await games.create(mangala(), { rated: true, seats: seats(winner.id, loser.id) });
+    await games.playOut(gameId, haveBothMoved);
     await games.client.arbiter.adjudicate({ gameId, verdict: Verdict.FIRST_WON });
     await expect.poll(() => mine(winner)).toMatchObject([{ games: count }]);
     return gameId;
   };
+  const unplayed = await games.create(mangala(), { rated: true, seats: seats(can.id, defne.id) });
+  await games.client.games.resign({ gameId: unplayed, playerId: defne.id });
   const annulled = await beat(bora, ayse, 1);
   await beat(ayse, bora, 2);
   await beat(can, defne, 1);
@@ -110,7 +155,7 @@ plainTest("games, invitations, identities and ratings outlast the killing of bot
     await sendForm(ayse, "Ayşe", "Anyone, rated");
     await sendForm(bora, "Bora", "Anyone, rated");
     await expect(heading(ayse)).toBeVisible();
-    await games.playOut(gameIdOf(ayse), ({ seats }) => seats.every(({ ownTurns }) => ownTurns > 0));
+    await games.playOut(gameIdOf(ayse), haveBothMoved);
     await confirm(bora, "Resign");
     await ayse.goto(`${servers.url}#ratings`);
     await expect(ayse.getByText(/Your rating is 16\d\d, after 1 game/)).toBeVisible();
@@ -128,6 +173,7 @@ plainTest("games, invitations, identities and ratings outlast the killing of bot
     await servers.killClub();
     // This result is still in the feed when the machine dies.
     const unread = await games.create(mangala(), { rated: true, seats: (await games.state(gameIdOf(ayse))).seats.map(({ occupant }) => occupant!) });
+    await games.playOut(unread, haveBothMoved);
     await games.client.arbiter.adjudicate({ gameId: unread, verdict: Verdict.DRAW });
     await servers.killReplica();
     await expect(notices(bora)).toContainText("Reconnecting");

@@ -1,4 +1,4 @@
-import { button, confirm, expect, FRIEND, gameIdOf, hashOf, heading, KOS, look, notices, pit, playFriend, sendForm, setHidden, takeSeat, test } from "./support";
+import { button, confirm, expect, FRIEND, gameIdOf, goBack, hashOf, heading, KOS, look, notices, pit, playFriend, sendForm, setHidden, takeSeat, test } from "./support";
 
 test("a timed game does not exist until the host and the friend are both there", async ({ games, open }) => {
   const ayse = await open("");
@@ -32,7 +32,7 @@ test("a game over days starts without its host, and an invitation can be called 
   const ayse = await open("");
   await sendForm(ayse, "Ayşe", FRIEND, "A day a turn");
   const kept = hashOf(ayse);
-  await ayse.goBack();
+  await goBack(ayse);
   await sendForm(ayse, "Ayşe", FRIEND);
   const can = await open("", hashOf(ayse));
   await button(ayse, "Call it off").click();
@@ -70,7 +70,6 @@ test("a name gives no seat, a friend in another browser is told why, and a devic
 
   await bora.getByRole("link", { name: "My games" }).click();
   await expect(notices(ayse)).toContainText("Bora is away.");
-  await expect(notices(ayse)).not.toContainText("link");
   await button(bora, "Use another device").click();
   const link = await bora.getByLabel("Link").inputValue();
   const otherTab = await phone.context().newPage();

@@ -16,6 +16,15 @@ test("a bot stands in for a partner who leaves, and everyone is told of the retu
   await expect(button(bora, "Resign")).toBeEnabled();
 });
 
+test("a partner whose time runs out does not lose the game for both", async ({ games, open }) => {
+  const { ayse, bora, gameId } = await playFriend(open, [...PARTNERS, "3 min + 2 s"]);
+  await games.playOut(gameId, ({ seats, status }) => seats[2].ownTurns > 0 && status.value?.seat === 3);
+  await bora.close();
+  await games.client.arbiter.adjustClock({ gameId, seat: 3, change: { seconds: -600n } });
+  await expect(ayse.getByRole("log")).toContainText("Bora’s time ran out.The clock, for Bora,");
+  await expect(heading(ayse)).toHaveText("Your turn");
+});
+
 test("a return before any stand-in is told too", async ({ open }) => {
   const { ayse, bora } = await playFriend(open);
   await pit(ayse, 1).click();

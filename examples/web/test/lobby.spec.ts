@@ -1,5 +1,5 @@
 import { BotLevel, Leftover } from "meydan-client";
-import { button, confirm, DESKTOP, expect, FRIEND, gameIdOf, heading, KOS, kosEndgame, look, mangala, notices, pit, playFriend, seats, sendForm, setHidden, test } from "./support";
+import { button, confirm, DESKTOP, expect, FRIEND, gameIdOf, goBack, heading, KOS, kosEndgame, look, mangala, notices, pit, playFriend, seats, sendForm, setHidden, test } from "./support";
 
 test("a new visitor starts a game with a bot in one press", async ({ open }) => {
   const page = await open("");
@@ -7,6 +7,17 @@ test("a new visitor starts a game with a bot in one press", async ({ open }) => 
   await look(page, "first-visit");
   await button(page, "Start the game").click();
   await expect(heading(page)).toHaveText("Your turn");
+});
+
+test("a form left open in another tab does not undo a name", async ({ open }) => {
+  const page = await open("");
+  await expect(page.getByLabel("Your name")).toBeVisible();
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await sendForm(other, "Ayşe");
+  await other.close();
+  await button(page, "Start the game").click();
+  await expect(page.locator(".plate.near")).toHaveText("Ayşeyou");
 });
 
 test("a bad name is told what is wrong with it, and a good one stays text", async ({ open }) => {
@@ -46,7 +57,7 @@ test("the form's choices reach the game", async ({ games, open }) => {
   });
   await expect(page.locator(".heading")).toContainText("Set 1 of 3");
   await look(page, "match");
-  await page.goBack();
+  await goBack(page);
   expect(await start(KOS, "Two against two", "My partner is a friend", "A day a turn")).toMatchObject({
     seats: [person, ...seats(BotLevel.EASY, BotLevel.EASY, BotLevel.EASY)],
     clock: { turnTime: { seconds: 86_400n } },
@@ -95,7 +106,7 @@ test("behind 55 running games the past ones are one tap away, and Back keeps the
   const last = page.getByRole("link", { name: /against Rival 0/ });
   await last.click();
   await expect(heading(page)).toHaveText("Your turn");
-  await page.goBack();
+  await goBack(page);
   await expect(last).toBeInViewport();
   await page.getByRole("link", { name: "Past games" }).click();
   await expect(page.locator(".games a")).toHaveText([/No result/]);
@@ -148,7 +159,7 @@ test("past games come a page at a time, with those played while the page was hid
   await expect(past).toHaveCount(25);
   await past.last().click();
   await expect(heading(page)).toHaveText("Irmak won");
-  await page.goBack();
+  await goBack(page);
   await expect(past.nth(24)).toBeInViewport();
 
   await page.evaluate(setHidden, true);

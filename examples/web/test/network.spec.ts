@@ -1,5 +1,5 @@
 import type { Route } from "@playwright/test";
-import { button, expect, gameIdOf, heading, look, mangala, pit, setHidden, test } from "./support";
+import { button, expect, gameIdOf, heading, look, mangala, pit, seats, setHidden, test } from "./support";
 
 test("offline, a move shows as unsent, and is made once when the network is back", async ({ browserName, games, open, servers }) => {
   const gameId = await games.create(mangala());
@@ -28,6 +28,18 @@ test("a game goes on through a replica's death", async ({ games, open, servers }
   await servers.startReplica();
   await pit(page, 2).click();
   await expect(page.getByRole("log").getByRole("listitem")).toHaveText(["Ayşe sowed pit 1.", "Bora sowed pit 2."]);
+});
+
+test("play goes on without the club, and names come once it is back", async ({ games, open, servers }) => {
+  const gameId = await games.create(mangala(), { seats: seats("Ayşe", "Zehra") });
+  const page = await open("Ayşe", `game=${gameId}`);
+  await expect(heading(page)).toHaveText("Your turn");
+  await servers.killClub();
+  await games.client.arbiter.replaceSeat({ gameId, seat: 2, occupant: seats("Yasemin")[0] });
+  await pit(page, 1).click();
+  await expect(heading(page)).toHaveText("Guest’s turn");
+  await servers.startClub();
+  await expect(heading(page)).toHaveText("Yasemin’s turn");
 });
 
 test("a game that is gone takes its board and buttons with it", async ({ games, open, servers }) => {

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { Leftover } from "meydan-client";
-import { button, confirm, DESKTOP, expect, finger, gameIdOf, heading, hole, kosEndgame, look, mangala, MOVING, PHONE, pit, SIDEWAYS, test } from "./support";
+import { button, confirm, DESKTOP, expect, finger, gameIdOf, goBack, heading, hole, kosEndgame, look, mangala, MOVING, PHONE, pit, SIDEWAYS, test } from "./support";
 
 /** Lists on the body each place that the sowing hand passes. */
 async function recordSowing(page: Page) {
@@ -39,7 +39,7 @@ test("two pages play a whole game of Mangala, one by keyboard, and then a rematc
   expect(pages.map(gameIdOf)).toEqual([`${gameId}.game2`, `${gameId}.game2`]);
 
   await games.client.games.resign({ gameId: `${gameId}.game2`, playerId: "Bora" });
-  await pages[0].goBack();
+  await goBack(pages[0]);
   await expect(pages[0].getByRole("log")).toContainText("the set ends");
   await expect(pages[0].locator(".notices")).toHaveText("");
   for (const page of pages) await confirm(page, "Rematch");
@@ -52,7 +52,9 @@ test("two pages play a Kös endgame, one by keyboard and in Turkish, and check i
   const pages = [await open("Ayşe", `game=${gameId}`), await open("Bora", `game=${gameId}`, { ...DESKTOP, locale: "tr" })];
   const tabTo = async (selector: string) => {
     await expect(pages[1].locator(selector).first()).toBeVisible();
-    for (let tabs = 0; tabs < 40 && !(await pages[1].locator(`${selector}:focus`).count()); tabs++) await pages[1].keyboard.press("Tab");
+    // Past the last control, Firefox tabs into its own bars.
+    const isBehind = await pages[1].locator(selector).last().evaluate((last) => last.compareDocumentPosition(document.activeElement!) === Node.DOCUMENT_POSITION_FOLLOWING);
+    for (let tabs = 0; tabs < 40 && !(await pages[1].locator(`${selector}:focus`).count()); tabs++) await pages[1].keyboard.press(isBehind ? "Shift+Tab" : "Tab");
     await expect(pages[1].locator(`${selector}:focus`)).toBeVisible();
     await pages[1].keyboard.press("Enter");
   };

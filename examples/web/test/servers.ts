@@ -75,6 +75,9 @@ export async function startServers(store: "redis" | "file") {
       execFileSync("redis-cli", ["-p", redisPort, "FLUSHALL"]);
       club = await serveClub();
     },
+    changeClubData(sql: string) {
+      openDatabase(database).exec(sql).close();
+    },
     /** The secret of a new device, for a member whose id is their name. */
     enrol(name: string) {
       const opened = openDatabase(database);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { meydan } from "./servers";
-import { button, DESKTOP, expect, heading, look, mangala, type Open, pit, seats, test } from "./support";
+import { button, DESKTOP, expect, goBack, heading, look, mangala, type Open, pit, seats, test } from "./support";
 
 const ISSUER = `[[issuer]]
 name = "studio"
@@ -62,7 +62,7 @@ test("an arbiter finds a paused game, reads its timeline, and rules on it only a
   await expect(page.locator(".timeline")).toContainText("A backend acted in the name of Bora.");
   expect((await games.kinds(gameId)).slice(4)).toEqual(["gameResumed", "clockAdjusted", "seatChanged", "gameEnded"]);
 
-  await page.goBack();
+  await goBack(page);
   await expect(page.getByText("No game was found.")).toBeVisible();
   await player.reload();
   await expect(player.getByText("The result was annulled: <b>our outage</b>")).toBeVisible();

@@ -141,6 +141,14 @@ export function heading(page: Page) {
   return page.locator(".story h2");
 }
 
+/** Playwright's own `goBack` can wait for ever in Firefox, for a load that a change of hash does not make. */
+export async function goBack(page: Page) {
+  await page.evaluate(() => new Promise<void>((arrived) => {
+    addEventListener("hashchange", () => setTimeout(arrived), { once: true });
+    history.back();
+  }));
+}
+
 export function notices(page: Page) {
   return page.locator(".notices");
 }
@@ -153,6 +161,10 @@ export function hashOf(page: Page) {
 export async function confirm(page: Page, action: string, confirmation = action) {
   await button(page, action).click();
   await button(page.getByRole("dialog"), confirmation).click();
+}
+
+export function haveBothMoved({ seats }: GameState) {
+  return seats.every(({ ownTurns }) => ownTurns > 0);
 }
 
 export const KOS = "Throw four sticks";

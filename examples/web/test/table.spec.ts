@@ -1,8 +1,8 @@
 // What a player meets at a game that was made with the form.
 
 import { durationMs } from "@bufbuild/protobuf/wkt";
-import type { GameState, LegalMove } from "meydan-client";
-import { button, confirm, expect, FRIEND, gameIdOf, heading, KOS, look, MOVING, notices, pit, playFriend, sendForm, test } from "./support";
+import { type GameState, type LegalMove, Verdict } from "meydan-client";
+import { button, confirm, expect, FRIEND, gameIdOf, haveBothMoved, heading, KOS, look, mangala, MOVING, notices, pit, playFriend, sendForm, test } from "./support";
 
 const canMoveAnEr = ({ status }: GameState) => status.case === "turn" && status.value.seat === 1 && status.value.legalMoves.some(({ move }) => move?.kind.case === "kos");
 const byCapture = (moves: LegalMove[], seat: number) => (seat === 1 ? (moves.find(({ captures }) => captures) ?? moves.at(-1)!) : moves[0]);
@@ -18,14 +18,50 @@ test("two visitors are paired for a rated game from a balanced opening, and get 
   expect(gameIdOf(pages[1])).toBe(gameId);
   await look(pages[0], "rated");
 
-  await games.playOut(gameId, ({ seats }) => seats.every(({ ownTurns }) => ownTurns > 0));
+  await games.playOut(gameId, haveBothMoved);
   await confirm(pages[1], "Resign");
   await expect(heading(pages[0])).toHaveText("Rana won");
+  for (const page of pages) await confirm(page, "Rematch");
+  await expect.poll(() => gameIdOf(pages[0])).toBe(`${gameId}.game2`);
+  expect((await games.client.games.getState({ gameId: `${gameId}.game2` })).game).toMatchObject({ rated: false });
   await pages[0].goto(`${servers.url}#ratings`);
   const mangala = pages[0].getByRole("region", { name: "Mangala" });
   await expect(mangala).toContainText(/Your rating is 16\d\d, after 1 game/);
   await expect(mangala.getByRole("listitem").filter({ hasText: "Selim" })).toHaveText(/Selim 13\d\d/);
   await look(pages[0], "ratings");
+});
+
+test("one who cancels is not paired", async ({ games, open }) => {
+  const [gone, next] = [await open(""), await open("")];
+  await sendForm(gone, "Rana", KOS, "Anyone, rated");
+  await next.getByLabel(KOS).check();
+  await next.getByLabel("Anyone, rated").check();
+  await gone.waitForResponse("**/api/seek");
+  await Promise.all([gone.waitForResponse("**/api/stopSeeking"), gone.getByRole("link", { name: "Cancel" }).click()]);
+  const [answer] = await Promise.all([next.waitForResponse("**/api/seek"), button(next, "Start the game").click()]);
+  await next.getByRole("link", { name: "Cancel" }).click();
+  expect(answer.status()).toBe(200);
+  expect((await games.client.games.listGames({ playerId: (await gone.evaluate(() => localStorage.member)) })).games).toEqual([]);
+});
+
+test("no premove can be chosen while the end of a set is being shown", async ({ games, open }) => {
+  const { ayse, bora, gameId } = await playFriend(open, ["10 min + 5 s", "3 sets"], MOVING);
+  const rehearsal = await games.playOut(await games.create(mangala()), undefined, byCapture);
+  await games.playOut(gameId, ({ version }) => version === rehearsal.version - 3, byCapture);
+  await games.shownAfter(gameId, 0, ayse, bora);
+  for (const page of [ayse, bora]) {
+    await page.evaluate(() => {
+      const table = document.querySelector(".table")!;
+      new MutationObserver(() => {
+        const isEnding = !table.hasAttribute("data-version") && table.querySelector(".log")!.textContent.includes("the set ends");
+        if (isEnding && !document.body.dataset.enabled) document.body.dataset.enabled = "";
+        if (isEnding && table.querySelector(".pit[aria-disabled=false]")) document.body.dataset.enabled = "a pit";
+      }).observe(table, { attributes: true, subtree: true });
+    });
+  }
+  await games.playOut(gameId, ({ board }) => board.case === "mangala" && board.value.finishedSets.length > 0, byCapture);
+  await games.shownAfter(gameId, 0, ayse, bora);
+  for (const page of [ayse, bora]) await expect(page.locator("body")).toHaveAttribute("data-enabled", "");
 });
 
 test("a premove is made when the turn comes, unless it was taken back", async ({ games, open }) => {
@@ -138,6 +174,7 @@ test("a leader who resigns a match is told that it loses, before and after", asy
   await expect(ayse.locator(".result")).toHaveText(
     "Points: Bora 1, Ayşe 2Ayşe resigned. That loses Ayşe the match, whatever the points. Set 1: Ayşe 39, Bora 9, a mars. Set 2: unfinished, and given to Bora.",
   );
+  await expect(ayse.locator(".tally")).toHaveText(["1 point", "2 points"]);
 });
 
 test("an error does not stay under the result", async ({ open }) => {
@@ -176,7 +213,7 @@ test("a review agrees with its summary, leaves out the clock's moves, and steps 
   const mistakes = stops.filter((text) => /^Move.*\s+Ayşe .*Better was/s.test(text));
   expect(mistakes.length).toBeGreaterThan(0);
   for (const mistake of mistakes) {
-    await button(ayse, "Next mistake").click();
+    await button(ayse, mistake === mistakes[0] ? "First mistake" : "Next mistake").click();
     await expect(verdict).toHaveText(mistake, { useInnerText: true });
   }
   for (const worst of await button(ayse, /^Move \d+ of/).all()) {
@@ -206,7 +243,9 @@ for (const viewport of [
       if (game !== "teams") await expect(button(ayse, "Accept")).toBeInViewport(whole);
       await look(ayse, `${game}-${size}-offer`);
 
-      await confirm(ayse, "Abort");
+      // A debug build takes long to review a move of Mangala.
+      if (game !== "mangala") await games.playOut(gameId, ({ seats }) => seats[0].ownTurns > 5);
+      await games.client.arbiter.adjudicate({ gameId, verdict: Verdict.FIRST_WON });
       await expect(button(ayse, "Rematch")).toBeInViewport(whole);
       await look(ayse, `${game}-${size}-ended`);
       await ayse.getByRole("link", { name: "Review" }).click();

@@ -67,7 +67,7 @@ export interface GameKind<Scene = unknown> {
   /** A review rounds losses to this, and calls a smaller one no mistake. */
   smallestLoss: number;
   /** What a side's plate says of how it stands. */
-  tally(scene: Scene, side: Side, game: Game): string;
+  tally(scene: Scene, side: Side, game: Game, outcome?: Outcome): string;
   /** Such as "Set 2 of 3". */
   stage(scene: Scene, game: Game): string;
   /** What a player who looked away should still be told, such as how the last set went. */

@@ -30,6 +30,7 @@ export function DeviceLinkPage({ code, visitor }: { code: string; visitor: Visit
   const { answer, error } = useAnswer(() => ask("readDeviceLink", { code }), [code]);
   const sender = useSender();
   if (!answer) return error ? <Failure error={error} /> : null;
+  if (answer.id === visitor.id) return <p class="lead">{words.sameDevice}</p>;
   const follow = (): void => sender.send(() => ask("useDeviceLink", { code }).then(() => location.replace(START)));
   return (
     <section class="card narrow">

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { goTo, linkTo } from "../address";
-import { type Invitation, tidyName } from "../club";
+import type { Invitation } from "../club";
 import { needsAnswerFrom } from "../seats";
 import { Failure, Problem } from "../ui/Failure";
 import { OneField, problemWithGroup, problemWithName } from "../ui/fields";
@@ -68,7 +68,7 @@ export function Home({ visitor, isPast, isHidden, myGames, invitations }: Props)
 
 function Settings({ visitor }: { visitor: Visitor }): JSX.Element {
   const sender = useSender();
-  const rename = (typed: string): void => sender.send(() => visitor.rename(tidyName(typed)));
+  const rename = (typed: string): void => sender.send(() => visitor.rename(typed));
   return (
     <div class="card settings">
       <OneField name="group" label={words.group} action={words.watchGroup} problemWith={problemWithGroup} onSubmit={(name) => goTo({ page: "group", name: name.trim() })} />

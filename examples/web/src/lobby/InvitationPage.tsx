@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useCallback, useState } from "preact/hooks";
 import { goWhenReady, useGoOnToGame } from "../address";
-import { ask, ClubError, type Invitation, type InvitedSeat, POLL_MS, tidyName } from "../club";
+import { ask, ClubError, type Invitation, type InvitedSeat, POLL_MS } from "../club";
 import { useDraft } from "../device";
 import { KINDS } from "../games";
 import { shownName } from "../names";
@@ -14,7 +14,6 @@ import { usePolled } from "../ui/useAnswer";
 import { type Sender, useSender } from "../ui/useSender";
 import type { Visitor } from "../useVisitor";
 import { words } from "../words";
-import { startingName } from "./terms";
 
 /** Where players gather before their game exists. Looking at it is what makes a player "here". */
 export function InvitationPage({ id, visitor }: { id: string; visitor: Visitor }): JSX.Element | null {
@@ -26,17 +25,18 @@ export function InvitationPage({ id, visitor }: { id: string; visitor: Visitor }
   if (invitation?.status === "calledOff") return <Failure error={new ClubError("INVITATION_GONE")} />;
   if (!invitation) return error ? <Failure error={error} /> : null;
 
-  const { seats, game, clock, isRated, isLive, isRematch } = invitation;
+  const { seats, game, clock, host, isLive, isRematch } = invitation;
   const mine = seats.find(({ player }) => player?.id === visitor.id)?.player;
-  const hostName = shownName(invitation.hostName);
-  const callOff = (): void => sender.send(() => goWhenReady(ask("callOff", { id }).then(() => ({ page: "home" }))));
+  const hostName = shownName(host.name);
+  const wayOut = isRematch || host.id === visitor.id ? words.callOff : words.leave;
+  const leave = (): void => sender.send(() => goWhenReady(ask("leave", { id }).then(() => ({ page: "home" }))));
   let heading = isRematch ? words.wantsRematch(hostName) : words.invitedBy(hostName, KINDS[game].title);
   if (mine?.hasAccepted) heading = words.waitingForPlayers;
 
   return (
     <section class="card narrow">
       <h2>{heading}</h2>
-      <p class="muted">{[KINDS[game].title, clock && words.clocks[clock], isRated && words.rated].filter(Boolean).join(" · ")}</p>
+      <p class="muted">{[KINDS[game].title, clock && words.clocks[clock]].filter(Boolean).join(" · ")}</p>
       {mine?.hasAccepted && (
         <Button class="primary" onPress={() => setIsSharing(true)}>
           {words.invite}
@@ -59,7 +59,7 @@ export function InvitationPage({ id, visitor }: { id: string; visitor: Visitor }
       </ul>
       <p class="muted">{isLive ? words.startsWhenAllAreHere : words.startsWhenAllAgree}</p>
       <Problem error={sender.error ?? error} isSlow={sender.isSlow} />
-      {mine && <ArmedButton onPress={callOff}>{mine.hasAccepted ? words.callOff : words.decline}</ArmedButton>}
+      {mine && <ArmedButton onPress={leave}>{mine.hasAccepted ? wayOut : words.decline}</ArmedButton>}
       {isSharing && <ShareDialog title={words.invite} about={isRematch ? words.aboutRematchLink : words.aboutInvitationLink} place={{ page: "invitation", name: id }} onClose={() => setIsSharing(false)} />}
     </section>
   );
@@ -73,14 +73,15 @@ function seatText({ player, bot }: InvitedSeat, isLive: boolean): string {
 }
 
 /** A button for each side that has an open seat. */
-function OpenSeats({ invitation: { id, seats, hostName }, visitor, sender }: { invitation: Invitation; visitor: Visitor; sender: Sender }): JSX.Element {
-  const [name, setName] = useDraft("name", startingName(visitor));
+function OpenSeats({ invitation: { id, seats, host }, visitor, sender }: { invitation: Invitation; visitor: Visitor; sender: Sender }): JSX.Element {
+  const [typed, setName] = useDraft<string | undefined>("seatName", undefined);
+  const name = typed ?? visitor.suggestedName;
   const problem = problemWithName(name);
   const isOpen = (seat: number): boolean => !seats[seat - 1]?.player && !seats[seat - 1]?.bot;
   const offered = SIDES.flatMap((side) => seatsOf(side, seats.length).find(isOpen) ?? []);
   if (offered.length === 0) return <p>{words.notYourSeat}</p>;
   const take = async (seat: number): Promise<void> => {
-    await visitor.rename(tidyName(name));
+    await visitor.rename(typed);
     await ask("accept", { id, seat });
   };
   return (
@@ -89,7 +90,7 @@ function OpenSeats({ invitation: { id, seats, hostName }, visitor, sender }: { i
       {/* They move when a side fills up, so then they are all armed anew. */}
       {offered.map((seat) => (
         <ArmedButton key={`${seat % 2} of ${offered.length}`} class="primary" isEnabled={!problem} onPress={() => sender.send(() => take(seat))}>
-          {(seat % 2 === 1 ? words.playWith : words.playAgainst)(shownName(hostName))}
+          {(seat % 2 === 1 ? words.playWith : words.playAgainst)(shownName(host.name))}
         </ArmedButton>
       ))}
     </>

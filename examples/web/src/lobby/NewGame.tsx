@@ -2,7 +2,7 @@ import { Leftover } from "meydan-client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { goWhenReady, type Place } from "../address";
-import { ask, CLOCKS, type GameName, GAMES, tidyName } from "../club";
+import { ask, CLOCKS, type GameName, GAMES } from "../club";
 import { useDraft } from "../device";
 import { KINDS } from "../games";
 import { RulesDialog } from "../games/RulesDialog";
@@ -13,10 +13,10 @@ import { Check, Choices, Field, Form, problemWithGroup, problemWithName } from "
 import { useSender } from "../ui/useSender";
 import type { Visitor } from "../useVisitor";
 import { words } from "../words";
-import { type Choice, OPPONENTS, placeOf, termsOf, usualChoice } from "./terms";
+import { type Choice, OPPONENTS, placeOf, termsOf, USUAL_CHOICE } from "./terms";
 
 export function NewGame({ visitor }: { visitor: Visitor }): JSX.Element {
-  const [choice, setChoice] = useDraft("game", usualChoice(visitor));
+  const [choice, setChoice] = useDraft("game", USUAL_CHOICE);
   const set = <Key extends keyof Choice>(key: Key) => (value: Choice[Key]) => setChoice((last) => ({ ...last, [key]: value }));
   const [hasTried, setHasTried] = useState(false);
   const [isReadingRules, setIsReadingRules] = useState(false);
@@ -24,10 +24,11 @@ export function NewGame({ visitor }: { visitor: Visitor }): JSX.Element {
 
   const terms = termsOf(choice);
   const isRated = choice.opponent === "anyone";
-  const nameProblem = problemWithName(choice.name);
+  const name = choice.name ?? visitor.suggestedName;
+  const nameProblem = problemWithName(name);
   const groupProblem = terms.group && !isRated ? problemWithGroup(terms.group) : undefined;
   const start = async (): Promise<Place> => {
-    await visitor.rename(tidyName(choice.name));
+    await visitor.rename(choice.name);
     return isRated ? { page: "quick", name: choice.game } : placeOf(await ask("invite", terms));
   };
   const submit = (): void => {
@@ -35,6 +36,9 @@ export function NewGame({ visitor }: { visitor: Visitor }): JSX.Element {
     if (groupProblem) set("showsMore")(true);
     else if (!nameProblem) sender.send(() => goWhenReady(start()));
   };
+  const hasFriends = terms.others.includes("friend");
+  const hasPartners = hasFriends && terms.others.length > 1 && terms.clock !== "none";
+  const aboutClock = hasPartners ? words.aboutPartnersClock(terms.clock === "day") : words.aboutClocks[terms.clock];
   const about = (game: GameName): JSX.Element => (
     <>
       <b>{KINDS[game].title}</b>
@@ -56,12 +60,12 @@ export function NewGame({ visitor }: { visitor: Visitor }): JSX.Element {
             {choice.hasTeams && choice.opponent === "friend" && <Check label={words.kos.theirPartnerIsAFriend} isChecked={choice.isTheirPartnerAFriend} onChange={set("isTheirPartnerAFriend")} />}
           </div>
         )}
-        {!isRated && terms.others.includes("friend") && terms.clock !== "day" && <p class="muted">{words.aboutOneSitting}</p>}
-        <Field label={words.yourName} value={choice.name} onChange={set("name")} problem={hasTried ? nameProblem : undefined} />
+        {!isRated && hasFriends && terms.clock !== "day" && <p class="muted">{words.aboutOneSitting}</p>}
+        <Field label={words.yourName} value={name} onChange={set("name")} problem={hasTried ? nameProblem : undefined} />
         <details hidden={isRated} open={choice.showsMore} onToggle={({ currentTarget }) => set("showsMore")(currentTarget.open)}>
           <summary>{words[choice.game].moreOptions}</summary>
           <Choices legend={words.clock} options={CLOCKS} chosen={choice.clock} onChoose={set("clock")} labelOf={(clock) => words.clocks[clock]} />
-          <p class="muted">{words.aboutClocks[choice.clock]}</p>
+          <p class="muted">{aboutClock}</p>
           {choice.game === "mangala" && (
             <>
               <Choices legend={words.mangala.sets} options={[1, 3, 5]} chosen={choice.sets} onChoose={set("sets")} labelOf={words.mangala.setCount} />

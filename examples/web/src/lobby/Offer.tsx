@@ -19,7 +19,7 @@ export function Offer({ invitation, player }: { invitation: Invitation; player: 
   const isAsked = invitation.seats.some((seat) => seat.player?.id === player && !seat.player.hasAccepted);
   const { title } = KINDS[invitation.game];
   let text = words.yourInvitation(title);
-  if (isAsked) text = words.wantsRematch(shownName(invitation.hostName));
+  if (isAsked) text = words.wantsRematch(shownName(invitation.host.name));
   else if (waitsFor(player, invitation)) text = words.isReady(shownName(others.find(({ isHere }) => isHere)?.name ?? ""), title);
   return (
     <div class="question">

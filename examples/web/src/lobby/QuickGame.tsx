@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useCallback } from "preact/hooks";
+import { useCallback, useEffect } from "preact/hooks";
 import { linkTo, useGoOnToGame } from "../address";
 import { ask, type GameName, POLL_MS } from "../club";
 import { Problem } from "../ui/Failure";
@@ -11,6 +11,16 @@ export function QuickGame({ game }: { game: GameName }): JSX.Element {
   const seek = useCallback(() => ask("seek", { game }), [game]);
   const { answer, error } = usePolled(seek, POLL_MS);
   useGoOnToGame(answer?.gameId);
+  useEffect(() => {
+    // If this call is lost, the club drops the player a moment later.
+    const stop = (): void => void ask("stopSeeking", {}).catch(() => {});
+    const stopIfHidden = (): void => void (document.hidden && stop());
+    document.addEventListener("visibilitychange", stopIfHidden);
+    return () => {
+      document.removeEventListener("visibilitychange", stopIfHidden);
+      stop();
+    };
+  }, []);
   return (
     <section class="card narrow">
       <h2>{words.seeking}</h2>

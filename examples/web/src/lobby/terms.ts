@@ -2,15 +2,14 @@
 
 import { BotLevel, Leftover } from "meydan-client";
 import type { Place } from "../address";
-import type { Invitation, Terms } from "../club";
-import type { Visitor } from "../useVisitor";
-import { words } from "../words";
+import type { Progress, Terms } from "../club";
 
 /** "anyone" is whoever else asks for a rated game. */
 export const OPPONENTS = ["friend", "anyone", BotLevel.EASY, BotLevel.MEDIUM, BotLevel.HARD, BotLevel.EXPERT] as const;
 
 export interface Choice extends Omit<Terms, "others"> {
-  name: string;
+  /** Unset until it is typed. */
+  name?: string;
   opponent: (typeof OPPONENTS)[number];
   hasTeams: boolean;
   isMyPartnerAFriend: boolean;
@@ -18,25 +17,18 @@ export interface Choice extends Omit<Terms, "others"> {
   showsMore: boolean;
 }
 
-export function startingName({ id, name }: Visitor): string {
-  return name || `${words.guest} ${id.slice(0, 4).toUpperCase()}`;
-}
-
-export function usualChoice(visitor: Visitor): Choice {
-  return {
-    name: startingName(visitor),
-    game: "mangala",
-    opponent: BotLevel.EASY,
-    clock: "none",
-    sets: 1,
-    leftover: Leftover.OWNER,
-    hasTeams: false,
-    isMyPartnerAFriend: true,
-    isTheirPartnerAFriend: true,
-    group: "",
-    showsMore: false,
-  };
-}
+export const USUAL_CHOICE: Choice = {
+  game: "mangala",
+  opponent: BotLevel.EASY,
+  clock: "none",
+  sets: 1,
+  leftover: Leftover.OWNER,
+  hasTeams: false,
+  isMyPartnerAFriend: true,
+  isTheirPartnerAFriend: true,
+  group: "",
+  showsMore: false,
+};
 
 export function termsOf({ game, opponent, hasTeams, isMyPartnerAFriend, isTheirPartnerAFriend, clock, sets, leftover, group }: Choice): Terms {
   const isAgainstBot = typeof opponent === "number";
@@ -45,6 +37,6 @@ export function termsOf({ game, opponent, hasTeams, isMyPartnerAFriend, isTheirP
   return { game, others: areFriends.map((isFriend) => (isFriend ? "friend" : bot)), clock, sets, leftover, group: group.trim() };
 }
 
-export function placeOf({ id, status }: Pick<Invitation, "id" | "status">): Place {
+export function placeOf({ id, status }: Progress): Place {
   return { page: status === "started" ? "game" : "invitation", name: id };
 }

@@ -41,7 +41,7 @@ export function Search({ isHidden, refreshes }: { isHidden: boolean; refreshes: 
   const { answer, error } = useAnswer(find, [query, refreshes, isHidden]);
   if (isHidden) return null;
   const page = answer?.query === query ? answer : undefined;
-  const heading = query.filter ? words.staff.filters[query.filter] : words.gamesOf(nameOf(query.playerId));
+  const heading = query.filter ? words.staff.filters[query.filter] : words.gamesOf(page?.games.length ? nameOf(query.playerId) : query.playerId);
   return (
     <>
       <div class="card settings">

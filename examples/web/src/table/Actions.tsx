@@ -79,7 +79,11 @@ export function Actions({ kind, session, view, mySeat, sender, isOver }: Props):
           {consequence && <p>{consequence}</p>}
         </Dialog>
       )}
-      {open === "rematch" && <Dialog title={words.reallyRematch} onClose={close} confirm={confirm(words.rematch, rematch)} />}
+      {open === "rematch" && (
+        <Dialog title={words.reallyRematch} onClose={close} confirm={confirm(words.rematch, rematch)}>
+          {game.rated && <p>{words.rematchIsUnrated}</p>}
+        </Dialog>
+      )}
     </div>
   );
 }

@@ -31,8 +31,7 @@ export function Notices({ session, view, mySeat, sender, children }: Props): JSX
   const returns = useReturns(view).filter((seat) => seat !== mySeat);
   useTicks(!view.outcome);
 
-  const haveIResigned = hasResigned(view, mySeat);
-  const isAsked = isOfferedDraw(mySeat, state) && !haveIResigned;
+  const isAsked = isOfferedDraw(mySeat, state);
   const absent = view.absent.filter(({ seat }) => seat !== mySeat && !state.seats[seat - 1]?.standIn);
   const timeout = timeoutText(session, view, names, mySeat);
   const grace = graceText(view, names);
@@ -79,7 +78,7 @@ export function Notices({ session, view, mySeat, sender, children }: Props): JSX
           <p key={seat}>{words.isAway(names.seat(seat))}</p>
         ),
       )}
-      {!view.outcome && haveIResigned && <p>{words.youResigned}</p>}
+      {!view.outcome && hasResigned(view, mySeat) && <p>{words.youResigned}</p>}
       {!view.outcome && state.seats.map(({ standIn }, index) => standIn > 0 && <p key={index}>{words.standsIn(botName(standIn), names.seat(index + 1))}</p>)}
       {!isAsked && !timeout && children}
       {!view.outcome && mySeat > 0 && state.drawOffer === sideOf(mySeat) && <p>{words.yourOfferStands}</p>}

@@ -46,7 +46,8 @@ export function Review({ kind, view, mySeat, offer }: Props): JSX.Element {
   };
   const isMistake = (move: ReviewedMove): boolean => lossOf(move) >= kind.smallestLoss && isChosen(move);
   const mistakes = review?.moves.filter((move) => (!mySeat || move.seat === mySeat) && isMistake(move)) ?? [];
-  const nextMistake = mistakes.find(({ version }) => version > (stop?.event.version ?? 0)) ?? mistakes[0];
+  const laterMistake = mistakes.find(({ version }) => version > (stop?.event.version ?? 0));
+  const nextMistake = laterMistake ?? mistakes[0];
   const worst = mistakes.toSorted((one, other) => lossOf(other) - lossOf(one)).slice(0, MISTAKES_LISTED);
   const leadOf = (side: Side, move: ReviewedMove): number => (sideOf(move.seat) === side ? 1 : -1) * (move.played?.score ?? 0);
   const moveText = (scored: ScoredMove | undefined): string => (scored?.move ? kind.moveText(scored.move) : "");
@@ -103,7 +104,7 @@ export function Review({ kind, view, mySeat, offer }: Props): JSX.Element {
             ›
           </Button>
           <Button class="wordy" isEnabled={nextMistake !== undefined} onPress={() => nextMistake && goToIndex(indexOf(nextMistake))}>
-            {words.nextMistake}
+            {mistakes.length > 0 && !laterMistake ? words.firstMistake : words.nextMistake}
           </Button>
         </div>
       </div>

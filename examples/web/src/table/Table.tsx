@@ -49,7 +49,10 @@ export function Table({ kind, session, view, annulment, mySeat, offer }: Props):
 
   const sender = useSender(state.version);
   const position = steps.findLastIndex(({ frames }) => frames.length > 0);
-  const mayPremove = haste !== "leisurely" && !state.pausedUntil && (mover !== mySeat || turnOf(state)?.seat !== mySeat);
+  const isWaiting = mover !== mySeat || turnOf(state)?.seat !== mySeat;
+  // A premove would be made in the next set, which the player has yet to see.
+  const isSetEnding = !hasCaughtUp && steps.slice(playback.told - 1).some(({ event }) => event.kind.case === "setEnded");
+  const mayPremove = isWaiting && !isSetEnding && haste !== "leisurely" && !state.pausedUntil;
   const controls = useControls(session, view, sender, { playback, position, mayPremove });
   const { turn } = controls;
   const emotes = useEmotes(session, mySeat);
@@ -67,7 +70,7 @@ export function Table({ kind, session, view, annulment, mySeat, offer }: Props):
   const names = namesOf(occupants(state));
   const viewer = mySeat ? sideOf(mySeat) : Side.FIRST;
   const boardProps = { scene, viewer, names, controls: isPlaying && !outcome ? controls : undefined };
-  const plate = (side: Side): JSX.Element => <Plate side={side} isNear={side === viewer} names={names} mySeat={mySeat} tally={kind.tally(scene, side, game)} live={{ session, view }} emotes={emotes} />;
+  const plate = (side: Side): JSX.Element => <Plate side={side} isNear={side === viewer} names={names} mySeat={mySeat} tally={kind.tally(scene, side, game, outcome)} live={{ session, view }} emotes={emotes} />;
 
   const recap = view.outcome ? undefined : kind.recap?.(scene, viewer, names);
   const news = view.outcome ? undefined : newsFor(mySeat, steps.slice(0, playback.told));

@@ -12,9 +12,9 @@ import { words } from "../words";
 
 const SHOWN_MS = 4000;
 
-/** The words that each seat is saying. Muting hides only the others'. */
+/** The words that each seat is saying. Muting hides only the others', and a spectator is shown none. */
 export function useEmotes(session: GameSession, mySeat: number): Map<number, string | undefined> {
-  const isMuted = useRemembered("emotes") === "off";
+  const isMuted = useRemembered("emotes") === "off" || mySeat === 0;
   const [emotes, show] = useFleeting<string | undefined>(SHOWN_MS);
   useEffect(() => session.onSignal(({ seat, code }) => (!isMuted || seat === mySeat) && show(seat, words.emotes[code - 1])), [session, show, isMuted, mySeat]);
   return emotes;

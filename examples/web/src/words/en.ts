@@ -180,6 +180,8 @@ export const en = {
     tenMinutes: "Each turn adds 5 seconds to your bank. When it is empty, you lose.",
     day: "Come back through My games. Miss a day, and you lose.",
   },
+  aboutPartnersClock: (isDaily: boolean): string =>
+    `When a player’s time runs out, the clock plays for them. ${isDaily ? "The third time in a row, their side loses." : "Nobody loses on time, and each turn has at least 10 seconds."}`,
   group: "Group",
   optionalGroup: "Group, to show the game among its boards",
   groupMisspelt: "A group’s name is 1 to 128 of A–Z, a–z, 0–9 and . _ : -",
@@ -203,6 +205,7 @@ export const en = {
 
   useAnotherDevice: "Use another device",
   aboutDeviceLink: "Open this link on your other device. Whoever opens it becomes you, so give it to nobody else. It works once, within 15 minutes.",
+  sameDevice: "This browser is yours already. Open the link on your other device.",
   continueAs: (name: string) => `Continue as ${name} in this browser?`,
   identityWillChange: (name: string) => `This browser now plays as ${name}. It will give up those games and ratings.`,
 
@@ -222,6 +225,7 @@ export const en = {
   startsWhenAllAreHere: "The game starts once every player has this page open. No clock runs until then.",
   startsWhenAllAgree: "The game starts once every seat is taken. You will find it under My games.",
   notYourSeat: "Every seat belongs to someone else. If one is yours, open My games in the browser where you played, and choose “Use another device”.",
+  leave: "Give up my seat",
   callOff: "Call it off",
   yourInvitation: (game: string) => `Your game of ${game} is waiting for its players.`,
   isReady: (name: string, game: string) => `${name} is ready to play ${game}.`,
@@ -333,6 +337,7 @@ export const en = {
   throwsFailed: "The throws do not match the game’s seed.",
   rematch: "Rematch",
   reallyRematch: "Play again, with sides changed?",
+  rematchIsUnrated: "A rematch is not rated.",
   wantsRematch: (name: string) => `${name} wants a rematch.`,
 
   review: "Review",
@@ -344,6 +349,7 @@ export const en = {
   bestMove: "No move was better.",
   nearlyBest: "Another move was only slightly better.",
   notCounted: "This was not the player’s choice, so it is not counted.",
+  firstMistake: "First mistake",
   nextMistake: "Next mistake",
   betterWas: (move: string, loss: string) => `Better was ${move}, by ${loss}.`,
   foundBest: (name: string, best: number, choices: number) => `${name} found the best move ${best} of ${count(choices, "time")}.`,

@@ -180,6 +180,8 @@ export const tr: typeof en = {
     tenMinutes: "Her sıra sürene 5 saniye ekler. Süren biterse kaybedersin.",
     day: "Oyunlarım sayfasından geri dön. Bir günü kaçırırsan kaybedersin.",
   },
+  aboutPartnersClock: (isDaily) =>
+    `Süresi dolanın yerine saat oynar. ${isDaily ? "Üst üste üçüncüde takımı kaybeder." : "Kimse süreden kaybetmez, her sıra en az 10 saniyedir."}`,
   group: "Grup",
   optionalGroup: "Grup (oyun, grubun tahtaları arasında görünür)",
   groupMisspelt: "Grup adı 1–128 karakterdir: A–Z, a–z, 0–9 ve . _ : -",
@@ -203,6 +205,7 @@ export const tr: typeof en = {
 
   useAnotherDevice: "Başka cihazda oyna",
   aboutDeviceLink: "Bu bağlantıyı öteki cihazında aç. Açan senin yerine geçer, bu yüzden kimseye verme. 15 dakika içinde, bir kez çalışır.",
+  sameDevice: "Bu tarayıcı zaten senin. Bağlantıyı öteki cihazında aç.",
   continueAs: (name) => `Bu tarayıcıda ${name} olarak devam edilsin mi?`,
   identityWillChange: (name) => `Bu tarayıcı şimdi ${name} olarak oynuyor. O oyunları ve puanları bırakacak.`,
 
@@ -222,6 +225,7 @@ export const tr: typeof en = {
   startsWhenAllAreHere: "Bütün oyuncular bu sayfayı açınca oyun başlar. O zamana dek saat işlemez.",
   startsWhenAllAgree: "Bütün yerler dolunca oyun başlar. Onu Oyunlarım sayfasında bulursun.",
   notYourSeat: "Bütün yerler başkalarının. Biri seninse, oynadığın tarayıcıda Oyunlarım sayfasını açıp “Başka cihazda oyna” düğmesine bas.",
+  leave: "Yerimi bırak",
   callOff: "Vazgeç",
   yourInvitation: (game) => `${game} oyunun, oyuncularını bekliyor.`,
   isReady: (name, game) => `${name}, ${game} oynamaya hazır.`,
@@ -333,6 +337,7 @@ export const tr: typeof en = {
   throwsFailed: "Atışlar oyunun tohumuyla uyuşmuyor.",
   rematch: "Rövanş",
   reallyRematch: "Taraf değiştirip yeniden oynamak istiyor musun?",
+  rematchIsUnrated: "Rövanş puansızdır.",
   wantsRematch: (name) => `${name} rövanş istiyor.`,
 
   review: "İnceleme",
@@ -344,6 +349,7 @@ export const tr: typeof en = {
   bestMove: "Daha iyi bir hamle yoktu.",
   nearlyBest: "Başka bir hamle çok az daha iyiydi.",
   notCounted: "Bu, oyuncunun seçimi olmadığı için sayılmadı.",
+  firstMistake: "İlk hata",
   nextMistake: "Sonraki hata",
   betterWas: (move, loss) => `Daha iyisi: ${move} (${loss} farkla).`,
   foundBest: (name, best, choices) => `${name}, ${choices} seçimde ${best} kez en iyi hamleyi buldu.`,

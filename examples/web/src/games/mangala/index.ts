@@ -22,7 +22,12 @@ export const mangala: GameKind<Scene> = {
   moveText: ({ kind }) => (kind.case === "mangala" ? say.pit(kind.value.pit) : ""),
   smallestLoss: 1,
   explain,
-  tally: ({ sets }, side, game) => (setCount(game) > 1 ? words.points(sets.reduce((sum, set) => sum + pointsOf(set, side), 0)) : ""),
+  tally({ sets }, side, game, outcome) {
+    if (setCount(game) === 1) return "";
+    // The outcome also counts a set that was not finished.
+    const finalPoints = side === Side.FIRST ? outcome?.firstPoints : outcome?.secondPoints;
+    return words.points(finalPoints ?? sets.reduce((sum, set) => sum + pointsOf(set, side), 0));
+  },
   stage: ({ sets }, game) => (setCount(game) > 1 ? say.setOf(sets.length + 1, setCount(game)) : ""),
   recap(scene, viewer, names) {
     const set = scene.sets.at(-1);
