@@ -10,7 +10,7 @@ SELECT
   abs(random()) % 5000 AS player
 FROM counted;
 
-INSERT INTO games
+INSERT INTO games (number, id, format, version, tag, game, state, attendance, is_archived, expiry)
 SELECT copies.number, copies.id, format, version, tag, game, state, attendance, is_archived, expiry
 FROM copies CROSS JOIN games WHERE games.number = 1;
 INSERT INTO events SELECT number, version, tag, record FROM copies CROSS JOIN events WHERE game = 1;
