@@ -3,7 +3,7 @@
 import { durationMs } from "@bufbuild/protobuf/wkt";
 import { Actor, type Game, type GameEvent, type Seat, Side } from "meydan-client";
 import type { Frame, GameKind, Line } from "../games/kind";
-import { botName, type Names, namesOf, reasonText, sideOf, verdictText } from "../seats";
+import { botName, isPerson, type Names, namesOf, reasonText, sideOf, verdictText } from "../seats";
 import { clockReading } from "../ui/time";
 import { words } from "../words";
 
@@ -56,7 +56,7 @@ export function newsFor(mySeat: number, steps: Step[]): string | undefined {
 function makerOf({ actor, seat }: GameEvent, seats: (Seat | undefined)[], names: Names): string {
   if (actor === Actor.CLOCK) return words.clockFor(names.seat(seat));
   if (actor === Actor.SERVICE) return words.openingFor(names.seat(seat));
-  const isStandIn = actor === Actor.BOT && seats[seat - 1]?.occupant.case === "playerId";
+  const isStandIn = actor === Actor.BOT && isPerson(seats[seat - 1]);
   return isStandIn ? words.standInFor(names.seat(seat)) : names.seat(seat);
 }
 
