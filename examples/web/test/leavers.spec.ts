@@ -18,7 +18,8 @@ test("a bot stands in for a partner who leaves, and everyone is told of the retu
 
 test("a partner whose time runs out does not lose the game for both", async ({ games, open }) => {
   const { ayse, bora, gameId } = await playFriend(open, [...PARTNERS, "3 min + 2 s"]);
-  await games.playOut(gameId, ({ seats, status }) => seats[2].ownTurns > 0 && status.value?.seat === 3);
+  // Past his first turn, whose grace would add to the wait.
+  await games.playOut(gameId, ({ seats, status }) => seats[2].ownTurns > 1 && status.value?.seat === 3);
   await bora.close();
   await games.client.arbiter.adjustClock({ gameId, seat: 3, change: { seconds: -600n } });
   await expect(ayse.getByRole("log")).toContainText("Bora’s time ran out.The clock, for Bora,");

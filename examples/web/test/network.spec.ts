@@ -90,6 +90,8 @@ test("the page's origin gets a WebSocket, and another page on this machine gets 
       socket.onclose = ({ code }) => resolve(`closed with ${code}`);
     });
   expect(await page.evaluate(watch, [servers.meydanUrl, gameId, servers.backendToken])).toBe(gameId);
-  await page.goto(servers.url.replace("127.0.0.1", "localhost"));
-  expect(await page.evaluate(watch, [servers.meydanUrl, gameId, servers.backendToken])).toBe("closed with 1006");
+  // In a tab of its own, since Firefox reports each refused call as an error of the page.
+  const stranger = await page.context().newPage();
+  await stranger.goto(servers.url.replace("127.0.0.1", "localhost"));
+  expect(await stranger.evaluate(watch, [servers.meydanUrl, gameId, servers.backendToken])).toBe("closed with 1006");
 });

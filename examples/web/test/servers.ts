@@ -10,12 +10,13 @@ import { Members } from "../../club/dist/members.js";
 
 const MEYDAN = process.env.MEYDAN ?? "../../target/debug/meydan";
 
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return String(port);
+/** They are held all at once, so that no two are the same. */
+async function freePorts(count: number) {
+  const probes = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
+  await Promise.all(probes.map((probe) => once(probe, "listening")));
+  const ports = probes.map((probe) => String((probe.address() as AddressInfo).port));
+  await Promise.all(probes.map((probe) => once(probe.close(), "close")));
+  return ports;
 }
 
 function start(program: string, flags: string[], ready: string) {
@@ -43,8 +44,9 @@ export async function startServers(store: "redis" | "file") {
   const folder = mkdtempSync(join(tmpdir(), "meydan-web-"));
   const key = ["--jwt-secret-file", join(folder, "key")];
   writeFileSync(key[1], `${"k".repeat(32)}\n`);
-  const [redisPort, clubPort, pageAddress] = [await freePort(), await freePort(), `127.0.0.1:${await freePort()}`];
-  const backendAddress = store === "redis" ? `127.0.0.1:${await freePort()}` : pageAddress;
+  const [redisPort, clubPort, pagePort, backendPort] = await freePorts(4);
+  const pageAddress = `127.0.0.1:${pagePort}`;
+  const backendAddress = store === "redis" ? `127.0.0.1:${backendPort}` : pageAddress;
   const url = `http://127.0.0.1:${clubPort}/`;
 
   const storeFlags = store === "redis" ? ["--redis-url", `redis://127.0.0.1:${redisPort}`] : ["--data-file", join(folder, "meydan.db")];

@@ -190,7 +190,9 @@ test("an error does not stay under the result", async ({ open }) => {
 
 test("a review agrees with its summary, leaves out the clock's moves, and steps from mistake to mistake", async ({ games, open }) => {
   const { ayse, gameId } = await playFriend(open, [KOS, "30 s a turn"]);
-  for (let turns = 8; turns <= 24; turns += 4) {
+  for (let timeouts = 0; timeouts < 5; timeouts++) {
+    // Turns of her own come between, however late her first Kös is, or she would forfeit.
+    const turns = (await games.state(gameId)).seats[0].ownTurns + 5;
     const { version } = await games.playOut(gameId, (state) => state.seats[0].ownTurns >= turns && canMoveAnEr(state));
     await games.client.arbiter.adjustClock({ gameId, seat: 1, change: { seconds: -60n } });
     await expect.poll(async () => (await games.state(gameId)).version).toBeGreaterThan(version + 1);
