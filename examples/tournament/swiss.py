@@ -14,6 +14,10 @@ import schedule
 from schedule import BYE, Pair, Round, Schedule
 
 
+class DeadEndError(Exception):
+    """The rounds so far were paired elsewhere, without looking ahead."""
+
+
 @dataclass(frozen=True)
 class Board:
     """Entrants go by their starting numbers, from 1. `second` may be BYE."""
@@ -47,6 +51,8 @@ def pair(entrants: int, rounds: int, played: list[Board]) -> list[tuple[int, int
     if dutch and schedule.can_finish(entrants, rounds, [*history, Round(map(Pair, dutch))]):
         return dutch
     candidates = [each for found in schedule.schedules(entrants, rounds, history) for each in found]
+    if not candidates:
+        raise DeadEndError(f"no way was found to play {rounds} rounds without a rematch")
     return _pair_by_closest_scores(entrants, candidates, played)
 
 

@@ -105,6 +105,16 @@ class SwissTest(unittest.TestCase):
                     with mock.patch.object(schedule, "ATTEMPTS", attempts):
                         self.assert_finishes(entrants, schedule.most_rounds(entrants), seed=0)
 
+    def test_rounds_that_leave_only_rematches_are_named_as_the_cause(self):
+        # 1, 2 and 3 have each met 4, 5 and 6, which leaves two groups of three.
+        played = [
+            swiss.Board(number, first, 4 + (first + number) % 3, (1, 0), (5, 0))
+            for number in (1, 2, 3)
+            for first in (1, 2, 3)
+        ]
+        with self.assertRaisesRegex(swiss.DeadEndError, "4 rounds without a rematch"):
+            swiss.pair(6, 4, played)
+
     def test_winners_meet_and_a_void_game_scores_nothing(self):
         self.assertEqual(swiss.pair(6, 3, []), [(1, 4), (5, 2), (3, 6)])
         played = [

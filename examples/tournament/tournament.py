@@ -179,6 +179,9 @@ def main() -> None:
             tournament.run()
         except grpc.RpcError as error:
             sys.exit(f"{error.code().name}: {error.details()}")
+        except swiss.DeadEndError as error:
+            tournament.print_standings()
+            sys.exit(f"--database: after the rounds in this file, {error}")
     tournament.print_standings()
 
 
