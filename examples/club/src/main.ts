@@ -43,7 +43,9 @@ async function main(): Promise<void> {
   const allowance = new Allowance(database, meydan);
   const invitations = new Invitations(database, meydan, members, allowance);
   const ratings = new Ratings(database);
-  setInterval(() => [allowance, invitations].forEach((part) => part.sweep()), SWEEP_MS);
+  const sweep = (): void => [allowance, invitations].forEach((part) => part.sweep());
+  sweep();
+  setInterval(sweep, SWEEP_MS);
 
   const app = appOf({ meydan, tokens, members, allowance, invitations, pairing: new Pairing(meydan, allowance), ratings }, page);
   const server = app.listen(Number(flags.port), flags.host);

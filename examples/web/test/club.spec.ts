@@ -85,6 +85,16 @@ test("a device's link changes nothing on that device, and gets too old", async (
   expect(await other.ask("useDeviceLink", link)).toMatchObject({ reason: "DEVICE_LINK_GONE" });
 });
 
+test("an invitation lasts seven days, also while the club is down", async ({ playwright, servers }) => {
+  const { ask } = await guest(playwright.request, servers);
+  const [young, old] = [await ask("invite", WITH_FRIEND), await ask("invite", WITH_FRIEND)];
+  await servers.killClub();
+  for (const [{ id }, hours] of [[young, 167], [old, 169]]) servers.changeClubData(`UPDATE invitations SET created = created - ${hours} * 3600000 WHERE id = '${id}'`);
+  await servers.startClub();
+  expect(await ask("invitations")).toEqual([expect.objectContaining({ id: young.id })]);
+  expect(await ask("attend", old)).toMatchObject({ reason: "INVITATION_GONE" });
+});
+
 test("a start that is refused leaves nothing behind, and one that was cut off is finished", async ({ games, playwright, servers }) => {
   const [ayse, bora] = [await guest(playwright.request, servers), await guest(playwright.request, servers)];
   const { id } = await ayse.ask("invite", { ...WITH_FRIEND, clock: "day" });
