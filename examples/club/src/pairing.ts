@@ -13,7 +13,7 @@ export class Pairing {
   /** The longest waiting first. */
   readonly #queue = new Map<string, { game: GameName; seen: number }>();
   /** Members about whom Meydan is being asked. They stay out of the queue meanwhile, so nobody is paired twice. */
-  readonly #busy = new Set<string>();
+  readonly #busy = new Map<string, { hasStopped: boolean }>();
 
   constructor(
     private readonly meydan: Client,
@@ -31,11 +31,13 @@ export class Pairing {
 
   stopSeeking(member: string): void {
     this.#queue.delete(member);
+    if (this.#busy.has(member)) this.#busy.set(member, { hasStopped: true });
   }
 
   async #join(member: string, game: GameName): Promise<string | undefined> {
     const running = (await this.allowance.checkRunning(member)).find(({ rated }) => rated);
     if (running) return running.gameId;
+    if (this.#busy.get(member)?.hasStopped) return undefined;
     this.allowance.checkHour(member);
 
     // A club is small, so whoever is waiting is a better opponent than none.
@@ -50,7 +52,7 @@ export class Pairing {
 
   async #outOfQueue<Result>(member: string, work: () => Promise<Result>): Promise<Result> {
     this.#queue.delete(member);
-    this.#busy.add(member);
+    this.#busy.set(member, { hasStopped: false });
     try {
       return await work();
     } finally {

@@ -58,7 +58,7 @@ test("one visitor can have only so many invitations, new games and running games
   expect(await ask("seek", { game: "kos" })).toMatchObject({ reason: "TOO_MANY_NEW_GAMES" });
 
   const busy = await guest(playwright.request, servers);
-  await Promise.all(Array.from({ length: 100 }, () => games.create(mangala(), { seats: seats(busy.id, "Bora") })));
+  await Promise.all(Array.from({ length: 100 }, () => games.create(mangala(), { seats: seats(busy.id, "Rival") })));
   expect(await busy.ask("invite", AGAINST_BOT)).toMatchObject({ reason: "TOO_MANY_RUNNING_GAMES" });
 });
 
@@ -112,6 +112,20 @@ test("a start that is refused leaves nothing behind, and one that was cut off is
   await servers.startClub();
   await ayse.ask("leave", live);
   expect(await ayse.ask("attend", live)).toMatchObject({ status: "started" });
+});
+
+test("one who cancels while their first call is under way is not paired", async ({ playwright, servers }) => {
+  const [gone, next] = [await guest(playwright.request, servers), await guest(playwright.request, servers)];
+  const seek = ({ ask }: typeof gone) => ask("seek", { game: "mangala" });
+  let calls: Promise<unknown>[] = [];
+  await servers.holdClubCalls(async () => {
+    // The later one is answered at once, which shows that the earlier one has arrived.
+    await Promise.race((calls = [seek(gone), seek(gone)]));
+    await gone.ask("stopSeeking");
+  });
+  await Promise.all(calls);
+  expect(await seek(next)).toEqual({});
+  await next.ask("stopSeeking");
 });
 
 test("of those who race for a seat one gets it, and those who race to be paired get one game each", async ({ games, playwright, servers }) => {

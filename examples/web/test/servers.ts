@@ -69,6 +69,12 @@ export async function startServers(store: "redis" | "file") {
     backendToken,
     killReplica: () => kill(replica),
     startReplica: async (auth?: string[]) => void (replica = await serve(pageAddress, auth)),
+    /** The club's calls to Meydan get no answer until `work` is done. */
+    async holdClubCalls(work: () => Promise<unknown>) {
+      const held = other ?? replica;
+      held.kill("SIGSTOP");
+      await work().finally(() => held.kill("SIGCONT"));
+    },
     killClub: () => kill(club),
     startClub: async () => void (club = await serveClub()),
     /** The club's subscription goes too, which stops the club. */
