@@ -20,6 +20,7 @@ test("a timed game does not exist until the host and the friend are both there",
   await expect(games.state(gameId)).rejects.toMatchObject({ reason: "GAME_NOT_FOUND" });
 
   await ayse.getByRole("link", { name: "My games" }).click();
+  await expect(ayse.getByRole("heading", { name: "Ayşe’s games" })).toBeVisible();
   await ayse.evaluate(setHidden, false);
   await expect(ayse.getByText("Bora is ready to play Mangala.")).toBeVisible();
   await ayse.getByRole("link", { name: "Open" }).click();

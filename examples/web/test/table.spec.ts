@@ -128,9 +128,11 @@ test("thinking starts when the animation ends", async ({ games, open }) => {
 test("an animation can be skipped", async ({ games, open }) => {
   const { ayse, gameId } = await playFriend(open, [], MOVING);
   await games.shownAfter(gameId, 0, ayse);
-  const { version } = await games.playOut(gameId, (state) => state.version > 10);
+  await games.playOut(gameId, (state) => state.version > 10);
   await expect(ayse.locator(".table")).not.toHaveAttribute("data-version");
   await look(ayse, "skip");
+  // On a slow machine, that look can outlast the animation.
+  const { version } = await games.playOut(gameId, (state) => state.version > 14);
   await button(ayse, "Skip").click();
   await expect(ayse.locator(".table")).toHaveAttribute("data-version", String(version), { timeout: 2000 });
 });
@@ -191,7 +193,7 @@ test("an error does not stay under the result", async ({ open }) => {
 test("a review agrees with its summary, leaves out the clock's moves, and steps from mistake to mistake", async ({ games, open }) => {
   const { ayse, gameId } = await playFriend(open, [KOS, "30 s a turn"]);
   for (let timeouts = 0; timeouts < 5; timeouts++) {
-    // Turns of her own come between, however late her first Kös is, or she would forfeit.
+    // She finishes turns between the timeouts, or the third would forfeit.
     const turns = (await games.state(gameId)).seats[0].ownTurns + 5;
     const { version } = await games.playOut(gameId, (state) => state.seats[0].ownTurns >= turns && canMoveAnEr(state));
     await games.client.arbiter.adjustClock({ gameId, seat: 1, change: { seconds: -60n } });

@@ -1,6 +1,6 @@
 import { Actor, type Annulment, type GameSession, type GameView, Side } from "meydan-client";
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { remember, useRemembered } from "../device";
 import type { GameKind } from "../games/kind";
 import { namesOf, occupants, otherSide, sideOf, turnOf, verdictText } from "../seats";
@@ -60,9 +60,9 @@ export function Table({ kind, session, view, annulment, mySeat, offer }: Props):
   const hasLearnt = outcome !== undefined && (state.seats[mySeat - 1]?.ownTurns ?? 0) >= 5;
   useEffect(() => void (hasLearnt && remember(`tips:${kind.name}`, "off")), [hasLearnt, kind]);
 
-  // A keyboard's focus moves on from a control that has nothing more to do.
+  // A keyboard's focus moves on from a control that has nothing more to do, before the next key can be pressed.
   const table = useRef<HTMLDivElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const isStranded = table.current?.querySelector("[aria-disabled=true]:focus-visible");
     if (turn && isStranded) table.current?.querySelector<HTMLElement>(".playable")?.focus({ preventScroll: true });
   }, [turn]);

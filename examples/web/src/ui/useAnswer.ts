@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
 interface Asked<Answer> {
   answer?: Answer;
@@ -23,7 +23,8 @@ export function useAnswer<Answer>(ask: (signal: AbortSignal) => Promise<Answer>,
 /** Asks again and again while the page is shown. A failure leaves the last answer beside it. */
 export function usePolled<Answer>(ask: () => Promise<Answer>, everyMs: number): Asked<Answer> {
   const [asked, setAsked] = useState<Asked<Answer>>({});
-  useEffect(() => {
+  // A call can start a game, and a plain effect would go on calling for a moment after the player has left.
+  useLayoutEffect(() => {
     let isAsking = false;
     let hasLeft = false;
     const poll = async (): Promise<void> => {
