@@ -119,8 +119,9 @@ test("one who cancels while their first call is under way is not paired", async 
   const seek = ({ ask }: typeof gone) => ask("seek", { game: "mangala" });
   let calls: Promise<unknown>[] = [];
   await servers.holdClubCalls(async () => {
+    calls = [seek(gone), seek(gone)];
     // The later one is answered at once, which shows that the earlier one has arrived.
-    await Promise.race((calls = [seek(gone), seek(gone)]));
+    await Promise.race(calls);
     await gone.ask("stopSeeking");
   });
   await Promise.all(calls);

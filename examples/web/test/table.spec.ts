@@ -132,7 +132,13 @@ test("an animation can be skipped", async ({ games, open }) => {
   await expect(ayse.locator(".table")).not.toHaveAttribute("data-version");
   await look(ayse, "skip");
   // On a slow machine, that look can outlast the animation.
-  const { version } = await games.playOut(gameId, (state) => state.version > 14);
+  await games.playOut(gameId, (state) => state.version > 13);
+  // An offer shows without waiting for the animation, so it tells that every move has reached the page.
+  await games.client.games.offerDraw(await games.as(gameId, 2));
+  await expect(button(ayse, "Accept")).toBeVisible();
+  await button(ayse, "Decline").click();
+  await expect(button(ayse, "Accept")).toBeHidden();
+  const { version } = await games.state(gameId);
   await button(ayse, "Skip").click();
   await expect(ayse.locator(".table")).toHaveAttribute("data-version", String(version), { timeout: 2000 });
 });
