@@ -1,5 +1,6 @@
 """Runs the tournament against a real server. MEYDAN names the binary."""
 
+import itertools
 import os
 import random
 import re
@@ -15,8 +16,10 @@ import grpc
 
 import schedule
 import swiss
-from meydan.v1 import game_service_pb2
+from meydan.v1 import game_service_pb2, result_service_pb2
 from meydan.v1.game_service_pb2_grpc import GameServiceStub
+from meydan.v1.result_service_pb2_grpc import ResultServiceStub
+from scorebook import Scorebook
 
 BINARY = os.environ.get("MEYDAN", Path(__file__).parents[2] / "target/debug/meydan")
 ENTRANTS = ["bot:medium", "ayşe", "bora", "bot:easy", "can", "defne", "bot:easy"]
@@ -73,6 +76,22 @@ class TournamentTest(unittest.TestCase):
         self.assertFalse(self.database.exists())
         self.assertRegex(run("3").stdout, r"(?s)Round 3.*rank  score")
 
+    def test_a_file_that_leaves_only_rematches_is_named_as_the_cause_and_nothing_is_played(self):
+        entrants = ENTRANTS[:6]
+        book = Scorebook(self.database, {"entrants": entrants, "rounds": 4, "minutes": 5})
+        self.addCleanup(book.database.close)
+        # 1, 2 and 3 have each met 4, 5 and 6, which leaves two groups of three.
+        for number, first in itertools.product((1, 2, 3), repeat=2):
+            book.record(swiss.Board(number, first, 4 + (first + number) % 3, (1, 0), (5, 0)))
+        command = self.command(["--rounds", "4", *entrants])
+        ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+        self.assertIn("4 rounds without a rematch", ended.stderr)
+        self.assertEqual(len(book.boards()), 9)
+        results = ResultServiceStub(self.enterContext(grpc.insecure_channel(self.target)))
+        left = results.ListSubscriptions(result_service_pb2.ListSubscriptionsRequest())
+        self.assertEqual(list(left.subscriptions), [])
+
 
 class SwissTest(unittest.TestCase):
     def assert_finishes(self, entrants, rounds, seed):
@@ -104,16 +123,6 @@ class SwissTest(unittest.TestCase):
                 with self.subTest(attempts=attempts, entrants=entrants):
                     with mock.patch.object(schedule, "ATTEMPTS", attempts):
                         self.assert_finishes(entrants, schedule.most_rounds(entrants), seed=0)
-
-    def test_rounds_that_leave_only_rematches_are_named_as_the_cause(self):
-        # 1, 2 and 3 have each met 4, 5 and 6, which leaves two groups of three.
-        played = [
-            swiss.Board(number, first, 4 + (first + number) % 3, (1, 0), (5, 0))
-            for number in (1, 2, 3)
-            for first in (1, 2, 3)
-        ]
-        with self.assertRaisesRegex(swiss.DeadEndError, "4 rounds without a rematch"):
-            swiss.pair(6, 4, played)
 
     def test_winners_meet_and_a_void_game_scores_nothing(self):
         self.assertEqual(swiss.pair(6, 3, []), [(1, 4), (5, 2), (3, 6)])

@@ -47,21 +47,30 @@ class Tournament:
         self.clock.bank.FromTimedelta(timedelta(minutes=minutes))
 
     def run(self) -> None:
-        results, name = self.service.results, self.book.name
         # Before any game, so that no result is missed.
-        subscription = result_service_pb2.CreateSubscriptionRequest(subscription=name)
-        subscription.ack_timeout.FromSeconds(5)
-        self.service.call(results.CreateSubscription, subscription)
-        for number in range(1, self.rounds + 1):
-            self.play_round(number)
-        self.service.call(
-            results.DeleteSubscription, result_service_pb2.DeleteSubscriptionRequest(subscription=name)
-        )
+        request = result_service_pb2.CreateSubscriptionRequest(subscription=self.book.name)
+        request.ack_timeout.FromSeconds(5)
+        self.service.call(self.service.results.CreateSubscription, request)
+        try:
+            for number in range(1, self.rounds + 1):
+                self.play_round(number)
+        except swiss.DeadEndError:
+            # After any other failure a restart goes on, and needs the results that came meanwhile.
+            self.unsubscribe()
+            raise
+        self.unsubscribe()
+
+    def unsubscribe(self) -> None:
+        request = result_service_pb2.DeleteSubscriptionRequest(subscription=self.book.name)
+        self.service.call(self.service.results.DeleteSubscription, request)
 
     def play_round(self, number: int) -> None:
         group = f"{self.book.name}-round-{number}"
         earlier = [board for board in self.book.boards() if board.round < number]
         finished = {board.first for board in self.book.boards() if board.round == number}
+        if len(finished) * 2 >= len(self.entrants):
+            # A whole round stands as it was played, whatever pairs it would be given now.
+            return
         awaited: dict[str, tuple[int, int]] = {}
         for table, (first, second) in enumerate(
             swiss.pair(len(self.entrants), self.rounds, earlier), start=1
