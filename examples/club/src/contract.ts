@@ -80,7 +80,7 @@ export interface Calls {
   attend(request: { id: string }): Invitation;
   /** Takes an open seat, or agrees to the one that a rematch has kept for the visitor. */
   accept(request: { id: string; seat: number }): Invitation;
-  /** Frees the visitor's seat. If they are the host, or it is a rematch, that calls the game off. */
+  /** Frees the visitor's seat. If they are the host, or it is a rematch, that calls the game off. It fails once the game may exist. */
   leave(request: { id: string }): void;
 
   /** Keeps the visitor in the queue for a rated game, until it gives that game. */

@@ -77,20 +77,18 @@ export class Invitations {
 
   /** Notes that the member is here, and creates the game if it was waiting for nobody else. */
   async attend(member: string, id: string): Promise<Invitation> {
-    const { request, status } = this.#read(id);
-    if (playersOf(request).includes(member)) this.#lastSeen.set(visitKey(member, id), Date.now());
-    const isReady = ({ player, bot }: InvitedSeat): boolean => (player ? player.hasAccepted && (player.isHere || !isLive(request)) : bot !== undefined);
-    const isDue = status === "starting" || (status === "open" && this.#view(id).seats.every(isReady));
-    if (isDue && !this.#starting.has(id)) this.#starting.set(id, this.#start(request, status).finally(() => this.#starting.delete(id)));
-    await this.#starting.get(id);
+    if (playersOf(this.#read(id).request).includes(member)) this.#lastSeen.set(visitKey(member, id), Date.now());
+    await this.#startIfDue(id);
     return this.#view(id);
   }
 
-  /** It is too late once the game is starting. */
-  leave(member: string, id: string): void {
+  async leave(member: string, id: string): Promise<void> {
+    // If Meydan refuses a start that is under way, it is not too late.
+    await this.#starting.get(id)?.catch(() => {});
     const { request, status, host, is_rematch } = this.#read(id);
     if (!playersOf(request).includes(member)) throw new ClubError("NOT_SEATED");
-    if (status !== "open") return;
+    if (status === "calledOff") return;
+    if (status !== "open") throw new ClubError("GAME_RUNNING");
     if (member === host || is_rematch) return this.#setStatus(id, "calledOff");
     this.database.transaction(() => {
       this.#storeSeats({ ...request, seats: request.seats.map((seat) => (playerIn(seat) === member ? create(SeatSchema) : seat)) });
@@ -110,6 +108,9 @@ export class Invitations {
   sweep(): void {
     this.database.prepare("DELETE FROM invitations WHERE created < ?").run(Date.now() - KEPT_MS);
     for (const [key, seen] of this.#lastSeen) if (Date.now() - seen >= HERE_MS) this.#lastSeen.delete(key);
+    // After maintenance or an outage, a game can be due with nobody looking at it. What fails here waits for the next sweep.
+    const waiting = this.database.prepare<[], string>("SELECT id FROM invitations WHERE status IN ('open', 'starting')");
+    for (const id of waiting.pluck().all()) this.#startIfDue(id).catch(() => {});
   }
 
   #view(id: string): Invitation {
@@ -132,7 +133,15 @@ export class Invitations {
     };
   }
 
-  /** If either process dies meanwhile, the next `attend` sends the same request, and Meydan still makes only one game. */
+  async #startIfDue(id: string): Promise<void> {
+    const { request, status } = this.#read(id);
+    const isReady = ({ player, bot }: InvitedSeat): boolean => (player ? player.hasAccepted && (player.isHere || !isLive(request)) : bot !== undefined);
+    const isDue = status === "starting" || (status === "open" && this.#view(id).seats.every(isReady));
+    if (isDue && !this.#starting.has(id)) this.#starting.set(id, this.#start(request, status).finally(() => this.#starting.delete(id)));
+    await this.#starting.get(id);
+  }
+
+  /** If either process dies meanwhile, the next try sends the same request, and Meydan still makes only one game. */
   async #start(request: CreateGameRequest, statusBefore: Invitation["status"]): Promise<void> {
     this.#setStatus(request.gameId, "starting");
     try {

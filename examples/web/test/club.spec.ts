@@ -100,9 +100,9 @@ test("a start that is refused leaves nothing behind, and one that was cut off is
   const { id } = await ayse.ask("invite", { ...WITH_FRIEND, clock: "day" });
   await games.client.operator.setMaintenance({ on: true });
   const refusals = await Promise.all([ayse.ask("invite", AGAINST_BOT), bora.ask("accept", { id, seat: 2 })]);
+  await bora.ask("leave", { id });
   await games.client.operator.setMaintenance({ on: false });
   expect(refusals).toMatchObject([{ reason: "MAINTENANCE" }, { reason: "MAINTENANCE" }]);
-  await bora.ask("leave", { id });
   expect(await ayse.ask("invitations")).toEqual([expect.objectContaining({ id, status: "open", seats: [expect.anything(), {}] })]);
 
   const live = await ayse.ask("invite", WITH_FRIEND);
@@ -110,8 +110,26 @@ test("a start that is refused leaves nothing behind, and one that was cut off is
   await servers.killClub();
   servers.changeClubData(`UPDATE invitations SET status = 'starting' WHERE id = '${live.id}'`);
   await servers.startClub();
-  await ayse.ask("leave", live);
+  expect(await ayse.ask("leave", live)).toMatchObject({ reason: "GAME_RUNNING" });
   expect(await ayse.ask("attend", live)).toMatchObject({ status: "started" });
+});
+
+test("a game that maintenance holds up can be called off, and otherwise starts with nobody looking", async ({ games, playwright, servers }) => {
+  const [ayse, bora] = [await guest(playwright.request, servers), await guest(playwright.request, servers)];
+  const invite = () => ayse.ask("invite", { ...WITH_FRIEND, clock: "day" });
+  const [kept, dropped] = [await invite(), await invite()];
+  await games.client.operator.setMaintenance({ on: true });
+  const accepting = [kept, dropped].map(({ id }) => bora.ask("accept", { id, seat: 2 }));
+  await expect.poll(() => ayse.ask("invitations")).toContainEqual(expect.objectContaining({ id: dropped.id, status: "starting" }));
+  await ayse.ask("leave", dropped);
+  await Promise.all(accepting);
+  await games.client.operator.setMaintenance({ on: false });
+  expect(await bora.ask("attend", dropped)).toMatchObject({ status: "calledOff" });
+
+  // The club sweeps as it starts, and then each minute.
+  await servers.killClub();
+  await servers.startClub();
+  await expect.poll(async () => (await games.client.games.listGames({ playerId: ayse.id })).games.map(({ game }) => game?.gameId)).toEqual([kept.id]);
 });
 
 test("one who cancels while their first call is under way is not paired", async ({ playwright, servers }) => {

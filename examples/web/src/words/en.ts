@@ -379,6 +379,7 @@ export const en = {
     NO_IDENTITY: "This browser has lost its cookie, which says who you are. Allow cookies, and load the page again.",
     DEVICE_LINK_GONE: "This link has been used, or is too old. Make another on your first device.",
     INVITATION_GONE: "This invitation was called off, or its link is old or wrong.",
+    GAME_RUNNING: "It is too late, because the game is already starting.",
     SEAT_TAKEN: "Someone else has taken that seat.",
     TOO_MANY_CALLS: "The club is getting too many requests from here. Try again later.",
     TOO_MANY_INVITATIONS: "Too many of your invitations are open. Call one off under My games.",

@@ -379,6 +379,7 @@ export const tr: typeof en = {
     NO_IDENTITY: "Bu tarayıcı, kim olduğunu söyleyen çerezi yitirdi. Çerezlere izin verip sayfayı yeniden yükle.",
     DEVICE_LINK_GONE: "Bu bağlantı kullanılmış ya da eskimiş. İlk cihazında yenisini oluştur.",
     INVITATION_GONE: "Bu davetten vazgeçildi ya da bağlantısı eski veya yanlış.",
+    GAME_RUNNING: "Artık çok geç, çünkü oyun başlıyor.",
     SEAT_TAKEN: "O yere başkası oturdu.",
     TOO_MANY_CALLS: "Buradan kulübe çok fazla istek geliyor. Daha sonra yeniden dene.",
     TOO_MANY_INVITATIONS: "Çok fazla açık davetin var. Oyunlarım sayfasında birinden vazgeç.",
