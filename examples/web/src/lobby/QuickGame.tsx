@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useCallback, useEffect } from "preact/hooks";
+import { useCallback, useLayoutEffect } from "preact/hooks";
 import { linkTo, useGoOnToGame } from "../address";
 import { ask, type GameName, POLL_MS } from "../club";
 import { Problem } from "../ui/Failure";
@@ -11,7 +11,8 @@ export function QuickGame({ game }: { game: GameName }): JSX.Element {
   const seek = useCallback(() => ask("seek", { game }), [game]);
   const { answer, error } = usePolled(seek, POLL_MS);
   useGoOnToGame(answer?.gameId);
-  useEffect(() => {
+  // A plain effect would leave the player in the queue for a moment after Cancel.
+  useLayoutEffect(() => {
     // If this call is lost, the club drops the player a moment later.
     const stop = (): void => void ask("stopSeeking", {}).catch(() => {});
     const stopIfHidden = (): void => void (document.hidden && stop());
