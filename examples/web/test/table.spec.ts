@@ -2,7 +2,7 @@
 
 import { durationMs } from "@bufbuild/protobuf/wkt";
 import { type GameState, type LegalMove, Verdict } from "meydan-client";
-import { button, confirm, expect, FRIEND, gameIdOf, haveBothMoved, heading, KOS, look, mangala, MOVING, notices, pit, playFriend, sendForm, test } from "./support";
+import { button, confirm, expect, FRIEND, gameIdOf, haveBothMoved, heading, KOS, look, mangala, MOVING, notices, pit, playFriend, sendForm, stopTimers, test } from "./support";
 
 const canMoveAnEr = ({ status }: GameState) => status.case === "turn" && status.value.seat === 1 && status.value.legalMoves.some(({ move }) => move?.kind.case === "kos");
 const byCapture = (moves: LegalMove[], seat: number) => (seat === 1 ? (moves.find(({ captures }) => captures) ?? moves.at(-1)!) : moves[0]);
@@ -42,6 +42,15 @@ test("one who cancels is not paired", async ({ games, open }) => {
   await next.getByRole("link", { name: "Cancel" }).click();
   expect(answer.status()).toBe(200);
   expect((await games.client.games.listGames({ playerId: (await gone.evaluate(() => localStorage.member)) })).games).toEqual([]);
+});
+
+test("Cancel leaves the queue without waiting for a timer or the next frame", async ({ open }) => {
+  const page = await open("");
+  await sendForm(page, "Rana", KOS, "Anyone, rated");
+  const cancel = page.getByRole("link", { name: "Cancel" });
+  await stopTimers(page, cancel);
+  const [answer] = await Promise.all([page.waitForResponse("**/api/stopSeeking"), cancel.click()]);
+  expect(answer.status()).toBe(200);
 });
 
 test("no premove can be chosen while the end of a set is being shown", async ({ games, open }) => {
